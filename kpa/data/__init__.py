@@ -1,0 +1,1 @@
+"""Benchmarks and training data: fetching, checking and reading them."""

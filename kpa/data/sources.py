@@ -1,0 +1,78 @@
+"""Where a benchmark's files come from: the user's folder, or their pinned addresses."""
+
+import hashlib
+import os
+import urllib.request
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+
+from kpa.errors import KpaError
+from kpa.runtime.folders import cache_folder
+
+DOWNLOAD_TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Source:
+    """A benchmark at one commit. `checksums` maps each path under `url` to its SHA-256."""
+
+    name: str
+    url: str
+    checksums: Mapping[str, str]
+
+    def folder(self, data_dir: str | Path | None = None) -> Path:
+        """The folder that holds the files, side by side.
+
+        `data_dir` may hold the user's own data, so it is taken as it is. The copy under
+        `KPA_DATA_DIR` and a download both stand for the benchmark, so they must match its checksums.
+        """
+        if data_dir is not None:
+            if not Path(data_dir).is_dir():
+                raise KpaError(f"{data_dir} is not a folder. Point --data_dir at the {self.name} files.")
+            return Path(data_dir)
+        above = os.environ.get("KPA_DATA_DIR")
+        folder = Path(above, self.name) if above else cache_folder("data") / self.name
+        for path, checksum in self.checksums.items():
+            file = folder / Path(path).name
+            if file.is_file():
+                _verify(file.read_bytes(), checksum, str(file))
+            elif above:
+                raise KpaError(f"{file} is missing. Put it there, or unset KPA_DATA_DIR to download it.")
+            else:
+                _download(f"{self.url}/{path}", checksum, file)
+        return folder
+
+
+def contents_hash(files: Iterable[Path]) -> str:
+    """Changes whenever one of the files does."""
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        digest.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:16]
+
+
+def _verify(content: bytes, checksum: str, origin: str) -> None:
+    found = hashlib.sha256(content).hexdigest()
+    if found != checksum:
+        raise KpaError(
+            f"{origin} has the wrong checksum: SHA-256 {found}, expected {checksum}. "
+            "Fetch the published file again, or name its folder with --data_dir to use it as your own data."
+        )
+
+
+def _download(url: str, checksum: str, file: Path) -> None:
+    try:
+        with urllib.request.urlopen(url, timeout=DOWNLOAD_TIMEOUT_SECONDS) as response:
+            content = response.read()
+    except (OSError, HTTPException) as error:
+        raise KpaError(
+            f"Could not download {url}: {error}. "
+            "Check the connection, or name a folder that holds the files with --data_dir."
+        ) from error
+    _verify(content, checksum, url)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
+    partial.write_bytes(content)
+    partial.replace(file)

@@ -1,0 +1,1 @@
+"""Measures of matching, hierarchies and summaries, as plain functions on arrays."""

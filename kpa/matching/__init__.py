@@ -1,0 +1,1 @@
+"""Scoring how well a sentence matches a key point."""

@@ -1,0 +1,1 @@
+"""Running a network: where, at what precision, in which batches."""

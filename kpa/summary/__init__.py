@@ -1,0 +1,1 @@
+"""From comments to a counted tree of key points, and its files."""

@@ -1,0 +1,67 @@
+"""The plain records that a summary is made of. `summary.json` stores them field by field."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class KeyPoint:
+    """A node of the tree. Its `id` is its place in `Summary.key_points`."""
+
+    id: int
+    text: str
+    other_wordings: tuple[str, ...] = ()
+    side: str | None = None
+    parent_id: int | None = None
+    source_row: int | None = None  # None for a supplied key point
+    comments: int = 0
+    subtree_comments: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A sentence: `start:end` slices the text of `row` as it was read."""
+
+    row: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A sentence and a key point, with the matcher's score."""
+
+    key_point_id: int
+    row: int
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row that holds no comment."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Counts:
+    """`rows = skipped + comments`; shares are of `comments`."""
+
+    rows: int
+    skipped: int
+    comments: int
+    matched_comments: int
+    sentences: int
+    matched_sentences: int
+
+
+@dataclass(frozen=True)
+class ModelRecord:
+    """The matcher behind a summary. `thresholds` has one for `loose`, `normal` and `strict`."""
+
+    name: str
+    precision: str
+    thresholds: dict[str, float]
+    calibrated: bool  # False where the thresholds were derived from the corpus's own scores

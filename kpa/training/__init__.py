@@ -1,0 +1,1 @@
+"""What run_kpm.py and run_kph.py do: train, evaluate, describe and share models."""
