@@ -3,14 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 
-def length_sorted_batches(token_ids: Sequence[Sequence[int]], max_tokens: int) -> Iterator[list[int]]:
+def length_sorted_batches(
+    token_ids: Sequence[Sequence[int]], max_tokens: int, *, pad: bool = True
+) -> Iterator[list[int]]:
     """Yield lists of indexes into `token_ids`, each at most `max_tokens` long once padded.
 
-    A sequence longer than that is a batch of its own.
+    A sequence longer than that is a batch of its own. Without `pad`, a batch holds one length only.
     """
     batch: list[int] = []
     for index in sorted(range(len(token_ids)), key=lambda i: (len(token_ids[i]), token_ids[i])):
-        if batch and (len(batch) + 1) * len(token_ids[index]) > max_tokens:
+        length = len(token_ids[index])
+        if batch and (
+            (len(batch) + 1) * length > max_tokens or (not pad and length > len(token_ids[batch[0]]))
+        ):
             yield batch
             batch = []
         batch.append(index)

@@ -1,0 +1,114 @@
+"""Running a network over many texts, or pairs of texts: each distinct one once, in length-sorted batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from tqdm import tqdm
+
+from kpa.errors import KpaError
+from kpa.runtime.batching import length_sorted_batches
+from kpa.runtime.processes import is_main_process, process_count, share
+
+if TYPE_CHECKING:
+    import torch
+
+Input = str | tuple[str, str]
+Batch = Mapping[str, NDArray[np.int64]]
+
+# Tokenised inputs take far more memory than their text, so a large corpus goes through in parts.
+INPUTS_AT_A_TIME = 20_000
+
+
+@dataclass(frozen=True)
+class Network:
+    """`forward` takes the tokenizer's tensors by name, uses `model`, and returns one row for each input."""
+
+    model: "torch.nn.Module"
+    forward: Callable[..., "torch.Tensor"]
+    tokenizer: Any
+    max_length: int
+
+    def plain_tokenizer(self) -> Tokenizer:
+        """A copy of the tokenizer that truncates, doesn't pad and needs no transformers."""
+        tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self.max_length)
+        return tokenizer
+
+
+class Engine(ABC):
+    """A batch holds inputs of one length, so nothing is padded and no result depends on its batch."""
+
+    precision: str
+    tokens_per_batch: int
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.truncated: set[Input] = set()
+        self.shared = False  # set where every process of a launch makes the same calls
+
+    def run(self, inputs: Sequence[Input], progress: str | None = None) -> NDArray[np.float32]:
+        """One row for each input. `progress` labels a progress bar; without it there is none."""
+        distinct = sorted(set(inputs), key=lambda item: (len(item), item))
+        if not distinct:
+            return np.zeros((0, 0), np.float32)
+        total = len(distinct) // (process_count() if self.shared else 1)
+        with tqdm(
+            total=total, desc=progress, disable=not (progress and is_main_process()), unit=" texts"
+        ) as bar:
+            starts = range(0, len(distinct), INPUTS_AT_A_TIME)
+            rows = np.concatenate(
+                [self._run_part(distinct[at : at + INPUTS_AT_A_TIME], bar) for at in starts]
+            )
+        if not np.isfinite(rows).all():
+            raise KpaError("The model gives NaN scores: its weights are damaged, or its training diverged.")
+        place = {item: index for index, item in enumerate(distinct)}
+        return rows[[place[item] for item in inputs]]
+
+    def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
+        encodings = self.tokenizer.encode_batch_fast(inputs)
+        self.truncated.update(
+            item for item, found in zip(inputs, encodings, strict=True) if found.overflowing
+        )
+        token_ids = [encoding.ids for encoding in encodings]
+        batches = list(length_sorted_batches(token_ids, self.tokens_per_batch, pad=False))
+
+        def work(batches: Sequence[list[int]]) -> Iterator[NDArray[np.float32]]:
+            arrays = (
+                {
+                    "input_ids": np.array([token_ids[index] for index in batch], np.int64),
+                    "token_type_ids": np.array([encodings[index].type_ids for index in batch], np.int64),
+                }
+                for batch in batches
+            )
+            for rows in self._forward(arrays):
+                bar.update(len(rows))
+                yield rows
+
+        rows = np.concatenate(share(work, batches) if self.shared else list(work(batches)))
+        return rows[np.argsort(np.concatenate(batches))]
+
+    @abstractmethod
+    def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...
+
+
+def load_engine(load: Callable[[], Network], precision: str, fingerprint: Callable[[], str]) -> Engine:
+    """An engine at `precision` (fp32, bf16 or int8).
+
+    An int8 copy is cached under `fingerprint()`, so that later runs call neither `load` nor torch.
+    """
+    if precision == "int8":
+        from kpa.runtime.int8_engine import Int8Engine
+
+        return Int8Engine.cached(load, fingerprint())
+    from kpa.runtime.hardware import best_device
+    from kpa.runtime.torch_engine import TorchEngine
+
+    network = load()
+    network.model.to(best_device())
+    return TorchEngine(network, precision)

@@ -1,0 +1,106 @@
+"""Writing a network as an ONNX graph whose weight products run in int8.
+
+ONNX Runtime's own dynamic quantisation scales a whole batch by its largest activation, so a text's result
+would depend on its neighbours. Here each token has its own scale: results are independent, and closer to fp32.
+"""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+
+from kpa.errors import KpaError
+from kpa.runtime.engines import Network
+
+# Seven bits: without VNNI, the processor adds two products in 16 bits, which eight-bit weights overflow.
+WEIGHT_LEVELS = 63
+ACTIVATION_LEVELS = 127
+_CONSTANTS = {
+    "int8.step": np.array(1 / ACTIVATION_LEVELS, np.float32),
+    "int8.zero": np.array(ACTIVATION_LEVELS + 1, np.uint8),
+    "int8.last_axis": np.array([-1], np.int64),
+}
+
+
+def export_int8(network: Network, file: Path) -> None:
+    model = _trace(network)
+    _quantise(model.graph)
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    onnx.save(model, file)
+
+
+class _Traced(torch.nn.Module):
+    def __init__(self, network: Network, names: list[str]) -> None:
+        super().__init__()
+        self.model, self.call, self.names = network.model, network.forward, names
+
+    def forward(self, *tensors: torch.Tensor) -> torch.Tensor:
+        return self.call(**dict(zip(self.names, tensors, strict=True)))
+
+
+def _trace(network: Network) -> onnx.ModelProto:
+    sample = network.tokenizer(["A text to trace the network with."] * 2, return_tensors="pt")
+    names = [name for name in ("input_ids", "token_type_ids") if name in sample]
+    for module in network.model.modules():
+        if hasattr(module, "set_attn_implementation"):
+            module.set_attn_implementation("eager")
+    stream = io.BytesIO()
+    try:
+        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+            torch.onnx.export(
+                _Traced(network, names).cpu().eval(),
+                tuple(sample[name] for name in names),
+                stream,
+                dynamo=False,  # the tracer is several times quicker, and a first run waits for it
+                opset_version=20,
+                input_names=names,
+                dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
+            )
+    except RuntimeError as error:
+        raise KpaError("This model can't be converted to int8. Use the precision fp32.") from error
+    return onnx.load_from_string(stream.getvalue())
+
+
+def _quantise(graph: onnx.GraphProto) -> None:
+    weights = {tensor.name: tensor for tensor in graph.initializer if len(tensor.dims) == 2}
+    added = dict(_CONSTANTS)
+    nodes: list[onnx.NodeProto] = []
+    quantised: set[str] = set()
+    for node in graph.node:
+        if node.op_type != "MatMul" or node.input[1] not in weights:
+            nodes.append(node)
+            continue
+        (tokens, weight), (result,) = node.input, node.output
+        matrix = numpy_helper.to_array(weights[weight])
+        added[f"{weight}.steps"] = steps = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / WEIGHT_LEVELS
+        added[f"{weight}.int8"] = np.round(matrix / steps).astype(np.int8)
+        if tokens not in quantised:
+            quantised.add(tokens)
+            nodes += _quantise_tokens(tokens)
+        operands = [f"{tokens}.int8", f"{weight}.int8", "int8.step", f"{weight}.steps", "int8.zero"]
+        nodes += [
+            helper.make_node("MatMulIntegerToFloat", operands, [f"{result}.unit"], domain="com.microsoft"),
+            helper.make_node("Mul", [f"{result}.unit", f"{tokens}.peak"], [result]),
+        ]
+    used = {name for node in nodes for name in node.input}
+    kept = [tensor for tensor in graph.initializer if tensor.name in used]
+    del graph.node[:], graph.initializer[:]
+    graph.node.extend(nodes)
+    graph.initializer.extend(
+        [*kept, *(numpy_helper.from_array(array, name) for name, array in added.items())]
+    )
+
+
+def _quantise_tokens(tokens: str) -> list[onnx.NodeProto]:
+    return [
+        helper.make_node("Abs", [tokens], [f"{tokens}.size"]),
+        helper.make_node("ReduceMax", [f"{tokens}.size", "int8.last_axis"], [f"{tokens}.peak"]),
+        helper.make_node("Div", [tokens, f"{tokens}.peak"], [f"{tokens}.scaled"]),
+        helper.make_node(
+            "QuantizeLinear", [f"{tokens}.scaled", "int8.step", "int8.zero"], [f"{tokens}.int8"]
+        ),
+    ]
