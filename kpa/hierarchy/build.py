@@ -1,0 +1,78 @@
+"""`build_hierarchy`: from key points to their forest."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kpa.errors import KpaError
+from kpa.hierarchy.builders import Builder, find_builder
+from kpa.hierarchy.forest import Forest, Hierarchy
+from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
+
+
+def build_hierarchy(
+    key_points: Iterable[str],
+    *,
+    scores: ArrayLike | None = None,
+    threshold: float | None = None,
+    builder: str = "tncf",
+    scorer: str | TextScorer = "default",
+) -> Hierarchy:
+    """Arrange key points in a forest, the specific under the general and equivalent ones together.
+
+    The forest is the same for any order of the key points, and identical texts share a cluster.
+
+    Args:
+        key_points: The texts.
+        scores: At `[i, j]`, how far `i` supports the more general `j`, in [0, 1]. Without
+            them, `scorer` scores the texts.
+        threshold: The score above which relating a pair pays. By default the scorer's own, or
+            0.5 with `scores`.
+        builder: `tncf`, `reduced_forest`, `greedy` or `greedy_gs`.
+        scorer: `default`, the folder or Hub id of a scorer that `run_kph.py` trained or of any
+            NLI model, or a scorer that is already loaded.
+    """
+    texts = _checked_texts(key_points)
+    build = find_builder(builder)
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise KpaError(f"The threshold must be from 0 to 1, not {threshold}.")
+    usual = EVEN_ODDS
+    if scores is None and len(set(texts)) < 2:
+        scores = np.ones((len(texts), len(texts)))
+    elif scores is None:
+        score = _loaded(scorer)
+        scores, usual = score(texts), score.threshold
+    matrix = checked_scores(scores, len(texts))
+    return Hierarchy(texts, *arrange(texts, matrix, build, usual if threshold is None else threshold))
+
+
+def arrange(texts: Sequence[str], scores: np.ndarray, build: Builder, threshold: float) -> Forest:
+    """Run a builder on the distinct texts in sorted order, so that no tie is settled by the input's order."""
+    if not texts:
+        return Forest((), ())
+    place = {text: index for index, text in enumerate(sorted(set(texts)))}
+    places = np.array([place[text] for text in texts])
+    distinct = np.zeros((len(place), len(place)))
+    np.maximum.at(distinct, np.ix_(places, places), scores)
+    labels, parents = build(distinct, threshold).to_labels()
+    return Forest.from_labels(labels[places], parents)
+
+
+def _checked_texts(key_points: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(key_points, str):
+        raise KpaError("The key points are one string. Pass a list with one string for each.")
+    texts = tuple(key_points)
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise KpaError(f"Key point {index} is {text!r}, not a string. Remove it or give its text.")
+    return texts
+
+
+def _loaded(scorer: str | TextScorer) -> TextScorer:
+    if callable(scorer):
+        return scorer
+    # Imported here so that building from given scores needs no model runtime.
+    from kpa.hierarchy.scorers.text import load_text_scorer
+
+    return load_text_scorer(str(scorer))

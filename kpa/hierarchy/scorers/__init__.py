@@ -1,0 +1,1 @@
+"""How far one key point supports another: from their texts, their matches or a file."""
