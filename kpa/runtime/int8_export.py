@@ -1,7 +1,7 @@
 """Writing a network as an ONNX graph whose weight products run in int8.
 
 ONNX Runtime's own dynamic quantisation scales a whole batch by its largest activation, so a text's result
-would depend on its neighbours. Here each token has its own scale: results are independent, and closer to fp32.
+would depend on its neighbours. Here each token has its own scale, which is also closer to fp32.
 """
 
 import io

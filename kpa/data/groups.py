@@ -1,0 +1,77 @@
+"""Matching data in the form that training and scoring use: one matrix of labels for each group of texts."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.data.written_trees import WrittenPoint, WrittenSubject
+from kpa.evaluation.mean_average_precision import UNDECIDED
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The arguments and key points of one topic and stance. `labels` is [arguments, key points]."""
+
+    topic: str | None
+    stance: int | None
+    arguments: Mapping[str, str]  # by id
+    key_points: Mapping[str, str]
+    labels: NDArray[np.int8]
+
+
+def groups_of_pairs(pairs: Iterable[Mapping[str, Any]]) -> list[Group]:
+    """Gather the rows of an ArgKP split."""
+    rows = defaultdict(list)
+    for pair in pairs:
+        rows[pair["topic"], pair["stance"]].append(pair)
+    groups = []
+    for (topic, stance), members in sorted(rows.items()):
+        arguments = {pair["arg_id"]: pair["argument"] for pair in members}
+        key_points = {pair["key_point_id"]: pair["key_point"] for pair in members}
+        labelled = {(pair["arg_id"], pair["key_point_id"]): pair["label"] for pair in members}
+        labels = np.array([[labelled[row, column] for column in key_points] for row in arguments], np.int8)
+        groups.append(Group(topic, stance, arguments, key_points, labels))
+    return groups
+
+
+def group_of_subject(subject: WrittenSubject) -> Group:
+    """A model-written subject, both sides together, so that praise and complaint are each other's negatives."""
+    points = subject.points
+    rows: dict[str, list[int]] = {}
+    for place, point in enumerate(points):
+        made = {place, *point.ancestors}
+        rows |= dict.fromkeys(point.sentences, [int(other in made) for other in range(len(points))])
+        rows |= dict.fromkeys(point.opposites, [0 if other.side == point.side else UNDECIDED for other in points])
+        rows |= dict.fromkeys(point.wordings, _wording_labels(points, place))
+    return Group(
+        topic=None,
+        stance=None,
+        arguments={f"{subject.name} {number}": text for number, text in enumerate(rows)},
+        key_points={f"{subject.name} {number}": point.wordings[0] for number, point in enumerate(points)},
+        labels=np.array(list(rows.values()), np.int8),
+    )
+
+
+def _wording_labels(points: Sequence[WrittenPoint], place: int) -> list[int]:
+    # A bi-encoder is symmetric: it can't match child to parent and yet refuse parent to child.
+    made = {place, *points[place].ancestors}
+    return [UNDECIDED if place in point.ancestors else int(other in made) for other, point in enumerate(points)]
+
+
+def sample_arguments(groups: Sequence[Group], most: int | None) -> list[Group]:
+    """About `most` arguments in all, the same share of each group, and the same ones in every run."""
+    total = sum(len(group.arguments) for group in groups)
+    if most is None or most >= total:
+        return list(groups)
+    sampled = []
+    for group in groups:
+        items = list(group.arguments.items())
+        size = min(len(items), max(2, round(len(items) * most / total)))
+        rows = sorted(random.Random(0).sample(range(len(items)), size))
+        sampled.append(replace(group, arguments=dict(items[row] for row in rows), labels=group.labels[rows]))
+    return sampled

@@ -1,0 +1,39 @@
+"""The configs of the two matchers. Each nests its encoder's config and stores its own thresholds."""
+
+from typing import ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+from kpa.matching.loading import BI_ENCODER, CROSS_ENCODER
+from kpa.runtime.loading import FORMAT_VERSION
+
+
+class MatcherConfig(PreTrainedConfig):
+    sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")}
+
+    encoder_config: PreTrainedConfig | dict | None = None
+    format_version: int = FORMAT_VERSION
+    pooling: str = "avg_last"
+    use_topic: bool = False
+    max_length: int = 128
+    thresholds: dict | None = None  # loose, normal and strict; None until calibrated
+
+
+class BiEncoderConfig(MatcherConfig):
+    """The score is `sigmoid(scale * (cosine - centre))`."""
+
+    model_type = BI_ENCODER
+
+    scale: float = 12.0
+    centre: float = 0.6
+
+
+class CrossEncoderConfig(MatcherConfig):
+    """`sbert_fusion` names the model whose embeddings, `fusion_size` wide, join the pooled output."""
+
+    model_type = CROSS_ENCODER
+
+    dropout: float = 0.1
+    sbert_fusion: str | None = None
+    fusion_size: int = 0

@@ -1,0 +1,68 @@
+"""What the training scripts share at their start: flags, recipes and a check of the hardware."""
+
+import json
+import logging
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import HfArgumentParser, TrainingArguments
+
+from kpa.errors import KpaError
+from kpa.runtime.hardware import has_native_bf16
+from kpa.runtime.processes import is_main_process
+
+logger = logging.getLogger(__name__)
+
+
+def flag(default: Any, help: str, **options: Any) -> Any:
+    """A dataclass field that is also a flag."""
+    metadata = {"help": help, **options}
+    if isinstance(default, list):
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+@dataclass
+class RunArguments(TrainingArguments):
+    """Every `TrainingArguments` flag. `--bf16` holds only where it is native, so one recipe suits any machine."""
+
+    overwrite_output_dir: bool = flag(False, "Replace a finished model in --output_dir.")
+
+    def __post_init__(self) -> None:
+        if not self.output_dir:
+            raise KpaError("Name a folder for the results with --output_dir.")
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        self.bf16: bool
+        if self.bf16 and not has_native_bf16("cpu" if self.use_cpu else torch.accelerator.current_accelerator().type):
+            logger.warning("This machine has no native bf16, and emulating it is slow: training in fp32.")
+            self.bf16 = False
+        super().__post_init__()
+
+
+def parse_arguments(kinds: Sequence[type], argv: Sequence[str] | None = None) -> tuple[Any, ...]:
+    """One instance of each dataclass, from flags, or from a JSON recipe and flags that override it."""
+    handler = logging.StreamHandler()
+    logging.getLogger("kpa").handlers = [handler]
+    logging.getLogger("kpa").setLevel(logging.INFO if is_main_process() else logging.ERROR)
+    argv = list(sys.argv[1:] if argv is None else argv)
+    parser = HfArgumentParser(list(kinds), allow_abbrev=False)
+    if argv and argv[0].endswith(".json"):
+        parser.set_defaults(**_read_recipe(Path(argv.pop(0)), kinds))
+    try:
+        return tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
+    except (ValueError, TypeError) as error:
+        raise KpaError(str(error)) from error
+
+
+def _read_recipe(file: Path, kinds: Sequence[type]) -> dict[str, Any]:
+    try:
+        recipe = dict(json.loads(file.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError, TypeError) as error:
+        raise KpaError(f"Could not read the recipe {file} ({error}). It is a JSON object of flags.") from error
+    if unknown := recipe.keys() - {item.name for kind in kinds for item in fields(kind)}:
+        raise KpaError(f"{file} has unknown keys: {', '.join(sorted(unknown))}. --help lists the flags.")
+    return recipe
