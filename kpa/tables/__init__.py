@@ -1,0 +1,1 @@
+"""Reading users' files, and writing output that is safe to open and to interrupt."""

@@ -1,0 +1,142 @@
+"""CSV and its relatives, and plain text with a comment on each line."""
+
+import csv
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from kpa.errors import KpaError
+from kpa.tables import limits
+from kpa.tables.grid import SAMPLE_ROWS, Row, find_header, to_columns
+from kpa.tables.table import PLAIN_COLUMN
+
+logger = logging.getLogger(__name__)
+
+_SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
+_NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
+_TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """How a file looks when it is split at one separator."""
+
+    separator: str
+    header: Row
+    named: bool  # the header holds the text column
+    spaced: bool  # in the header, a space follows each separator
+    evenness: float  # the share of rows below that are as wide as the header
+
+
+def read_delimited(text: str, text_column: str | None) -> dict[str, list[str]]:
+    """The columns of a file that has a header."""
+    lines = _lines(text)
+    return _columns(lines, _best_layout(lines, text_column), text_column)
+
+
+def read_lines(text: str, text_column: str | None) -> dict[str, list[str]]:
+    """One comment for each line, unless the text is plainly a table."""
+    lines = _lines(text)
+    layout = _best_layout(lines, text_column)
+    first = Row(1, [lines[0].strip('"\n')])
+    if layout and (layout.named or _is_plainly_table(layout)):
+        return _columns(lines, layout, text_column)
+    if first.holds(text_column) or first.holds_usual_name():
+        return _columns(lines, None, text_column)
+    return {PLAIN_COLUMN: [line.removesuffix("\n") for line in lines if line.strip()]}
+
+
+def _lines(text: str) -> list[str]:
+    lines = [line + "\n" for line in text.rstrip("\n").split("\n")]
+    # Excel's `sep=;` line and a Markdown fence are blanked, so that line numbers stay true.
+    if lines[0].startswith("```") and lines[-1].strip() == "```":
+        lines[0] = lines[-1] = "\n"
+    if lines[0].strip('"\n')[:-1].lower() == "sep=":
+        lines[0] = "\n"
+    return lines
+
+
+def _is_plainly_table(layout: _Layout) -> bool:
+    return layout.evenness >= _TABLE_EVENNESS and (not layout.spaced or layout.header.holds_usual_name())
+
+
+def _best_layout(lines: list[str], text_column: str | None) -> _Layout | None:
+    """The likeliest way to split the lines; None for a single column."""
+    layouts = filter(None, (_layout(lines, separator, text_column) for separator in _SEPARATORS))
+    return max(layouts, key=lambda layout: (layout.named, layout.evenness), default=None)
+
+
+def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layout | None:
+    sample = list(islice(_rows(lines, separator, spaced=True, strict=False), SAMPLE_ROWS))
+    header = find_header(sample, text_column)
+    if header is None or len(header.cells) == 1:
+        return None
+    line = lines[header.line - 1]
+    widths = Counter(len(row.cells) for row in sample if row.line > header.line)
+    evenness = widths[len(header.cells)] / max(1, widths.total())
+    spaced = line.count(separator + " ") == line.count(separator)
+    sure = header.holds(text_column) or header.holds_usual_name()
+    # Below a line of one cell, this may be no header but a comment with a comma in it.
+    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= 0.5):
+        return None
+    # Likewise a question with a comma in it may head a single column.
+    if not sure and spaced and widths[1] > widths.total() / 2:
+        return None
+    return _Layout(separator, header, header.holds(text_column), spaced, evenness)
+
+
+def _columns(lines: list[str], layout: _Layout | None, text_column: str | None) -> dict[str, list[str]]:
+    separator, spaced = (layout.separator, layout.spaced) if layout else (_NO_SEPARATOR, False)
+    rows = []
+    for row in _rows(lines, separator, spaced=spaced, strict=True):
+        rows.append(row if layout else Row(row.line, [separator.join(row.cells)]))
+        limits.check_rows(len(rows) - 1)
+    if layout:
+        _check_widths(rows, layout)
+        rows = [row for row in rows if row.cells != [""]]
+    return to_columns(rows, text_column)
+
+
+def _rows(lines: list[str], separator: str, *, spaced: bool, strict: bool) -> Iterator[Row]:
+    """The rows that hold anything. A lone `""` is one: it is how a single column writes an empty cell."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=strict)
+    while (start := reader.line_num) < len(lines):
+        try:
+            cells = next(reader)
+        except csv.Error:
+            cells = _split_as_typed(lines[start], separator, start + 1, alone=reader.line_num == start + 1)
+        if any(map(str.strip, cells)) or lines[start] == '""\n':
+            yield Row(start + 1, cells)
+
+
+def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> list[str]:
+    """A line such as `7,"Free" parking is not`, whose quotes are part of the text."""
+    cells = line.removesuffix("\n").split(separator)
+    if not alone or any(cell.count('"') % 2 for cell in cells):
+        raise KpaError(
+            f'a quote in the row on line {number} is not closed properly. Close it, and write "" for a '
+            "quote inside a quoted cell."
+        )
+    return cells
+
+
+def _check_widths(rows: list[Row], layout: _Layout) -> None:
+    width = len(layout.header.cells)
+    named_width = max(layout.header.filled()) + 1
+    body = [row for row in rows if row.line > layout.header.line]
+    for row in body:
+        if any(map(str.strip, row.cells[width:])):
+            raise KpaError(
+                f"line {row.line} has {len(row.cells)} cells, but the header on line {layout.header.line} "
+                f"has {width}. Put quotes around text that holds {layout.separator!r}."
+            )
+    if short := [row.line for row in body if len(row.cells) < named_width]:
+        logger.warning(
+            "%d row(s) have fewer cells than the header, the first on line %d; the rest of each is read as "
+            "empty. Text with a line break needs quotes around it.",
+            len(short),
+            short[0],
+        )

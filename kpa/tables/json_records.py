@@ -1,0 +1,66 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kpa.errors import KpaError
+from kpa.tables import limits
+from kpa.tables.cells import cell_text
+from kpa.tables.table import PLAIN_COLUMN
+
+# Fractions stay as they were written, and NaN is a missing value.
+_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
+
+
+def read_json(text: str, text_column: str | None) -> dict[str, list[str]]:
+    """The columns of a list of records or strings, or of one such value on each line."""
+    try:
+        values = list(_values(text))
+        records = _records(values[0]) if len(values) == 1 else values
+        limits.check_rows(len(records))
+        rows = [dict(_fields(record)) for record in records]
+    except json.JSONDecodeError as error:
+        raise KpaError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise KpaError("its JSON is nested too deeply. Give a list of flat records.") from None
+    names = dict.fromkeys(name for row in rows for name in row) or [PLAIN_COLUMN]
+    return {name: [row.get(name, "") for row in rows] for name in names}
+
+
+def _values(text: str) -> Iterator[Any]:
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        value, end = _DECODER.raw_decode(text, start.start())
+        yield value
+
+
+def _records(document: Any) -> list[Any]:
+    """The rows of a single JSON value, in the shapes that APIs and pandas write."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    if {"columns", "data"} <= document.keys():
+        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
+    values = list(document.values())
+    if values and all(isinstance(value, dict) for value in values):
+        if all(key.isdigit() for key in values[0]):
+            return [{name: cells.get(key) for name, cells in document.items()} for key in values[0]]
+        return _records(values[0]) if len(values) == 1 else [{"key": k, **v} for k, v in document.items()]
+    lists = {name: value for name, value in document.items() if isinstance(value, list) and value}
+    of_records = [cells for cells in lists.values() if isinstance(cells[0], dict)]
+    if len(of_records) == 1:
+        return of_records[0]
+    if of_records or len(set(map(len, lists.values()))) > 1:
+        raise KpaError(f"it holds several lists ({', '.join(lists)}). Keep only the list of comments.")
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)] or [document]
+
+
+def _fields(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """A record's cells; those of a nested one are named `outer.inner`."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _fields(inner, f"{name}.{cell_text(key)}" if name else cell_text(key))
+    elif name or value is not None:
+        yield name or PLAIN_COLUMN, cell_text(value)

@@ -1,0 +1,98 @@
+"""A user's table as columns of text, and finding a column in it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kpa.errors import KpaError
+
+PLAIN_COLUMN = "text"  # the one column of a file that names none
+USUAL_TEXT_NAMES = frozenset(
+    name + plural
+    for name in ("answer", "comment", "feedback", "response", "review", "text")
+    for plural in ("", "s")
+)
+
+_SAMPLE_CELLS = 2000
+_PROSE_WORDS = 3
+_PROSE_LETTER_SHARE = 0.6  # dates and ids with words in them have less
+_PROSE_CELL_SHARE = 0.2  # the rest may be one-word answers and non-answers
+_VARIED_VALUES = 20  # a question or a rating label has fewer
+# In Thai, Lao, Burmese, Khmer, Japanese and Chinese, two characters stand in for a word.
+_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|\S+")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of equal length. Every cell is the text that the user wrote; a missing one is empty."""
+
+    columns: dict[str, list[str]]
+
+    def find(self, name: str) -> str:
+        """The real name of a column, whatever the case and spacing of `name`."""
+        if name in self.columns:
+            return name
+        found = [column for column in self.columns if fold(column) == fold(name)]
+        if not found:
+            raise KpaError(f"There is no column {name!r}. The columns are: {_listed(self.columns)}.")
+        if len(found) > 1:
+            raise KpaError(f"{name!r} could be any of the columns {_listed(found)}. Spell it exactly.")
+        return found[0]
+
+    def text_column(self, name: str | None = None) -> str:
+        """The column of comments: the one named, or else the only one that plausibly is."""
+        if name is not None:
+            return self.find(name)
+        samples = {column: _sample(cells) for column, cells in self.columns.items()}
+        prose = [column for column, cells in samples.items() if _is_prose(cells)]
+        varied = [column for column in prose if _is_varied(samples[column])]
+        usual = [column for column in self.columns if fold(column) in USUAL_TEXT_NAMES]
+        candidates = list(dict.fromkeys(varied + usual)) or prose or list(self.columns)
+        if len(candidates) > 1:
+            raise KpaError(
+                f"The comments could be in any of the columns {_listed(candidates)}. "
+                "Name one with --text-column."
+            )
+        return candidates[0]
+
+
+def fold(name: str) -> str:
+    """What is left of a name when case, spacing and Unicode form are ignored."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each one that repeats an earlier one."""
+    unique: dict[str, None] = {}
+    for name in names:
+        free, number = name, 1
+        while free in unique:
+            number += 1
+            free = f"{name} ({number})"
+        unique[free] = None
+    return list(unique)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(repr, names))
+
+
+def _sample(cells: list[str]) -> list[str]:
+    filled = [cell for cell in cells if cell.strip()]
+    return filled[:: len(filled) // _SAMPLE_CELLS + 1]
+
+
+def _is_prose(cells: list[str]) -> bool:
+    return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
+
+
+def _reads_as_words(cell: str) -> bool:
+    words = _WORD.findall(cell[:100])
+    kinds = [unicodedata.category(character)[0] for word in words for character in word]
+    letters = kinds.count("L") + kinds.count("M")
+    return len(words) >= _PROSE_WORDS and letters >= _PROSE_LETTER_SHARE * len(kinds)
+
+
+def _is_varied(cells: list[str]) -> bool:
+    return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)
