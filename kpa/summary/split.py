@@ -1,0 +1,41 @@
+"""Saving one summary for each value of a column, with an index page."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from kpa.summary import folder, report
+from kpa.summary.summary import Summary
+from kpa.tables.staging import staged_folder
+
+INDEX = "index.html"
+
+_NAME_LENGTH = 40
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -> None:
+    """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole."""
+    names = folder_names(summaries)
+    with staged_folder(out, obsolete=[Path(name, folder.COMPARISON) for name in names.values()]) as scratch:
+        for value, summary in summaries.items():
+            (scratch / names[value]).mkdir()
+            folder.write_files(summary, scratch / names[value])
+        links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
+        page = report.render_index(summaries, column, links)
+        (scratch / INDEX).write_text(page, encoding="utf-8", errors="replace")
+
+
+def folder_names(values: Iterable[str]) -> dict[str, str]:
+    """For each value a short name that is safe on any file system, whatever the order of the values."""
+    names: dict[str, str] = {}
+    for value in sorted(values):
+        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", value).casefold())
+        stem = "-".join(words)[:_NAME_LENGTH].rstrip("-") or "blank"
+        name, number = stem, 1
+        while name in names.values() or _RESERVED_ON_WINDOWS.fullmatch(name):
+            number += 1
+            name = f"{stem}-{number}"
+        names[value] = name
+    return names
