@@ -47,7 +47,7 @@ def render(summary: Summary) -> str:
         **_tree(summary),
         unmatched_share=base.share(unmatched),
         skip_reasons=Counter(skip.reason for skip in summary.skipped).most_common(),
-        settings={name: value for name, value in asdict(summary.settings).items() if value not in (None, ())},
+        settings={name: value for name, value in asdict(summary.settings).items() if value},
         quotes=_quotes(summary),
         comparison=_comparison(summary, grouping) if grouping else None,
         data=_script_data(summary, base, grouping),
@@ -121,6 +121,7 @@ def _script_data(summary: Summary, base: Base, grouping: groups.Groups | None) -
     return {
         "texts": summary.texts,
         "matches": matches,
+        "wordings": [key_point.other_wordings for key_point in summary.key_points],
         "skipped": {int(skip.row): skip.reason for skip in summary.skipped},
         "weights": base.weights.tolist() if base.weight_column else None,
         "weightColumn": base.weight_column,
