@@ -46,7 +46,9 @@ def group_of_subject(subject: WrittenSubject) -> Group:
     for place, point in enumerate(points):
         made = {place, *point.ancestors}
         rows |= dict.fromkeys(point.sentences, [int(other in made) for other in range(len(points))])
-        rows |= dict.fromkeys(point.opposites, [0 if other.side == point.side else UNDECIDED for other in points])
+        rows |= dict.fromkeys(
+            point.opposites, [0 if other.side == point.side else UNDECIDED for other in points]
+        )
         rows |= dict.fromkeys(point.wordings, _wording_labels(points, place))
     return Group(
         topic=None,
@@ -60,7 +62,9 @@ def group_of_subject(subject: WrittenSubject) -> Group:
 def _wording_labels(points: Sequence[WrittenPoint], place: int) -> list[int]:
     # A bi-encoder is symmetric: it can't match child to parent and yet refuse parent to child.
     made = {place, *points[place].ancestors}
-    return [UNDECIDED if place in point.ancestors else int(other in made) for other, point in enumerate(points)]
+    return [
+        UNDECIDED if place in point.ancestors else int(other in made) for other, point in enumerate(points)
+    ]
 
 
 def sample_arguments(groups: Sequence[Group], most: int | None) -> list[Group]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,51 +10,58 @@ from numpy.typing import NDArray
 from kpa.matching.matcher import Matcher
 from kpa.runtime.engines import Engine
 
-Float = TypeVar("Float", bound=np.floating)
-
 
 @dataclass(frozen=True)
 class ScoreCurve:
-    """A trained bi-encoder's score is `sigmoid(scale * (cosine - centre))`."""
+    """The part of a `BiEncoderConfig` that turns cosines into scores. It works on arrays and on tensors."""
 
     scale: float
     centre: float
+    topic_centre: float
+    use_topic: bool
+
+    @classmethod
+    def of(cls, config: Mapping[str, Any]) -> "ScoreCurve":
+        return cls(config["scale"], config["centre"], config["topic_centre"], config["use_topic"])
+
+    def logits(self, cosines: Any, topic: str | None) -> Any:
+        return self.scale * (cosines - (self.topic_centre if topic and self.use_topic else self.centre))
+
+
+def unit(vectors: Any) -> Any:
+    return vectors / ((vectors * vectors).sum(-1)[..., None] + 1e-12) ** 0.5
+
+
+def without_direction(embeddings: Any, direction: Any) -> Any:
+    """What every text shares with the topic says nothing about a match. For arrays or tensors of unit length."""
+    return unit(embeddings - (embeddings * direction).sum(-1)[..., None] * direction)
 
 
 class BiMatcher(Matcher):
     """Without a `curve`, as for a plain sentence encoder, the score is the cosine, or 0 where that is negative."""
 
     def __init__(
-        self,
-        engine: Engine,
-        thresholds: Mapping[str, float] | None = None,
-        curve: ScoreCurve | None = None,
-        use_topic: bool = False,
+        self, engine: Engine, thresholds: Mapping[str, float] | None = None, curve: ScoreCurve | None = None
     ) -> None:
         super().__init__(engine, thresholds)
         self.curve = curve
-        self.use_topic = use_topic
 
-    def embed(self, texts: Sequence[str], topic: str | None = None, progress: str | None = None) -> NDArray[np.float32]:
-        """Embeddings of unit length. What they share with the topic says nothing of a match, and is taken out."""
-        embeddings = _unit(self.engine.run(texts, progress))
-        if topic and self.use_topic:
-            direction = _unit(self.engine.run([topic]))[0]
-            embeddings = _unit(embeddings - (embeddings * direction).sum(axis=1, keepdims=True) * direction)
+    def embed(
+        self, texts: Sequence[str], topic: str | None = None, progress: str | None = None
+    ) -> NDArray[np.float32]:
+        embeddings = unit(self.engine.run(texts, progress))
+        if topic and self.curve and self.curve.use_topic:
+            return without_direction(embeddings, unit(self.engine.run([topic])))
         return embeddings
 
-    def score_embeddings(self, sentences: NDArray[Float], key_points: NDArray[Float]) -> NDArray[Float]:
-        cosines = sentences @ key_points.T
+    def score_cosines(self, cosines: NDArray[np.floating], topic: str | None = None) -> NDArray[Any]:
+        """The scores of products of embeddings, which `embed` made with the same `topic`."""
         if self.curve is None:
             return np.clip(cosines, 0, 1)
-        return 1 / (1 + np.exp(self.curve.scale * (self.curve.centre - cosines)))
+        return 1 / (1 + np.exp(-self.curve.logits(cosines, topic)))
 
     def _score(
         self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
     ) -> NDArray[np.float64]:
         embeddings = self.embed(sentences + key_points, topic).astype(np.float64)
-        return self.score_embeddings(embeddings[: len(sentences)], embeddings[len(sentences) :])
-
-
-def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+        return self.score_cosines(embeddings[: len(sentences)] @ embeddings[len(sentences) :].T, topic)

@@ -10,7 +10,9 @@ from kpa.runtime.loading import FORMAT_VERSION
 
 
 class MatcherConfig(PreTrainedConfig):
-    sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")}
+    sub_configs_defaults: ClassVar = {
+        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
+    }
 
     encoder_config: PreTrainedConfig | dict | None = None
     format_version: int = FORMAT_VERSION
@@ -21,12 +23,17 @@ class MatcherConfig(PreTrainedConfig):
 
 
 class BiEncoderConfig(MatcherConfig):
-    """The score is `sigmoid(scale * (cosine - centre))`."""
+    """The score is `sigmoid(scale * (cosine - centre))`.
+
+    With `use_topic`, a given topic's direction is taken out of both embeddings. That lowers all cosines,
+    so `topic_centre` then stands for `centre`.
+    """
 
     model_type = BI_ENCODER
 
     scale: float = 12.0
     centre: float = 0.6
+    topic_centre: float = 0.45
 
 
 class CrossEncoderConfig(MatcherConfig):

@@ -15,7 +15,11 @@ BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
-    return shipped_folder("model_cards") / SHIPPED[str(name)] if name in SHIPPED else model_folder(name, revision)
+    return (
+        shipped_folder("model_cards") / SHIPPED[str(name)]
+        if name in SHIPPED
+        else model_folder(name, revision)
+    )
 
 
 def load_matcher(name: str | Path, revision: str | None, precision: str) -> Matcher:
@@ -24,8 +28,7 @@ def load_matcher(name: str | Path, revision: str | None, precision: str) -> Matc
     config = read_config(folder)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder))
     if config.get("model_type") == BI_ENCODER:
-        curve = ScoreCurve(config["scale"], config["centre"])
-        return BiMatcher(engine(partial(_bi_network, folder)), config["thresholds"], curve, config["use_topic"])
+        return BiMatcher(engine(partial(_bi_network, folder)), config["thresholds"], ScoreCurve.of(config))
     if config.get("model_type") == CROSS_ENCODER:
         from kpa.matching.networks import load_parts
 

@@ -23,10 +23,6 @@ class MatcherModel(PreTrainedModel):
         check_pooling(config.pooling, self.config.encoder_config.num_hidden_layers)
         self.encoder = AutoModel.from_config(self.config.encoder_config) if encoder is None else encoder
         self.config.encoder_config = self.encoder.config
-        # No pooling reads these, and distributed training stops at a weight that gets no gradient.
-        for name, parameter in self.encoder.named_parameters():
-            if name.startswith(("pooler.", "mask_emb")):
-                parameter.requires_grad = False
 
     def pool(
         self, input_ids: Tensor, attention_mask: Tensor | None = None, token_type_ids: Tensor | None = None
@@ -34,7 +30,10 @@ class MatcherModel(PreTrainedModel):
         pooling = POOLINGS[self.config.pooling]
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         output = self.encoder(
-            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=pooling.depth > 1, **segments
+            input_ids=input_ids,
+            attention_mask=attention_mask,
+            output_hidden_states=pooling.depth > 1,
+            **segments,
         )
         layers = output.hidden_states if pooling.depth > 1 else [output.last_hidden_state]
         return pooling.pool(layers, attention_mask, self.encoder.config.model_type in CLASS_TOKEN_LAST)
@@ -53,7 +52,9 @@ class BiEncoder(MatcherModel):
         self, input_ids: Tensor, attention_mask: Tensor | None = None, token_type_ids: Tensor | None = None
     ) -> Tensor:
         """An embedding of unit length for each text."""
-        return torch.nn.functional.normalize(self.pool(input_ids, attention_mask, token_type_ids).float(), dim=-1)
+        return torch.nn.functional.normalize(
+            self.pool(input_ids, attention_mask, token_type_ids).float(), dim=-1
+        )
 
 
 class CrossEncoder(MatcherModel):
@@ -85,7 +86,9 @@ class CrossEncoder(MatcherModel):
         return SequenceClassifierOutput(loss=loss, logits=logits)
 
 
-MODELS: dict[str, type[MatcherModel]] = {model.config_class.model_type: model for model in (BiEncoder, CrossEncoder)}
+MODELS: dict[str, type[MatcherModel]] = {
+    model.config_class.model_type: model for model in (BiEncoder, CrossEncoder)
+}
 
 for _model_type, _model in MODELS.items():
     AutoConfig.register(_model_type, _model.config_class, exist_ok=True)

@@ -32,7 +32,7 @@ class Parts:
     def matcher(self, engine: Engine) -> Matcher:
         config = self.model.config
         if isinstance(self.model, BiEncoder):
-            return BiMatcher(engine, config.thresholds, ScoreCurve(config.scale, config.centre), config.use_topic)
+            return BiMatcher(engine, config.thresholds, ScoreCurve.of(config.to_dict()))
         return CrossMatcher(engine, self.model, self.fusion)
 
     def save(self, folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""Training, evaluating and selecting key point matchers."""

@@ -1,0 +1,101 @@
+"""The model that a run starts from."""
+
+import re
+
+import torch
+from transformers import PreTrainedConfig
+
+from kpa.errors import KpaError
+from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
+from kpa.matching.loading import matcher_folder
+from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
+from kpa.matching.networks import Parts, load_encoder, load_parts
+from kpa.runtime.adapters import add_adapter
+from kpa.runtime.loading import model_folder, read_config
+from kpa.training.kpm.arguments import ModelArguments
+
+
+def is_trained_matcher(arguments: ModelArguments) -> bool:
+    folder = matcher_folder(arguments.model_name_or_path, arguments.model_revision)
+    return read_config(folder).get("model_type") in MODELS
+
+
+def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
+    """A new matcher around a plain encoder, or a trained one to train further."""
+    if is_trained_matcher(arguments):
+        return _trained_parts(arguments, device)
+    encoder, tokenizer = load_encoder(arguments.model_name_or_path, arguments.model_revision)
+    shared = {
+        "encoder_config": encoder.config,
+        "attn_implementation": encoder.config._attn_implementation,  # a config resets those nested in it
+        "use_topic": arguments.use_topic,
+        "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
+    }
+    if arguments.architecture != "cross":
+        return Parts(
+            BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer
+        )
+    fusion = None
+    if arguments.sbert_fusion:
+        from kpa.matching.sbert import Fusion
+
+        fusion = Fusion(model_folder(arguments.sbert_fusion), device)
+    config = CrossEncoderConfig(
+        pooling=arguments.pooling or "cls",
+        sbert_fusion=arguments.sbert_fusion,
+        fusion_size=fusion.size if fusion else 0,
+        **shared,
+    )
+    return Parts(CrossEncoder(config, encoder), tokenizer, fusion)
+
+
+def _positions(config: PreTrainedConfig) -> float:
+    """How many tokens fit. RoBERTa and its kin keep two positions back; XLNet has no limit, and says -1."""
+    positions = getattr(config, "max_position_embeddings", -1)
+    return positions - 2 if positions > 0 else float("inf")
+
+
+def _trained_parts(arguments: ModelArguments, device: torch.device) -> Parts:
+    parts = load_parts(matcher_folder(arguments.model_name_or_path, arguments.model_revision), device)
+    config = parts.model.config
+    own = {
+        "architecture": "bi" if isinstance(parts.model, BiEncoder) else "cross",
+        "pooling": config.pooling,
+        "use_topic": config.use_topic,
+        "sbert_fusion": getattr(config, "sbert_fusion", None),
+    }
+    for name, value in own.items():
+        if getattr(arguments, name) not in (None, False, value):
+            raise KpaError(
+                f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
+                f"Leave out --{name}, or start from a plain encoder."
+            )
+    return parts
+
+
+def make_trainable(parts: Parts, arguments: ModelArguments) -> torch.nn.Module:
+    """The module to train: the model itself, or the model inside an adapter."""
+    encoder = parts.model.encoder
+    if arguments.frozen_layers >= encoder.config.num_hidden_layers:
+        raise KpaError(
+            f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers."
+        )
+    trainable = parts.model.requires_grad_(True)
+    if arguments.lora_rank:
+        heads = ["classifier"] if isinstance(parts.model, CrossEncoder) else []
+        trainable = add_adapter(parts.model, arguments.lora_rank, heads)
+    for name, parameter in encoder.named_parameters():
+        layer = re.search(r"\blayer\.(\d+)\.", name)
+        is_low = (
+            int(layer[1]) < arguments.frozen_layers
+            if layer
+            else arguments.frozen_layers and "embedding" in name
+        )
+        # No pooling reads the last two, and distributed training stops at a weight that gets no gradient.
+        if is_low or name.startswith(("pooler.", "mask_emb")):
+            parameter.requires_grad = False
+    if arguments.encoder_dropout is not None:
+        for module in encoder.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = arguments.encoder_dropout
+    return trainable

@@ -1,0 +1,129 @@
+"""One run of run_kpm.py: train, calibrate, score and write."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kpa.data.groups import Group
+from kpa.errors import KpaError, exit_on_error
+from kpa.evaluation.classification import calibrate
+from kpa.matching.bi_matcher import BiMatcher
+from kpa.matching.matcher import Matcher
+from kpa.runtime.hardware import resolve_precision
+from kpa.runtime.torch_engine import TorchEngine
+from kpa.tables.staging import staged_folder
+from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.building import is_trained_matcher
+from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
+from kpa.training.kpm.scoring import ScoredSplit, score_split
+from kpa.training.kpm.splits import load_splits
+from kpa.training.kpm.training import train
+from kpa.training.output_folder import RESULTS, finished_model, guard_output, write_json
+
+logger = logging.getLogger(__name__)
+
+ARGUMENTS = (ModelArguments, DataArguments, LossArguments, RunArguments)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    with exit_on_error():
+        run(*parse_arguments(ARGUMENTS, argv))
+
+
+def run(
+    model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments
+) -> dict[str, float]:
+    """Returns what it writes to `all_results.json`."""
+    if not (args.do_train or args.do_eval or args.do_predict):
+        raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
+    guard_output(args, model.model_name_or_path)
+    splits = load_splits(data, args)
+    trained = train(model, data, loss, args, splits) if args.do_train else None
+    if trained:
+        matcher = trained.parts.matcher(
+            TorchEngine(trained.parts.network(), resolve_precision(model.precision))
+        )
+    else:
+        matcher = _load_to_evaluate(model)
+    matcher.engine.shared = True
+
+    calibrates = (trained or not matcher.thresholds) and data.threshold_split in splits
+    wanted = {"train": False, "dev": args.do_eval, "internal_test": args.do_predict, "test": args.do_predict}
+    wanted[data.threshold_split] |= bool(calibrates)
+    scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
+    if calibrates:
+        matcher.thresholds = _calibrate(matcher, splits[data.threshold_split], scored[data.threshold_split])
+    results = (trained.metrics if trained else _earlier_results(args)) | _results(scored, matcher.thresholds)
+
+    if args.should_save:
+        with staged_folder(Path(args.output_dir)) as folder:
+            if trained:
+                trained.parts.model.config.thresholds = matcher.thresholds
+                trained.save(folder, model)
+            _write_splits(scored, folder)
+            write_json(folder / RESULTS, results)
+        _log_headlines(results, args.output_dir)
+    args.distributed_state.wait_for_everyone()
+    return results
+
+
+def _load_to_evaluate(model: ModelArguments) -> Matcher:
+    if model.architecture == "cross" and not is_trained_matcher(model):
+        raise KpaError(
+            f"{model.model_name_or_path} is not a trained cross-encoder. Add --do_train, "
+            "or use --architecture bi for the untrained cosine baseline."
+        )
+    return Matcher.from_pretrained(
+        model.model_name_or_path, revision=model.model_revision, precision=model.precision
+    )
+
+
+def _calibrate(matcher: Matcher, groups: Sequence[Group], scored: ScoredSplit) -> dict[str, float]:
+    variants = [scored]
+    if isinstance(matcher, BiMatcher) and matcher.curve and matcher.curve.use_topic:
+        # The topic is optional, so one set of thresholds must serve with and without it.
+        variants.append(score_split(matcher, groups, with_topic=False))
+    labels, scores = zip(*(variant.labelled() for variant in variants), strict=True)
+    return calibrate(np.concatenate(labels), np.concatenate(scores))
+
+
+def _earlier_results(args: RunArguments) -> dict[str, float]:
+    """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
+    file = Path(args.output_dir, RESULTS)
+    return json.loads(file.read_text()) if finished_model(file.parent) and file.exists() else {}
+
+
+def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float]) -> dict[str, float]:
+    results = {"threshold": thresholds["normal"]} if thresholds else {}
+    for name, split in scored.items():
+        if split.truncated:
+            logger.warning(
+                "%d inputs of %s are longer than the model reads, and truncated.", split.truncated, name
+            )
+        figures = {
+            "truncated": split.truncated,
+            **(all_figures(split, thresholds) if split.has_labels else {}),
+        }
+        prefix = {"dev": "eval", "train": "on_train"}.get(name, name)  # train_loss is Trainer's own
+        results |= {f"{prefix}_{figure}": value for figure, value in figures.items()}
+    return results
+
+
+def _write_splits(scored: Mapping[str, ScoredSplit], folder: Path) -> None:
+    for name, split in scored.items():
+        write_json(folder / f"predictions_{name}.json", split.predictions())
+        if split.has_labels:
+            plot_precision_recall(split, folder / f"precision_recall_{name}.png")
+            write_mistakes(split, folder / f"mistakes_{name}.csv")
+
+
+def _log_headlines(results: Mapping[str, float], output_dir: str) -> None:
+    for prefix in ("eval", "internal_test", "test"):
+        if f"{prefix}_map_strict" in results:
+            figures = [results[f"{prefix}_{name}"] for name in ("map_strict", "map_relaxed", "pair_ap")]
+            logger.info("%s: mAP %.3f strict, %.3f relaxed (current variant); pair AP %.3f", prefix, *figures)
+    logger.info("Wrote %s", output_dir)

@@ -1,0 +1,81 @@
+"""Scoring a split with a matcher, and the measures of the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.data.groups import Group
+from kpa.evaluation.mean_average_precision import (
+    UNDECIDED,
+    BestMatch,
+    average_precision,
+    mean_average_precision,
+)
+from kpa.matching.matcher import Matcher
+
+
+@dataclass(frozen=True)
+class ScoredSplit:
+    """`scores` holds a matrix [arguments, key points] for each group."""
+
+    groups: Sequence[Group]
+    scores: Sequence[NDArray[np.float64]]
+    truncated: int = 0
+
+    @property
+    def has_labels(self) -> bool:
+        return any((group.labels != UNDECIDED).any() for group in self.groups)
+
+    def predictions(self) -> dict[str, dict[str, float]]:
+        """In the shared task's format."""
+        return {
+            arg_id: dict(zip(group.key_points, row, strict=True))
+            for group, scores in zip(self.groups, self.scores, strict=True)
+            for arg_id, row in zip(group.arguments, scores.tolist(), strict=True)
+        }
+
+    def of_labelled(self, matrices: Sequence[np.ndarray]) -> np.ndarray:
+        """The labelled pairs' entries, out of one matrix for each group."""
+        pairs = zip(self.groups, matrices, strict=True)
+        return np.concatenate([matrix[group.labels != UNDECIDED] for group, matrix in pairs])
+
+    def labelled(self) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
+        return self.of_labelled([group.labels for group in self.groups]), self.of_labelled(self.scores)
+
+    def best_matches(self, *, labelled_only: bool = False) -> list[list[BestMatch]]:
+        found = []
+        for group, scores in zip(self.groups, self.scores, strict=True):
+            allowed = np.where((group.labels != UNDECIDED) | (not labelled_only), scores, -np.inf)
+            best = zip(
+                group.arguments, allowed.max(axis=1), group.labels, allowed.argmax(axis=1), strict=True
+            )
+            found.append(
+                [BestMatch(name, score, labels[at]) for name, score, labels, at in best if score >= 0]
+            )
+        return found
+
+    def measures(self) -> dict[str, float]:
+        """Those that need no threshold: loss and average precision over labelled pairs, and mAP."""
+        labels, scores = self.labelled()
+        likelihoods = np.where(labels == 1, scores, 1 - scores).clip(min=1e-12)
+        return {
+            "loss": float(-np.log(likelihoods).mean()),
+            "pair_ap": average_precision(labels == 1, scores),
+            **mean_average_precision(self.best_matches()),
+        }
+
+
+def score_split(matcher: Matcher, groups: Sequence[Group], *, with_topic: bool = True) -> ScoredSplit:
+    matcher.engine.truncated.clear()
+    scores = [
+        matcher.score(
+            group.arguments.values(),
+            group.key_points.values(),
+            group.topic if with_topic else None,
+            group.stance,
+        )
+        for group in groups
+    ]
+    return ScoredSplit(groups, scores, len(matcher.engine.truncated))

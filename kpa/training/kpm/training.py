@@ -1,0 +1,89 @@
+"""The training step of run_kpm.py."""
+
+import copy
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from transformers import set_seed
+
+from kpa.data.groups import Group, group_of_subject
+from kpa.data.written_trees import read_written_trees
+from kpa.errors import KpaError
+from kpa.matching.models import BiEncoder
+from kpa.matching.networks import Parts
+from kpa.runtime.adapters import save_adapter
+from kpa.training.command_line import RunArguments
+from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.bi_trainer import BiEncoderTrainer
+from kpa.training.kpm.building import build_parts, is_trained_matcher, make_trainable
+from kpa.training.kpm.cross_trainer import CrossEncoderTrainer
+from kpa.training.kpm.targets import training_targets
+from kpa.training.kpm.trainer import MatcherTrainer
+from kpa.training.output_folder import checkpoint_to_resume
+
+logger = logging.getLogger(__name__)
+
+ADAPTER_FOLDER = "adapter"
+CHECKPOINT_MEASURES = ("loss", "pair_ap", "map_strict", "map_relaxed", "map_avg")
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`parts` has any adapter merged in. `adapter` is the unmerged model, where its base is a plain encoder."""
+
+    parts: Parts
+    adapter: Any
+    metrics: dict[str, float]
+
+    def save(self, folder: Path, model: ModelArguments) -> None:
+        self.parts.save(folder)
+        if self.adapter is not None:
+            save_adapter(
+                self.adapter, folder / ADAPTER_FOLDER, model.model_name_or_path, model.model_revision
+            )
+            self.parts.model.config.save_pretrained(folder / ADAPTER_FOLDER)
+
+
+def train(
+    model: ModelArguments,
+    data: DataArguments,
+    loss: LossArguments,
+    args: RunArguments,
+    splits: Mapping[str, Sequence[Group]],
+) -> Trained:
+    if (args.metric_for_best_model or "loss").removeprefix("eval_") not in CHECKPOINT_MEASURES:
+        raise KpaError(f"--metric_for_best_model must be one of {', '.join(CHECKPOINT_MEASURES)}.")
+    set_seed(args.seed)
+    parts = build_parts(model, args.device)
+    trainable = make_trainable(parts, model)
+    checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
+    groups = list(splits["train"])
+    if data.written_trees:
+        groups += map(group_of_subject, read_written_trees())
+    trainer = _trainer(parts, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
+    if trainer.truncated:
+        logger.warning(
+            "%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated
+        )
+    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
+    metrics = {name: value for name, value in metrics.items() if name != "total_flos"}
+    metrics |= {"train_truncated": trainer.truncated, "world_size": args.world_size}
+    trainable = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+    if not model.lora_rank:
+        return Trained(parts, None, metrics)
+    stands_alone = not (is_trained_matcher(model) or parts.fusion)
+    merged = copy.deepcopy(trainable).merge_and_unload()
+    return Trained(replace(parts, model=merged), trainable if stands_alone else None, metrics)
+
+
+def _trainer(parts: Parts, groups: Sequence[Group], loss: LossArguments, **arguments: Any) -> MatcherTrainer:
+    if isinstance(parts.model, BiEncoder):
+        return BiEncoderTrainer(parts, groups, training_targets(groups, loss), loss, **arguments)
+    if loss != LossArguments():
+        raise KpaError(
+            "The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi."
+        )
+    return CrossEncoderTrainer(parts, groups, **arguments)
