@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kpa.hierarchy.builders.clusters import cluster_means, cluster_sums
+from kpa.hierarchy.builders.clusters import cluster_means
 from kpa.hierarchy.forest import NO_PARENT, Forest
 
 
@@ -20,10 +20,10 @@ def greedy(scores: np.ndarray, threshold: float) -> Forest:
 
 
 def greedy_gs(scores: np.ndarray, threshold: float) -> Forest:
-    """Add the edge that most raises the global score: the sum of score - threshold over ancestor pairs."""
+    """Add the edge that most raises the sum of mean score - threshold over clusters and their ancestors."""
     labels = _equivalents(scores, threshold)
     # gains[root, cluster] is what hanging that root's whole tree under the cluster would add.
-    gains = cluster_sums(scores - threshold, labels)
+    gains = cluster_means(scores, labels) - threshold
     # No tree can hang under one of its own clusters. The sums below carry this mark along.
     np.fill_diagonal(gains, -np.inf)
     parents, roots = np.full(len(gains), NO_PARENT), np.arange(len(gains))

@@ -64,7 +64,7 @@ INCLUSION_SCORERS: dict[str, Callable[[sparse.csr_array], np.ndarray]] = {
 
 
 def _weights(matches: sparse.csr_array) -> sparse.csr_array:
-    weights = sparse.csr_array(matches, dtype=np.float64, copy=True)
+    weights = sparse.csr_array(matches).astype(np.float64)
     weights.sum_duplicates()
     weights.eliminate_zeros()
     return weights
