@@ -1,5 +1,6 @@
 """Replacing a folder's output files all together, or not at all."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -26,6 +27,15 @@ def staged_folder(out: str | Path, *, obsolete: Iterable[str | Path] = ()) -> It
             written = {path.relative_to(new) for path in new.rglob("*") if path.is_file()}
             _swap(sorted(written | set(map(Path, obsolete))), new, old, out)
         undo.pop_all()
+
+
+def check_writable(out: Path) -> None:
+    """Fail now, rather than after a long run, if nothing could be written into `out`."""
+    existing = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    if not existing.is_dir():
+        raise KpaError(f"Cannot write into {existing}: it is a file. Name a folder.")
+    if not os.access(existing, os.W_OK):
+        raise KpaError(f"Cannot write into {existing}: permission denied. Name another folder.")
 
 
 def _swap(names: list[Path], new: Path, old: Path, out: Path) -> None:
