@@ -9,13 +9,14 @@ from itertools import islice
 
 from kpa.errors import KpaError
 from kpa.tables import limits
-from kpa.tables.grid import SAMPLE_ROWS, Row, find_header, to_columns
+from kpa.tables.grid import NO_HEADER, SAMPLE_ROWS, Row, find_header, to_columns
 from kpa.tables.table import PLAIN_COLUMN
 
 logger = logging.getLogger(__name__)
 
 _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
+_MOST = 0.5
 _TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
 
 
@@ -27,13 +28,20 @@ class _Layout:
     header: Row
     named: bool  # the header holds the text column
     spaced: bool  # in the header, a space follows each separator
-    evenness: float  # the share of rows below that are as wide as the header
+    evenness: float  # the share of the other rows that are as wide as the header
 
 
 def read_delimited(text: str, text_column: str | None) -> dict[str, list[str]]:
     """The columns of a file that has a header."""
     lines = _lines(text)
-    return _columns(lines, _best_layout(lines, text_column), text_column)
+    layout = _best_layout(lines, text_column)
+    if layout is None and any(_splits_evenly(lines, separator) for separator in _SEPARATORS):
+        raise KpaError(NO_HEADER)
+    columns = _columns(lines, layout, text_column)
+    names = Row(1, list(columns))
+    if layout is None and not (names.holds(text_column) or names.holds_usual_name()):
+        logger.warning("The first line, %.60r, is read as the name of the only column.", names.cells[0])
+    return columns
 
 
 def read_lines(text: str, text_column: str | None) -> dict[str, list[str]]:
@@ -59,7 +67,9 @@ def _lines(text: str) -> list[str]:
 
 
 def _is_plainly_table(layout: _Layout) -> bool:
-    return layout.evenness >= _TABLE_EVENNESS and (not layout.spaced or layout.header.holds_usual_name())
+    if layout.header.holds_usual_name():
+        return layout.evenness > _MOST
+    return layout.evenness >= _TABLE_EVENNESS and not layout.spaced
 
 
 def _best_layout(lines: list[str], text_column: str | None) -> _Layout | None:
@@ -68,21 +78,30 @@ def _best_layout(lines: list[str], text_column: str | None) -> _Layout | None:
     return max(layouts, key=lambda layout: (layout.named, layout.evenness), default=None)
 
 
+def _sample(lines: list[str], separator: str) -> list[Row]:
+    return list(islice(_rows(lines, separator, spaced=True, strict=False), SAMPLE_ROWS))
+
+
+def _splits_evenly(lines: list[str], separator: str) -> bool:
+    widths = {len(row.cells) for row in _sample(lines, separator)}
+    return len(widths) == 1 and widths != {1}
+
+
 def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layout | None:
-    sample = list(islice(_rows(lines, separator, spaced=True, strict=False), SAMPLE_ROWS))
+    sample = _sample(lines, separator)
     header = find_header(sample, text_column)
     if header is None or len(header.cells) == 1:
         return None
     line = lines[header.line - 1]
-    widths = Counter(len(row.cells) for row in sample if row.line > header.line)
+    widths = Counter(len(row.cells) for row in sample if row != header)
     evenness = widths[len(header.cells)] / max(1, widths.total())
     spaced = line.count(separator + " ") == line.count(separator)
     sure = header.holds(text_column) or header.holds_usual_name()
     # Below a line of one cell, this may be no header but a comment with a comma in it.
-    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= 0.5):
+    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= _MOST):
         return None
     # Likewise a question with a comma in it may head a single column.
-    if not sure and spaced and widths[1] > widths.total() / 2:
+    if not sure and spaced and widths[1] > _MOST * widths.total():
         return None
     return _Layout(separator, header, header.holds(text_column), spaced, evenness)
 

@@ -10,6 +10,7 @@ from kpa.tables.table import USUAL_TEXT_NAMES, fold, unique_names
 
 logger = logging.getLogger(__name__)
 
+NO_HEADER = "no row looks like column names. Add a header, or name a column with --text-column."
 SAMPLE_ROWS = 300
 _MAX_TITLE_ROWS = 50
 
@@ -40,9 +41,9 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     if named := [row for row in top if row.holds(text_column)]:
         return next((row for row in named if regular <= row.filled()), named[0])
     if len(uses) > 1:
-        wide = [row for row in top if row.filled() - {0}]
-        top = [row for row in wide if regular <= row.filled() and _reads_as_names(row)]
-    lines = {row.line for row in sample}
+        top = [row for row in top if _could_be_header(row, regular)]
+    # A usual name such as "comment" marks the header, unless it may be an answer among others.
+    lines = {row.line for row in sample if not row.cells[0].startswith("# ")}
     set_apart = (row for row in top if row.line - 1 not in lines and row.holds_usual_name())
     return next(set_apart, top[0] if top else None)
 
@@ -51,7 +52,7 @@ def to_columns(rows: Sequence[Row], text_column: str | None) -> dict[str, list[s
     """The columns below the header. A column with neither a name nor a value is left out."""
     header = find_header(rows, text_column)
     if header is None:
-        raise KpaError("no row looks like column names. Add a header, or name a column with --text-column.")
+        raise KpaError(NO_HEADER)
     if rows[0] != header:
         logger.warning("The column names are on line %d; what stands above them is left out.", header.line)
     body = [row.cells for row in rows if row.line > header.line]
@@ -65,6 +66,8 @@ def to_columns(rows: Sequence[Row], text_column: str | None) -> dict[str, list[s
     return dict(zip(unique_names(names), columns, strict=True))
 
 
-def _reads_as_names(row: Row) -> bool:
+def _could_be_header(row: Row, regular: set[int]) -> bool:
+    filled = row.filled()
     worded = sum(any(map(str.isalpha, cell)) for cell in row.cells)
-    return worded > len(row.filled()) / 2
+    complete = regular <= filled or (len(filled) == len(row.cells) and row.holds_usual_name())
+    return complete and filled != {0} and worded > len(filled) / 2

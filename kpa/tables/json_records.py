@@ -23,7 +23,10 @@ def read_json(text: str, text_column: str | None) -> dict[str, list[str]]:
         limits.check_rows(len(records))
         rows = [dict(_fields(record)) for record in records]
     except json.JSONDecodeError as error:
-        raise KpaError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from None
+        raise KpaError(
+            f"line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}). "
+            "Remove any comment, code fence or trailing comma there, or export the file again."
+        ) from None
     except RecursionError:
         raise KpaError("its JSON is nested too deeply. Give a list of flat records.") from None
     names = dict.fromkeys(name for row in rows for name in row) or [PLAIN_COLUMN]
@@ -39,15 +42,30 @@ def _values(text: str) -> Iterator[Any]:
 
 def _records(document: Any) -> list[Any]:
     """The rows of a single JSON value, in the shapes that APIs and pandas write."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    if {"columns", "data"} <= document.keys():
-        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
-    values = list(document.values())
-    if values and all(isinstance(value, dict) for value in values):
-        if all(key.isdigit() for key in values[0]):
-            return [{name: cells.get(key) for name, cells in document.items()} for key in values[0]]
-        return _records(values[0]) if len(values) == 1 else [{"key": k, **v} for k, v in document.items()]
+    match document:
+        case list():
+            return document
+        case {"columns": [str(), *_] as names, "data": [list(), *_] as rows}:
+            return [dict(zip(names, row, strict=False)) for row in rows]
+        case dict() if document and all(isinstance(value, dict) for value in document.values()):
+            return _from_objects(document)
+        case dict():
+            return _from_lists(document)
+        case _:
+            return [document]
+
+
+def _from_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
+    """Columns keyed by row number, a wrapper around the real document, or records keyed by id."""
+    first, *others = document.values()
+    if all(map(str.isdigit, first)):
+        rows = dict.fromkeys(row for cells in document.values() for row in cells)
+        return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
+    return [{"key": key, **record} for key, record in document.items()] if others else _records(first)
+
+
+def _from_lists(document: dict[str, Any]) -> list[Any]:
+    """The one list of records in an object, or lists of equal length as its columns."""
     lists = {name: value for name, value in document.items() if isinstance(value, list) and value}
     of_records = [cells for cells in lists.values() if isinstance(cells[0], dict)]
     if len(of_records) == 1:

@@ -1,0 +1,239 @@
+import csv
+import io
+import json
+import sys
+from datetime import datetime
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kpa.errors import KpaError
+from kpa.tables import limits
+from kpa.tables.reading import read_table
+
+COLUMNS = {
+    "id": ["007", "008", "009", "010"],
+    "area": ["NA", "null", "", "Süd"],
+    "comment": ["More buses, please; now.", 'The "café" isn’t open.\nWhy not?', "=1+1", ""],
+}
+ROWS = [list(COLUMNS), *map(list, zip(*COLUMNS.values(), strict=True))]
+RECORDS = [dict(zip(COLUMNS, row, strict=True)) for row in ROWS[1:]]
+
+
+def delimited(rows=ROWS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n", **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def parquet(columns):
+    data = io.BytesIO()
+    pq.write_table(pa.table(columns), data)
+    return data.getvalue()
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+
+    def read(content, name="in.csv", **options):
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(folder / name, **options).columns
+
+    return read
+
+
+MESSY = {
+    "semicolons": delimited(delimiter=";"),
+    "tabs": delimited(delimiter="\t"),
+    "pipes": delimited(delimiter="|"),
+    "all quoted": delimited(quoting=csv.QUOTE_ALL),
+    "crlf": delimited().replace("\n", "\r\n"),
+    "cr": delimited().replace("\n", "\r"),
+    "no last line end": delimited().rstrip(),
+    "sep line": "sep=;\n" + delimited(delimiter=";"),
+    "code fence": f"```csv\n{delimited()}```\n",
+    "title": "Survey results, spring\n\n" + delimited(),
+    "padded title": "Survey,,\nExported,2025-01-01,\n,,\n" + delimited(),
+    "group names above": "About you,,Feedback\n" + delimited(),
+    "empty rows": delimited([*ROWS[:2], [], ["  "], ["", "", ""], *ROWS[2:], []]),
+    "trailing separator": delimited([[*row, ""] for row in ROWS]),
+    **{
+        encoding: delimited().encode(encoding)
+        for encoding in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    },
+    "utf-8 with a stray byte": delimited().encode().replace("’".encode(), b"\x92"),
+}
+
+
+@pytest.mark.parametrize("hint", [None, "COMMENT"])
+@pytest.mark.parametrize("kind", MESSY)
+def test_a_messy_file_reads_like_a_clean_one(read, kind, hint):
+    assert read(MESSY[kind], text_column=hint) == COLUMNS
+
+
+FORMATS = {
+    "in.tsv": delimited(delimiter="\t"),
+    "excel-unicode.txt": delimited(delimiter="\t").encode("utf-16"),
+    "records.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"total": 4, "results": RECORDS}),
+    "columns.json": json.dumps(COLUMNS),
+    "pandas.json": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
+    "split.json": json.dumps({"columns": ROWS[0], "data": ROWS[1:]}),
+    "in.JSONL": "\n\n".join(map(json.dumps, RECORDS)).replace("\\n", "\\r\\n"),
+    "in.xlsx": saved(workbook(Answers=[["Survey"], [], *ROWS])),
+    "in.parquet": parquet(COLUMNS),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_same_table_from_a_file_or_a_pipe(read, monkeypatch, name):
+    content = FORMATS[name]
+    assert read(content, name) == COLUMNS
+    piped = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    assert read_table("-").columns == COLUMNS
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text(' ,;\t|"\nab', max_size=8), min_size=1, max_size=5), st.sampled_from(",;\t|"))
+def test_any_cell_that_a_csv_writer_wrote_reads_back(read, cells, separator):
+    text = delimited([["id", "comment"], *enumerate(cells)], delimiter=separator)
+    assert read(text, text_column="comment")["comment"] == cells
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Пробки ужасные, нужно больше автобусов."),
+        ("gb18030", "交通太拥堵了，需要更多公交车。"),
+        ("cp1252", "Für größere Straßen à 5 £, señor."),
+    ],
+)
+def test_an_old_code_page_is_recognised(read, encoding, text):
+    assert read(text.encode(encoding), "in.txt") == {"text": [text]}
+
+
+def test_plain_text_has_a_comment_on_each_line_whatever_its_commas_and_quotes(read):
+    lines = ["Slow, noisy buses", '"Free" parking, please', 'A 5" gap, at least', "Open at 8,30", "Or 9,30"]
+    assert read("\r\n\r\n".join(lines), "in.txt") == {"text": lines}
+
+
+@pytest.mark.parametrize("header", ["comment", "What would you change?", "What, if anything, is wrong?"])
+def test_a_single_column_keeps_its_commas_and_its_empty_cells(read, header):
+    text = f'{header}\nSlow, noisy buses\n""\n\n"Parks, too"\nMore trees\nFeedback\n'
+    assert read(text) == {header: ["Slow, noisy buses", "", "Parks, too", "More trees", "Feedback"]}
+
+
+def test_a_first_line_that_may_be_a_comment_is_not_dropped_silently(read, caplog):
+    assert read("More trees\nFewer cars\n") == {"More trees": ["Fewer cars"]}
+    assert "'More trees', is read as the name" in caplog.text
+
+
+def test_remarks_above_a_single_column_are_left_out_with_a_warning(read, caplog):
+    assert read("# Exported today\n# Source: a form\ncomment\nMore trees\n") == {"comment": ["More trees"]}
+    assert "line 3" in caplog.text
+
+
+def test_the_text_column_finds_a_header_below_details_of_the_same_width(read):
+    columns = read("Name,Spring survey\nOwner,Parks office\nid,view\n1,More trees\n", text_column="View")
+    assert columns == {"id": ["1"], "view": ["More trees"]}
+
+
+def test_a_space_after_each_separator_is_not_part_of_the_cell(read):
+    assert read('id, comment\n1, "Slow, noisy"\n') == {"id": ["1"], "comment": ["Slow, noisy"]}
+
+
+def test_quotes_typed_into_an_unquoted_cell_stay(read):
+    columns = read('id,comment\n1,"Free" parking is not\n2,A 5" gap\n')
+    assert columns["comment"] == ['"Free" parking is not', 'A 5" gap']
+
+
+def test_unnamed_and_repeated_columns_are_kept(read):
+    assert read(",note,note\n0,a,b\n") == {"column 1": ["0"], "note": ["a"], "note (2)": ["b"]}
+
+
+def test_a_short_row_is_kept_with_a_warning(read, caplog):
+    assert read("id,comment\n1,a\n2\n3,c\n")["comment"] == ["a", "", "c"]
+    assert "line 3" in caplog.text
+
+
+def test_json_values_keep_their_spelling(read):
+    columns = read('[{"n": 1.50, "by": {"id": 7}, "ok": true}, {"n": NaN, "note": "\\ud83d"}]', "in.json")
+    assert columns == {"n": ["1.50", ""], "by.id": ["7", ""], "ok": ["true", ""], "note": ["", "?"]}
+
+
+def test_a_json_list_of_strings_is_one_column(read):
+    assert read('["a", null, "b"]', "in.json") == {"text": ["a", "", "b"]}
+
+
+def test_a_workbook_reads_as_it_is_shown(read):
+    book = workbook(Answers=[["id", "day", "comment"], [7, datetime(2025, 3, 1), "a_x000D_\nb"]])
+    book["Answers"]["A2"].number_format = "000"
+    assert read(saved(book), "in.xlsx") == {"id": ["007"], "day": ["2025-03-01"], "comment": ["a\nb"]}
+
+
+def test_the_sheet_with_the_text_column_is_read(read, caplog):
+    book = workbook(Notes=[["remark"]] * 9, Answers=ROWS)
+    assert read(saved(book), "in.xlsx", text_column="comment") == COLUMNS
+    assert "'Answers'" in caplog.text
+
+
+BAD = {
+    "is empty": (" \n", "in.csv"),
+    "no rows of data": ("id,comment\n", "in.csv"),
+    "line 2 has 3 cells": ("id,comment\n1,Slow, noisy\n2,Loud, dirty\n", "in.csv"),
+    "line 3 is not closed": ('id,comment\n1,a\n2,"b\n3,c\n', "in.csv"),
+    "line 2 is not closed": ('id,comment\n1,"a\n2,"b, c"\n', "in.csv"),
+    "no row looks like column names": ("1,More trees\n2,Fewer cars\n", "in.csv"),
+    "line 2, column 2 is not valid JSON": ('{"a": 1}\n{a: 2}', "in.jsonl"),
+    "several lists": ('{"a": [{"x": 1}], "b": [{"x": 2}]}', "in.json"),
+    "no whole xlsx workbook": (FORMATS["in.xlsx"][:300], "in.xlsx"),
+    "damaged Parquet": (FORMATS["in.parquet"][:99], "in.parquet"),
+    "old or password-protected": (b"\xd0\xcf\x11\xe0", "in.xls"),
+    "not text": (bytes(range(256)), "in.csv"),
+    "not valid utf-16": (delimited().encode("utf-16")[:-1], "in.csv"),
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(read, cause):
+    content, name = BAD[cause]
+    with pytest.raises(KpaError, match=f"{name}: .*{cause}"):
+        read(content, name)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(KpaError, match=r"gone\.csv: no such file"):
+        read_table(tmp_path / "gone.csv")
+
+
+@pytest.mark.parametrize("name", ["in.tsv", "records.json", "in.xlsx", "in.parquet"])
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_CELL_LENGTH"])
+def test_what_passes_a_limit_is_refused(read, monkeypatch, limit, name):
+    monkeypatch.setattr(limits, limit, 3)
+    with pytest.raises(KpaError, match="the limit"):
+        read(FORMATS[name], name)
+
+
+def test_a_very_long_cell_is_read_whole(read):
+    assert read("id,comment\n1," + "a" * 200_000)["comment"] == ["a" * 200_000]

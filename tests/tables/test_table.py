@@ -1,0 +1,43 @@
+import pytest
+
+from kpa.errors import KpaError
+from kpa.tables.table import Table
+
+PROSE = [f"We need {count} more buses on this route" for count in range(30)]
+DETAILS = {
+    "id": [f"c695618c-23e8-{row}" for row in range(30)],
+    "time": [f"Wed Apr 27 07:51:{row} PDT 2022" for row in range(30)],
+    "question": ["What would you change about the city?"] * 30,
+}
+
+
+def test_a_column_is_found_whatever_its_case_and_spacing():
+    assert Table({"Council District": []}).find(" council\u00a0district ") == "Council District"
+
+
+def test_a_missing_column_is_refused_with_those_that_exist():
+    with pytest.raises(KpaError, match=r"no column 'x'.*'id', 'time', 'question'"):
+        Table(DETAILS).find("x")
+
+
+def test_names_that_differ_only_in_case_must_be_spelled_exactly():
+    table = Table({"Note": [], "NOTE": []})
+    assert table.find("NOTE") == "NOTE"
+    with pytest.raises(KpaError, match="Spell it exactly"):
+        table.find("note")
+
+
+@pytest.mark.parametrize("cells", [PROSE, [f"バスを{n}台増やしてください" for n in range(30)]])
+def test_the_only_varied_prose_is_the_text_column(cells):
+    assert Table({**DETAILS, "q7": cells}).text_column(None) == "q7"
+
+
+def test_short_answers_are_found_by_their_column_name():
+    assert Table({**DETAILS, "Comments": ["Traffic"] * 30}).text_column(None) == "Comments"
+
+
+def test_two_plausible_columns_need_the_flag():
+    table = Table({**DETAILS, "likes": PROSE, "dislikes": PROSE})
+    with pytest.raises(KpaError, match=r"columns 'likes', 'dislikes'\. .*--text-column"):
+        table.text_column(None)
+    assert table.text_column("Likes") == "likes"
