@@ -13,14 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.errors import KpaError
-from kpa.summary.shares import Base, read_weights
+from kpa.summary.shares import Base
 from kpa.summary.tree import in_tree_order, subtree_rows
 from kpa.tables.table import Table, fold
 
 if TYPE_CHECKING:
     from kpa.summary.summary import Summary
-
-__all__ = ["GroupShare", "Groups", "compare", "groups_of", "read_groups", "read_weights"]
 
 CONFIDENCE = 0.95
 FALSE_DISCOVERY_RATE = 0.05
@@ -91,7 +89,8 @@ def compare(summary: Summary) -> list[GroupShare]:
         return []
 
     def totals(rows: list[int], values: Floats) -> Floats:
-        return np.bincount(groups.of_row[rows], values[rows], minlength=len(groups.names))[present]
+        sums = np.bincount(groups.of_row[rows], values[rows], minlength=len(groups.names))
+        return sums[present].astype(float)
 
     comments = sorted(set(range(len(weights))) - {skip.row for skip in summary.skipped})
     members = [sorted(rows[key_point.id]) for key_point in key_points]

@@ -101,12 +101,14 @@ def _comparison(summary: Summary, grouping: groups.Groups) -> dict[str, Any]:
     )
     # The wide interval of a tiny group is cut off at the edge, since it would squeeze all the others.
     reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
+    differing = sum(chart.differs for chart in charts)
+    leading = max(differing, _LEADING_CHARTS)
     return {
         "column": grouping.column,
         "names": grouping.names,
-        "leading": charts[:_LEADING_CHARTS],
-        "others": charts[_LEADING_CHARTS:],
-        "differing": sum(chart.differs for chart in charts),
+        "leading": charts[:leading],
+        "others": charts[leading:],
+        "differing": differing,
         "axis": max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP,
         "confidence": groups.CONFIDENCE,
         "false_discovery_rate": groups.FALSE_DISCOVERY_RATE,

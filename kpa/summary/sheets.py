@@ -26,11 +26,13 @@ class Sheet:
 
     header: Sequence[str]
     rows: Iterable[Sequence[object]]
+    optional_integers: Sequence[str] = ()  # columns that pandas would turn into floats
 
     def frame(self) -> DataFrame:
         from pandas import DataFrame
 
-        return DataFrame(list(self.rows), columns=list(self.header)).convert_dtypes(convert_floating=False)
+        frame = DataFrame(list(self.rows), columns=list(self.header))
+        return frame.astype(dict.fromkeys(self.optional_integers, "Int64"))
 
 
 def key_points(summary: Summary) -> Sheet:
@@ -48,7 +50,7 @@ def key_points(summary: Summary) -> Sheet:
         )
         for point in in_tree_order(summary.key_points)
     )
-    return Sheet(header, rows)
+    return Sheet(header, rows, optional_integers=("parent_id", "source_row"))
 
 
 def matches(summary: Summary) -> Sheet:

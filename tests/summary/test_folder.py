@@ -1,0 +1,120 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kpa.errors import KpaError
+from kpa.summary import report
+from kpa.summary.records import KeyPoint
+from kpa.summary.split import folder_names, save_split
+from kpa.summary.summary import Summary
+from kpa.tables.reading import read_table
+from tests.summary.handmade import summary_of, town
+
+FILES = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "report.html"}
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def save_edited(folder, edit):
+    town().save(folder)
+    document = json.loads((folder / "summary.json").read_bytes())
+    edit(document)
+    (folder / "summary.json").write_text(json.dumps(document))
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        replace(town(compare_by="year", weight_column="weight", key_points=("a",)), notes=("Take care.",)),
+        summary_of([{"half an emoji \ud83d": {0: np.float32(0.7)}}], [KeyPoint(0, "a")]),
+        summary_of([{"a": {}}], [], {"year": ["2024"]}, compare_by="year"),
+        summary_of([{}], [KeyPoint(0, "a")], {"year": ["2024"]}, compare_by="year"),
+    ],
+    ids=["every option", "odd values", "no key points", "no comments"],
+)
+def test_a_saved_summary_loads_equal(tmp_path, summary):
+    summary.save(tmp_path)
+    assert Summary.load(tmp_path) == Summary.load(tmp_path / "summary.json") == summary
+
+
+def test_the_json_has_the_documented_fields(tmp_path):
+    town().save(tmp_path)
+    document = json.loads((tmp_path / "summary.json").read_bytes())
+    assert document["format_version"] == 1
+    assert document["counts"]["matched_comments"] == 4
+    assert document["matches"][0] == {"key_point_id": 0, "row": 3, "start": 0, "end": 21, "score": 0.85}
+    assert document["skipped"] == [{"row": 6, "reason": "empty"}]
+
+
+def test_ids_come_through_and_formulas_stay_text(tmp_path):
+    town().save(tmp_path)
+    assert set(read_table(tmp_path / "matches.csv").columns["id"]) == {"007", "-1", "3", "4"}
+    assert read_table(tmp_path / "unmatched.csv").columns["text"][0] == "'=1+1"
+    assert read_table(tmp_path / "key_points.csv", text_column="text").columns["text"][0] == "Traffic is bad"
+
+
+def test_a_comparison_does_not_outlive_its_summary(tmp_path):
+    town(compare_by="year").save(tmp_path)
+    assert set(files_in(tmp_path)) == FILES | {"comparison.csv"}
+    town().save(tmp_path)
+    assert set(files_in(tmp_path)) == FILES
+
+
+def test_a_full_disk_leaves_earlier_output_whole(tmp_path, monkeypatch):
+    def fail(summary):
+        raise OSError("No space left on device")
+
+    town(compare_by="year").save(tmp_path)
+    before = files_in(tmp_path)
+    monkeypatch.setattr(report, "render", fail)
+    with pytest.raises(OSError):
+        town().rethreshold("strict").save(tmp_path)
+    assert files_in(tmp_path) == before
+
+
+def test_settings_that_another_release_added_or_lacked_are_tolerated(tmp_path):
+    save_edited(tmp_path, lambda document: document.update(settings={"novel": 1}, extra=2))
+    assert Summary.load(tmp_path) == town()
+
+
+DAMAGE = {
+    "Upgrade kpa": lambda document: document.update(format_version=2),
+    "lacks 'texts'": lambda document: document.pop("texts"),
+    "not a tree": lambda document: document["key_points"][1].update(parent_id=2),
+    "no key point": lambda document: document["matches"][0].update(key_point_id=9),
+    "outside the texts": lambda document: document["matches"][0].update(end=999),
+    "not text for every row": lambda document: document["columns"]["id"].pop(),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_newer_or_damaged_summary_is_refused(tmp_path, cause):
+    save_edited(tmp_path, DAMAGE[cause])
+    with pytest.raises(KpaError, match=cause):
+        Summary.load(tmp_path)
+
+
+def test_a_missing_or_cut_off_summary_is_refused(tmp_path):
+    with pytest.raises(KpaError, match="no saved summary"):
+        Summary.load(tmp_path)
+    (tmp_path / "summary.json").write_text('{"format_version": 1, "cou')
+    with pytest.raises(KpaError, match="damaged"):
+        Summary.load(tmp_path)
+
+
+def test_a_split_has_a_folder_for_each_value_and_an_index(tmp_path):
+    save_split({"Old <Town>": town(compare_by="year")}, "area", tmp_path)
+    save_split({"Old <Town>": town(), "": town()}, "area", tmp_path)
+    assert set(files_in(tmp_path / "old-town")) == set(files_in(tmp_path / "blank")) == FILES
+    index = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert 'href="old-town/report.html"' in index
+    assert "Old &lt;Town&gt;" in index
+
+
+def test_folder_names_are_safe_short_and_unique():
+    names = folder_names(["../up", "A/B", "a b", "CON", "index.html", "東京", "why " * 50])
+    assert sorted(names.values()) == ["a-b", "a-b-2", "con-2", "index-html", "up", "why-" * 9 + "why", "東京"]
