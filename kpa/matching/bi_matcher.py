@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 from kpa.matching.matcher import Matcher
 from kpa.runtime.engines import Engine
@@ -58,7 +59,13 @@ class BiMatcher(Matcher):
         """The scores of products of embeddings, which `embed` made with the same `topic`."""
         if self.curve is None:
             return np.clip(cosines, 0, 1)
-        return 1 / (1 + np.exp(-self.curve.logits(cosines, topic)))
+        return expit(self.curve.logits(cosines, topic))
+
+    def cosine_at(self, score: float, topic: str | None = None) -> float:
+        """The inverse of `score_cosines`."""
+        if self.curve is None:
+            return score
+        return float((logit(score) - self.curve.logits(0.0, topic)) / self.curve.scale)
 
     def _score(
         self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None

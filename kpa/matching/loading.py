@@ -11,15 +11,14 @@ from kpa.runtime.hardware import best_device, resolve_precision
 from kpa.runtime.loading import fingerprint, model_folder, read_config
 
 SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate"}  # folders in model_cards/
+ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
-    return (
-        shipped_folder("model_cards") / SHIPPED[str(name)]
-        if name in SHIPPED
-        else model_folder(name, revision)
-    )
+    if name in SHIPPED:
+        return shipped_folder("model_cards") / SHIPPED[str(name)]
+    return model_folder(ALIASES.get(str(name), name), revision)
 
 
 def load_matcher(name: str | Path, revision: str | None, precision: str) -> Matcher:

@@ -1,0 +1,87 @@
+"""The sentences and clauses that could stand as key points, and how well each would read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kpa.summary.sentences import count_words
+
+MAX_CANDIDATES = 2500
+
+_CLAUSE_BREAK = re.compile(
+    r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(?:and|but|because|so that|which|since|especially)\s))\s*",
+    re.I,
+)
+_OPENER = re.compile(
+    r"""(?:(?:and|but|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls
+    |honestly|additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|feel|believe)(?:\ that|\ like)?(?!\ (?:of|safe|unsafe))
+    )\b[\s,:!]+|[\s"“”'(\[])*""",
+    re.I | re.VERBOSE,
+)
+_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap)\b|[\s.!,:"“”。！])*$""", re.I)
+_WORD = re.compile(r"[^\W\d_]+")
+
+# What makes a text a worse key point, each with the share of its quality that is left.
+_FLAWS = {
+    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|there are (some|others))\b": 0.3,
+    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even)\b": 0.4,
+    r"^(is|are|was|were|has|have|had|would|should|could|can|will|not just|not only)\b": 0.5,
+    r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very)$": 0.3,
+    r"\b(them|these|those|it)\b": 0.8,
+    r"[?？]": 0.4,
+    r"[,，、/&:]|\b(and|or|but)\b": 0.65,
+    r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.5,
+    r"\b(i|my|me)\b": 0.75,
+    r"\b(sucks?|damn\w*|crap\w*|shit\w*|fuck\w*|hell|stupid|freaking)\b": 0.5,
+}
+_FLAW_PATTERNS = [(re.compile(pattern, re.I), left) for pattern, left in _FLAWS.items()]
+_SHORT = {1: 0.3, 2: 0.75}  # by words: a bare subject makes no point
+IDEAL_WORDS = 8  # beyond it, each word costs
+PER_EXTRA_WORD = 0.94
+CLAUSE = 0.85  # a piece of a sentence may have lost what it needed
+RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`text` is one unbroken piece of the sentence at place `sentence`. `quality` is in (0, 1]."""
+
+    text: str
+    sentence: int
+    quality: float
+    is_whole: bool
+
+
+def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
+    """The best-reading pieces of the sentences, each wording once, best first."""
+    frequency = Counter(word for sentence in sentences for word in set(_WORD.findall(sentence.lower())))
+    found = [
+        Candidate(text, place, quality(text, frequency) * (1 if is_whole else CLAUSE), is_whole)
+        for place, sentence in enumerate(sentences)
+        for text, is_whole in _pieces(sentence)
+    ]
+    best: dict[str, Candidate] = {}
+    for candidate in sorted(found, key=lambda candidate: (-candidate.quality, candidate.sentence)):
+        best.setdefault(candidate.text.lower(), candidate)
+    return list(best.values())[:MAX_CANDIDATES]
+
+
+def quality(text: str, frequency: Counter[str]) -> float:
+    """How well `text` reads as a key point: short, whole, one point, and in words that others use."""
+    words = count_words(text)
+    score = _SHORT.get(words, PER_EXTRA_WORD ** max(0, words - IDEAL_WORDS))
+    for pattern, left in _FLAW_PATTERNS:
+        score *= left if pattern.search(text) else 1
+    return score * RARE_WORD ** min(2, sum(frequency[word] == 1 for word in _WORD.findall(text.lower())))
+
+
+def _pieces(sentence: str) -> Iterator[tuple[str, bool]]:
+    yield _trimmed(sentence) or sentence, True
+    clauses = _CLAUSE_BREAK.split(sentence)
+    if len(clauses) > 1:
+        yield from ((text, False) for text in map(_trimmed, clauses) if count_words(text) >= 3)
+
+
+def _trimmed(text: str) -> str:
+    return _CLOSER.sub("", _OPENER.sub("", text, count=1), count=1)

@@ -1,0 +1,89 @@
+"""Choosing key points among candidates: greedy maximum coverage that rewards closer matches too.
+
+Every sentence is worth something once a key point matches it, and more the closer its best key point is.
+So the first choices are general and cover much, and later ones are specific and claim parts of the same ground.
+"""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+
+NO_SIDE = -1
+MATCH_WORTH = 0.25  # of a bare match; a sentence identical to its key point adds 1
+
+
+@dataclass(frozen=True)
+class Granularity:
+    """A candidate whose closeness to a chosen key point is above `same` repeats it."""
+
+    same: float
+    most: int  # key points, unless the user names a number
+
+
+GRANULARITIES = {
+    "coarse": Granularity(0.25, 20),
+    "normal": Granularity(0.5, 50),
+    "fine": Granularity(0.7, 100),
+}
+
+
+@dataclass(frozen=True)
+class Points:
+    """Texts as the matcher sees them. Two can match only where their `sides` are equal, or one is `NO_SIDE`."""
+
+    embeddings: Floats
+    sides: NDArray[np.intp]
+
+    def __getitem__(self, places: list[int] | slice) -> "Points":
+        return Points(self.embeddings[places], self.sides[places])
+
+    def may_match(self, others: "Points") -> NDArray[np.bool_]:
+        mine = self.sides[:, None]
+        return (mine == others.sides) | (mine == NO_SIDE) | (others.sides == NO_SIDE)
+
+    def closeness(self, others: "Points", least_cosine: float) -> Floats:
+        """1 for identical texts, 0 for the weakest match, and negative for no match."""
+        cosines = self.embeddings @ others.embeddings.T
+        return np.where(self.may_match(others), (cosines - least_cosine) / max(1 - least_cosine, 1e-6), -1)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Sentences to cover. `weights` damp duplicates; `counts` are the comments that each stands for."""
+
+    sentences: Points
+    weights: Floats
+    counts: Floats
+    least_cosine: float
+
+    def worth(self, key_points: Points) -> Floats:
+        closeness = key_points.closeness(self.sentences, self.least_cosine)
+        return np.where(closeness >= 0, MATCH_WORTH + closeness, 0)
+
+
+def choose(
+    candidates: Points, quality: Floats, seeds: Points, coverage: Coverage, same: float, min_count: int
+) -> Iterator[int]:
+    """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments."""
+    worth = coverage.worth(candidates)
+    best = coverage.worth(seeds).max(axis=0, initial=0)
+    repeats = (candidates.closeness(seeds, coverage.least_cosine) > same).any(axis=1)
+    # Gains only fall, so a stale gain is an upper bound and most candidates are never looked at again.
+    queue = [(-gain, place) for place, gain in enumerate((worth @ coverage.weights * quality).tolist())]
+    heapq.heapify(queue)
+    while queue:
+        _, place = heapq.heappop(queue)
+        if repeats[place] or coverage.counts[worth[place] > best].sum() < min_count:
+            continue
+        gain = float(np.maximum(worth[place] - best, 0) @ coverage.weights * quality[place])
+        if queue and gain < -queue[0][0]:
+            heapq.heappush(queue, (-gain, place))
+            continue
+        yield place
+        best = np.maximum(best, worth[place])
+        repeats |= candidates.closeness(candidates[[place]], coverage.least_cosine)[:, 0] > same

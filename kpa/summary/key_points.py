@@ -1,0 +1,100 @@
+"""From a corpus to a flat list of key points, and their matches."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from scipy import sparse
+
+from kpa.summary.candidates import find_candidates
+from kpa.summary.casing import Casing
+from kpa.summary.corpus import Corpus
+from kpa.summary.extraction import GRANULARITIES, Coverage, Points, choose
+from kpa.summary.records import KeyPoint
+from kpa.summary.sampling import stable_sample
+from kpa.summary.scoring import Scoring
+from kpa.summary.settings import Settings
+
+# Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
+EXTRACTION_SAMPLE = 10_000
+SENTENCES_AT_A_TIME = 20_000
+SPARE = 1.3  # more are extracted than wanted, since some will turn out equivalent
+
+
+def usual_min_count(comments: int) -> int:
+    """2 for a hundred comments, 5 for a thousand, 53 for a hundred thousand."""
+    return max(2, round(math.sqrt(comments) / 6))
+
+
+def most_key_points(settings: Settings) -> int:
+    return settings.max_key_points or GRANULARITIES[settings.granularity].most + len(settings.key_points)
+
+
+def extract(
+    corpus: Corpus,
+    seeds: Sequence[KeyPoint],
+    scoring: Scoring,
+    least_cosine: float,
+    settings: Settings,
+    min_count: int,
+) -> list[KeyPoint]:
+    """New key points, numbered after the `seeds`, the one that adds most first."""
+    sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
+    sample = [place for place, text in enumerate(corpus.texts) if text in sampled]
+    texts = [corpus.texts[place] for place in sample]
+    counts = corpus.comment_counts()
+    scaled = counts[sample] * counts.sum() / counts[sample].sum()
+    coverage = Coverage(
+        corpus.points[sample], 1 + np.log(counts[sample], dtype=np.float32), scaled, least_cosine
+    )
+
+    candidates = find_candidates(texts)
+    sources = [sample[candidate.sentence] for candidate in candidates]
+    points = corpus.points[sources]
+    # A whole sentence already has an embedding, near enough for choosing.
+    if pieces := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
+        points.embeddings[pieces] = scoring.embed(
+            [candidates[place].text for place in pieces], "Encoding clauses"
+        )
+    quality = np.array([candidate.quality for candidate in candidates])
+    same = GRANULARITIES[settings.granularity].same
+    chosen = choose(points, quality, _points(seeds, corpus, scoring), coverage, same, min_count)
+    casing = Casing(texts)
+    return [
+        KeyPoint(
+            id=number,
+            text=casing.tidy(candidates[place].text),
+            side=corpus.side_of(sources[place]),
+            source_row=corpus.spans[sources[place]][0].row,
+        )
+        for number, place in enumerate(
+            islice(chosen, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))), len(seeds)
+        )
+    ]
+
+
+def match(
+    corpus: Corpus, key_points: Sequence[KeyPoint], scoring: Scoring, lowest: float
+) -> sparse.csr_array:
+    """The scores [key points, sentences] from `lowest` up. A key point matches only its own side."""
+    points, texts = _points(key_points, corpus, scoring), [point.text for point in key_points]
+    parts = []
+    for start in range(0, len(corpus.texts), SENTENCES_AT_A_TIME):
+        part = slice(start, start + SENTENCES_AT_A_TIME)
+        sentences = corpus.points[part]
+        if scoring.matcher is scoring.encoder:
+            cosines = points.embeddings.astype(np.float64) @ sentences.embeddings.T
+            scores = scoring.encoder.score_cosines(cosines, scoring.topic)
+        else:
+            scores = scoring.matcher.score(corpus.texts[part], texts, scoring.topic).T
+        scores = scores.round(6)
+        parts.append(sparse.csr_array(np.where(points.may_match(sentences) & (scores >= lowest), scores, 0)))
+    return sparse.hstack(parts, format="csr")
+
+
+def _points(key_points: Sequence[KeyPoint], corpus: Corpus, scoring: Scoring) -> Points:
+    if not key_points:
+        return corpus.points[:0]
+    sides = np.array([corpus.side_index(point.side) for point in key_points])
+    return Points(scoring.embed([point.text for point in key_points]), sides)

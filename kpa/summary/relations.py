@@ -1,0 +1,84 @@
+"""Arranging counted key points in a tree, equivalent ones as one node."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from kpa.hierarchy.build import build_hierarchy
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scores import EVEN_ODDS, TextScorer
+from kpa.summary.records import KeyPoint
+from kpa.summary.settings import Settings
+
+
+@dataclass(frozen=True)
+class Relating:
+    """The scorer that `--scorer` names: an inclusion scorer, a text scorer, or the mean of one of each."""
+
+    inclusion: str | None
+    text: TextScorer | None
+    builder: str
+
+    @classmethod
+    def load(cls, settings: Settings, *, english: bool) -> "Relating":
+        name = settings.scorer if settings.scorer != "auto" else "combined" if english else "bininc"
+        if name in INCLUSION_SCORERS:
+            return cls(name, None, settings.builder)
+        from kpa.hierarchy.scorers.text import load_text_scorer
+
+        text = load_text_scorer("default" if name in ("text", "combined") else name, settings.precision)
+        return cls(None if name == "text" else "bininc", text, settings.builder)
+
+    def scores(self, texts: Sequence[str], matches: sparse.csr_array) -> np.ndarray:
+        """How far each key point supports each other one, on a scale where 0.5 is even odds."""
+        parts = [INCLUSION_SCORERS[self.inclusion](matches)] if self.inclusion else []
+        if self.text:
+            parts.append(np.interp(self.text(texts), [0, self.text.threshold, 1], [0, EVEN_ODDS, 1]))
+        return np.mean(parts, axis=0)
+
+
+def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating: Relating) -> list[KeyPoint]:
+    """The key points that remain, with their ids, and with parents and other wordings filled in.
+
+    A supplied key point is never merged away, and a supplied tree is kept as it is.
+    """
+    placed = list(key_points)
+    keeps_tree = any(point.parent_id is not None for point in key_points)
+    merged: set[int] = set()
+    for side in dict.fromkeys(point.side for point in key_points):
+        ids = [point.id for point in key_points if point.side == side]
+        if keeps_tree and all(key_points[id].source_row is None for id in ids):
+            continue
+        texts = [key_points[id].text for id in ids]
+        tree = build_hierarchy(texts, scores=relating.scores(texts, matches[ids]), builder=relating.builder)
+        # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
+        heads = [ids[min(cluster)] for cluster in tree.clusters]
+        for cluster, head, parent in zip(tree.clusters, heads, tree.parents, strict=True):
+            others = [key_points[ids[member]] for member in sorted(cluster)[1:]]
+            repeats = [point for point in others if point.source_row is not None]
+            merged.update(point.id for point in repeats)
+            wordings = key_points[head].other_wordings + tuple(point.text for point in repeats)
+            placed[head] = replace(key_points[head], other_wordings=wordings)
+            parents = {
+                head: None if parent is None else heads[parent],
+                **{point.id: head for point in others},
+            }
+            for id, parent_id in parents.items():
+                if not (keeps_tree and key_points[id].source_row is None):
+                    placed[id] = replace(placed[id], parent_id=parent_id)
+    return [point for point in placed if point.id not in merged]
+
+
+def keep(key_points: Sequence[KeyPoint], kept: Sequence[int]) -> list[KeyPoint]:
+    """The key points with the ids in `kept`, numbered in that order, each under its nearest kept ancestor."""
+    by_id = {point.id: point for point in key_points}
+    new_ids = {id: place for place, id in enumerate(kept)}
+
+    def kept_parent(point: KeyPoint) -> int | None:
+        if point.parent_id is None:
+            return None
+        return new_ids[point.parent_id] if point.parent_id in new_ids else kept_parent(by_id[point.parent_id])
+
+    return [replace(by_id[id], id=new_ids[id], parent_id=kept_parent(by_id[id])) for id in kept]

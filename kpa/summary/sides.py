@@ -1,0 +1,99 @@
+"""Which side each sentence is on: from a column of stances or ratings, or from its sentiment."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.data.written_trees import read_written_trees
+from kpa.errors import KpaError
+from kpa.summary.sampling import stable_sample
+from kpa.tables.table import Table, fold
+
+POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+SIDE_COLUMNS = ("stance", "rating", "stars", "sentiment")  # used without being asked for
+MAX_NAMED_SIDES = 5
+_SCALE_MIDDLES = {1: 0.5, 5: 3, 10: 5.5, 100: 50}  # by the top of the scale
+
+SENTIMENT_EXAMPLES = 400  # of each side
+RIDGE = 1.0
+CLEAR_SENTIMENT = 0.5  # on a scale where the examples are -1 and 1
+BOTH_SIDES_SHARE = 0.12  # a file has both sides when this share of its sentences is clearly on each
+
+
+def find_side_column(table: Table) -> str | None:
+    """A column whose name and values both say that it holds sides."""
+    for column in table.columns:
+        if fold(column) in SIDE_COLUMNS:
+            try:
+                if len(set(read_sides(table.columns[column], column)) - {None}) > 1:
+                    return column
+            except KpaError:
+                continue
+    return None
+
+
+def read_sides(values: Sequence[str], column: str) -> list[str | None]:
+    """Numbers are positive above the middle of their scale and negative below; words name their own sides.
+
+    A blank, or the middle itself, gives None.
+    """
+    cells = [fold(value) for value in values]
+    try:
+        numbers = {cell: _number(cell) for cell in set(cells) if cell}
+    except ValueError:
+        if len(set(cells) - {""}) > MAX_NAMED_SIDES:
+            raise KpaError(
+                f"Column {column!r} holds neither ratings nor at most {MAX_NAMED_SIDES} stances. "
+                "Name another with --side-column, or use --split-by."
+            ) from None
+        return [cell or None for cell in cells]
+    low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
+    middle = (
+        0 if low < 0 else next((at for top, at in _SCALE_MIDDLES.items() if high <= top), (low + high) / 2)
+    )
+    sides = {
+        cell: POSITIVE if number > middle else NEGATIVE
+        for cell, number in numbers.items()
+        if number != middle
+    }
+    return [sides.get(cell) for cell in cells]
+
+
+def _number(cell: str) -> float:
+    """Also reads "4,5", "4/5" and "4 stars"."""
+    number = float(cell.replace(",", ".").replace("/", " ").split()[0] if cell.strip("/") else cell)
+    if not math.isfinite(number):
+        raise ValueError(cell)
+    return number
+
+
+def sentiments(
+    embeddings: NDArray[np.float32], embed: Callable[[list[str]], NDArray[np.float32]]
+) -> NDArray[np.floating]:
+    """About 1 for praise and -1 for a complaint or a request.
+
+    The model is a ridge regression on the matcher's own embeddings, fitted to model-written key points. It needs
+    no second encoder, and unlike a model of film reviews it doesn't take "Improve the buses" for praise.
+    """
+    points = [point for subject in read_written_trees() for point in subject.points]
+    texts = [
+        text
+        for side in (POSITIVE, NEGATIVE)
+        for text in stable_sample(
+            (point.wordings[0] for point in points if point.side == side), SENTIMENT_EXAMPLES
+        )
+    ]
+    examples = embed(texts).astype(np.float64)
+    centre = examples.mean(axis=0)
+    examples -= centre
+    labels = np.repeat([1.0, -1.0], SENTIMENT_EXAMPLES)
+    direction = np.linalg.solve(examples.T @ examples + RIDGE * np.eye(len(centre)), examples.T @ labels)
+    return embeddings @ direction.astype(np.float32) - centre @ direction
+
+
+def has_both_sides(sentiment: NDArray[np.floating]) -> bool:
+    return bool(
+        min(np.mean(sentiment > CLEAR_SENTIMENT), np.mean(sentiment < -CLEAR_SENTIMENT)) >= BOTH_SIDES_SHARE
+    )
