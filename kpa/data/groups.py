@@ -44,12 +44,14 @@ def group_of_subject(subject: WrittenSubject) -> Group:
     points = subject.points
     rows: dict[str, list[int]] = {}
     for place, point in enumerate(points):
-        made = {place, *point.ancestors}
-        rows |= dict.fromkeys(point.sentences, [int(other in made) for other in range(len(points))])
+        labels = _labels(points, place)
+        rows |= dict.fromkeys(point.sentences, labels)
         rows |= dict.fromkeys(
             point.opposites, [0 if other.side == point.side else UNDECIDED for other in points]
         )
-        rows |= dict.fromkeys(point.wordings, _wording_labels(points, place))
+        # A bi-encoder is symmetric: it can't match child to parent and yet refuse parent to child.
+        below = [place in other.ancestors for other in points]
+        rows |= dict.fromkeys(point.wordings, np.where(below, UNDECIDED, labels).tolist())
     return Group(
         topic=None,
         stance=None,
@@ -59,12 +61,11 @@ def group_of_subject(subject: WrittenSubject) -> Group:
     )
 
 
-def _wording_labels(points: Sequence[WrittenPoint], place: int) -> list[int]:
-    # A bi-encoder is symmetric: it can't match child to parent and yet refuse parent to child.
-    made = {place, *points[place].ancestors}
-    return [
-        UNDECIDED if place in point.ancestors else int(other in made) for other, point in enumerate(points)
-    ]
+def _labels(points: Sequence[WrittenPoint], place: int) -> list[int]:
+    """A point matches itself and its parent. Pulling it to higher ancestors too would blur it with its cousins."""
+    ancestors = points[place].ancestors
+    known = dict.fromkeys(ancestors, UNDECIDED) | dict.fromkeys((place, *ancestors[-1:]), 1)
+    return [known.get(other, 0) for other in range(len(points))]
 
 
 def sample_arguments(groups: Sequence[Group], most: int | None) -> list[Group]:

@@ -1,7 +1,7 @@
 """Matching with a bi-encoder: each text is embedded once, and all pairs are scored by a matrix product."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,20 @@ class ScoreCurve:
     scale: float
     centre: float
     topic_centre: float
+    open_bias: float
     use_topic: bool
 
     @classmethod
     def of(cls, config: Mapping[str, Any]) -> "ScoreCurve":
-        return cls(config["scale"], config["centre"], config["topic_centre"], config["use_topic"])
+        return cls(**{field.name: config[field.name] for field in fields(cls)})
 
     def logits(self, cosines: Any, topic: str | None) -> Any:
-        return self.scale * (cosines - (self.topic_centre if topic and self.use_topic else self.centre))
+        centre = self.topic_centre if topic and self.use_topic else self.centre
+        return self.scale * (cosines - centre) + (0 if topic else self.open_bias)
+
+    def in_training(self) -> "ScoreCurve":
+        """The curve for data in which matches are as common as in the training set."""
+        return replace(self, open_bias=0)
 
 
 def unit(vectors: Any) -> Any:

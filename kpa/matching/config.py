@@ -27,6 +27,9 @@ class BiEncoderConfig(MatcherConfig):
 
     With `use_topic`, a given topic's direction is taken out of both embeddings. That lowers all cosines,
     so `topic_centre` then stands for `centre`.
+
+    Without a topic, `open_bias` is added to the logit. One training pair in five is a match, but in an open
+    survey with dozens of key points about one in fifteen is, and Bayes' rule lowers the odds to suit.
     """
 
     model_type = BI_ENCODER
@@ -34,6 +37,7 @@ class BiEncoderConfig(MatcherConfig):
     scale: float = 12.0
     centre: float = 0.6
     topic_centre: float = 0.45
+    open_bias: float = -1.2
 
 
 class CrossEncoderConfig(MatcherConfig):

@@ -70,7 +70,7 @@ class BiEncoderTrainer(MatcherTrainer):
         ]
         super().__init__(parts, train_dataset=examples, data_collator=self._collate, **arguments)
         self.groups, self.targets, self.loss = groups, targets, loss
-        self.curve = ScoreCurve.of(parts.model.config.to_dict())
+        self.curve = ScoreCurve.of(parts.model.config.to_dict()).in_training()
         texts = list(
             {text for group in groups for text in (*group.arguments.values(), *group.key_points.values())}
         )

@@ -5,17 +5,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
-from kpa.data.groups import Group
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
-from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.matcher import Matcher
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.tables.staging import staged_folder
 from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.hub.recipes import describe_model
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
@@ -56,7 +53,7 @@ def run(
     wanted[data.threshold_split] |= bool(calibrates)
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
-        matcher.thresholds = _calibrate(matcher, splits[data.threshold_split], scored[data.threshold_split])
+        matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
     results = (trained.metrics if trained else _earlier_results(args)) | _results(scored, matcher.thresholds)
 
     if args.should_save:
@@ -66,6 +63,8 @@ def run(
                 trained.save(folder, model)
             _write_splits(scored, folder)
             write_json(folder / RESULTS, results)
+        if trained:
+            describe_model(args, model, data, loss)
         _log_headlines(results, args.output_dir)
     args.distributed_state.wait_for_everyone()
     return results
@@ -80,15 +79,6 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
     return Matcher.from_pretrained(
         model.model_name_or_path, revision=model.model_revision, precision=model.precision
     )
-
-
-def _calibrate(matcher: Matcher, groups: Sequence[Group], scored: ScoredSplit) -> dict[str, float]:
-    variants = [scored]
-    if isinstance(matcher, BiMatcher) and matcher.curve and matcher.curve.use_topic:
-        # The topic is optional, so one set of thresholds must serve with and without it.
-        variants.append(score_split(matcher, groups, with_topic=False))
-    labels, scores = zip(*(variant.labelled() for variant in variants), strict=True)
-    return calibrate(np.concatenate(labels), np.concatenate(scores))
 
 
 def _earlier_results(args: RunArguments) -> dict[str, float]:

@@ -67,13 +67,13 @@ class ScoredSplit:
         }
 
 
-def score_split(matcher: Matcher, groups: Sequence[Group], *, with_topic: bool = True) -> ScoredSplit:
+def score_split(matcher: Matcher, groups: Sequence[Group]) -> ScoredSplit:
     matcher.engine.truncated.clear()
     scores = [
         matcher.score(
             group.arguments.values(),
             group.key_points.values(),
-            group.topic if with_topic else None,
+            group.topic,
             group.stance,
         )
         for group in groups

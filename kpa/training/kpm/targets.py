@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
+from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.matcher import Matcher
 from kpa.training.kpm.arguments import LossArguments
 from kpa.training.kpm.scoring import score_split
@@ -24,6 +25,8 @@ def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[NDArr
     logger.info("Scoring the training data with the teacher, %s", loss.teacher)
     teacher = Matcher.from_pretrained(loss.teacher)
     teacher.engine.shared = True
+    if isinstance(teacher, BiMatcher) and teacher.curve:
+        teacher.curve = teacher.curve.in_training()
     weight = loss.teacher_weight
     return [
         np.where(group.labels == UNDECIDED, scores, (1 - weight) * group.labels + weight * scores)
