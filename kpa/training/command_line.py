@@ -26,15 +26,23 @@ def flag(default: Any, help: str, **options: Any) -> Any:
     return field(default=default, metadata=metadata)
 
 
+def changed_flags(arguments: Any) -> dict[str, Any]:
+    """The flags of one dataclass that are not at their defaults."""
+    defaults = vars(HfArgumentParser(type(arguments)).parse_args([]))
+    given = {item.name: getattr(arguments, item.name) for item in fields(arguments) if item.init}
+    return {name: value for name, value in given.items() if value != defaults[name]}
+
+
 @dataclass
 class RunArguments(TrainingArguments):
-    """Every `TrainingArguments` flag. `--bf16` holds only where it is native, so one recipe suits any machine."""
+    """Every `TrainingArguments` flag. `--bf16` holds only where it is native, so recipes suit any machine."""
 
     overwrite_output_dir: bool = flag(False, "Replace a finished model in --output_dir.")
 
     def __post_init__(self) -> None:
         if not self.output_dir:
             raise KpaError("Name a folder for the results with --output_dir.")
+        self.given = changed_flags(self)  # before they are adjusted to this machine
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         self.bf16: bool
         if self.bf16 and not has_native_bf16(
