@@ -16,9 +16,7 @@ from kpa.evaluation.mean_average_precision import UNDECIDED, average_precision
 from kpa.tables.reading import read_table
 
 
-def labelled_scores(
-    matcher: kpa.Matcher, folder: Path, entry: dict[str, Any]
-) -> tuple[np.ndarray, np.ndarray]:
+def labelled_scores(matcher: kpa.Matcher, folder: Path, entry: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
     table = read_table(folder / entry["file"], text_column=entry["column"])
     texts = table.columns[table.text_column(entry["column"])]
     scores = matcher.score([texts[row] for row in entry["rows"]], entry["key_points"])

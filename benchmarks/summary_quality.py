@@ -39,7 +39,5 @@ if __name__ == "__main__":
     print("| method | coverage | grouping |\n|---|---|---|")
     for name in arguments.methods:
         results = [(group.labels, *METHODS[name](group)) for group in groups]
-        figures = [
-            (coverage(labels, sources), grouping(labels, assigned)) for labels, sources, assigned in results
-        ]
+        figures = [(coverage(labels, sources), grouping(labels, assigned)) for labels, sources, assigned in results]
         print("| {} | {:.3f} | {:.3f} |".format(name, *np.mean(figures, axis=0)), flush=True)

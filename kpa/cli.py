@@ -32,16 +32,12 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, title="commands")
 
     def add(name: str, command: Any) -> argparse.ArgumentParser:
-        subparser = commands.add_parser(
-            name, help=command.__doc__, description=command.__doc__, allow_abbrev=False
-        )
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
         subparser.set_defaults(command=command)
         return subparser
 
     summarize = add("summarize", _summarize)
-    summarize.add_argument(
-        "file", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text; - for standard input"
-    )
+    summarize.add_argument("file", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text; - for standard input")
     summarize.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     for setting in fields(Settings):
         shown = f" (default: {setting.default})" if setting.default else ""
@@ -52,9 +48,7 @@ def _parser() -> argparse.ArgumentParser:
 
     rethreshold = add("rethreshold", _rethreshold)
     rethreshold.add_argument("folder", type=Path, help="a folder that kpa summarize wrote")
-    rethreshold.add_argument(
-        "--out", required=True, type=Path, metavar="DIR", help="it may be the same folder"
-    )
+    rethreshold.add_argument("--out", required=True, type=Path, metavar="DIR", help="it may be the same folder")
     level = rethreshold.add_mutually_exclusive_group(required=True)
     level.add_argument("--strictness", choices=STRICTNESSES)
     level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE")
@@ -73,10 +67,9 @@ def _summarize(file: str, out: Path, quiet: bool, **options: Any) -> None:
         return
     if isinstance(result, dict):
         save_split(result, options["split_by"], out)
-        print(
-            *(f"== {' '.join(value.split())!r} ==\n{summary}\n" for value, summary in result.items()),
-            sep="\n",
-        )
+        for value, summary in result.items():
+            print(f"\n{options['split_by']}: {value!r}")
+            _show(summary)
         print(f"Open {out / 'index.html'}", file=sys.stderr)
     else:
         _save_and_show(result, out)
@@ -89,7 +82,13 @@ def _rethreshold(folder: Path, out: Path, strictness: str | float) -> None:
     _save_and_show(Summary.load(folder).rethreshold(strictness), out)
 
 
+def _show(summary: Any) -> None:
+    print(summary, flush=True)
+    for note in summary.notes:
+        print(f"note: {note}", file=sys.stderr)
+
+
 def _save_and_show(summary: Any, out: Path) -> None:
     summary.save(out)
-    print(summary, flush=True)
+    _show(summary)
     print(f"\nOpen {out / 'report.html'}", file=sys.stderr)

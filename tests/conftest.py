@@ -63,9 +63,7 @@ def tiny_backbone(tmp_path_factory):
         if kind == "xlnet":
             sizes = {"d_model": 32, "n_layer": layers, "n_head": 2, "d_head": 16, "d_inner": 64}
         torch.manual_seed(0)
-        config = AutoConfig.for_model(
-            kind, vocab_size=len(tokenizer), pad_token_id=0, initializer_range=0.2, **sizes
-        )
+        config = AutoConfig.for_model(kind, vocab_size=len(tokenizer), pad_token_id=0, initializer_range=0.2, **sizes)
         folder = tmp_path_factory.mktemp(kind)
         AutoModel.from_config(config).save_pretrained(folder)
         tokenizer.save_pretrained(folder)
@@ -102,9 +100,7 @@ def tiny_sbert(tiny_backbone, tmp_path_factory):
     from sentence_transformers import SentenceTransformer
 
     folder = tmp_path_factory.mktemp("sbert")
-    SentenceTransformer(str(tiny_backbone("bert", 1)), device="cpu").save(
-        str(folder), create_model_card=False
-    )
+    SentenceTransformer(str(tiny_backbone("bert", 1)), device="cpu").save(str(folder), create_model_card=False)
     return folder
 
 
@@ -120,9 +116,7 @@ def toy_data(tmp_path_factory):
         }
         for number, (topic, stance) in enumerate((topic, stance) for topic in topics for stance in (1, -1)):
             group = f"{split}{number}"
-            files["key_points"] += [
-                [f"k_{group}_{k}", reason, topic, stance] for k, reason in enumerate(REASONS)
-            ]
+            files["key_points"] += [[f"k_{group}_{k}", reason, topic, stance] for k, reason in enumerate(REASONS)]
             for a in range(11):
                 text = f"{OPENINGS[a % 4]}{REASONS[a % 3]} {number}"
                 files["arguments"].append([f"a_{group}_{a}", text, topic, stance])
@@ -160,7 +154,17 @@ def run_kpm(kpm_flags):
 
 @pytest.fixture(scope="session")
 def trained_bi(run_kpm, tmp_path_factory):
-    more = ["--architecture", "bi", "--use_topic", "--lora_rank", 4, "--contrastive_weight", 0.3]
+    more = [
+        "--architecture",
+        "bi",
+        "--use_topic",
+        "--key_point_prefix",
+        "k: ",
+        "--lora_rank",
+        4,
+        "--contrastive_weight",
+        0.3,
+    ]
     return run_kpm(tmp_path_factory.mktemp("bi"), *more, "--max_steps", 30, "--learning_rate", 0.01)
 
 

@@ -44,14 +44,9 @@ def group_of_subject(subject: WrittenSubject) -> Group:
     points = subject.points
     rows: dict[str, list[int]] = {}
     for place, point in enumerate(points):
-        labels = _labels(points, place)
-        rows |= dict.fromkeys(point.sentences, labels)
-        rows |= dict.fromkeys(
-            point.opposites, [0 if other.side == point.side else UNDECIDED for other in points]
-        )
-        # A bi-encoder is symmetric: it can't match child to parent and yet refuse parent to child.
-        below = [place in other.ancestors for other in points]
-        rows |= dict.fromkeys(point.wordings, np.where(below, UNDECIDED, labels).tolist())
+        denied = [0 if other.side == point.side else UNDECIDED for other in points]
+        rows |= dict.fromkeys(point.opposites, denied)
+        rows |= dict.fromkeys((*point.sentences, *point.wordings), _labels(points, place))
     return Group(
         topic=None,
         stance=None,

@@ -10,9 +10,7 @@ from kpa.runtime.loading import FORMAT_VERSION
 
 
 class MatcherConfig(PreTrainedConfig):
-    sub_configs_defaults: ClassVar = {
-        "encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")
-    }
+    sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")}
 
     encoder_config: PreTrainedConfig | dict | None = None
     format_version: int = FORMAT_VERSION
@@ -25,6 +23,9 @@ class MatcherConfig(PreTrainedConfig):
 class BiEncoderConfig(MatcherConfig):
     """The score is `sigmoid(scale * (cosine - centre))`.
 
+    `key_point_prefix` marks a text as a key point. That makes the score asymmetric: a specific sentence can
+    match a general key point without the general sentence matching the specific key point.
+
     With `use_topic`, a given topic's direction is taken out of both embeddings. That lowers all cosines,
     so `topic_centre` then stands for `centre`.
 
@@ -34,6 +35,7 @@ class BiEncoderConfig(MatcherConfig):
 
     model_type = BI_ENCODER
 
+    key_point_prefix: str = ""
     scale: float = 12.0
     centre: float = 0.6
     topic_centre: float = 0.45

@@ -37,12 +37,8 @@ class CrossMatcher(Matcher):
         return np.concatenate(parts).reshape(len(distinct), len(key_points))[places]
 
     @torch.no_grad()
-    def _score_pairs(
-        self, pairs: list[tuple[str, str]], topic: str | None, stance: int | None
-    ) -> NDArray[np.float64]:
-        pooled = self.engine.run(
-            [(with_topic(sentence, topic, stance), key_point) for sentence, key_point in pairs]
-        )
+    def _score_pairs(self, pairs: list[tuple[str, str]], topic: str | None, stance: int | None) -> NDArray[np.float64]:
+        pooled = self.engine.run([(with_topic(sentence, topic, stance), key_point) for sentence, key_point in pairs])
         device = self.model.device
         fused = self.fusion.of_pairs(pairs).to(device) if self.fusion else None
         logits = self.model.classify(torch.from_numpy(pooled).to(device), fused)

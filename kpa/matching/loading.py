@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from kpa.matching.bi_matcher import BiMatcher, ScoreCurve
+from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.matcher import Matcher
 from kpa.runtime.engines import Network, load_engine
 from kpa.runtime.folders import shipped_folder
@@ -27,7 +27,7 @@ def load_matcher(name: str | Path, revision: str | None, precision: str) -> Matc
     config = read_config(folder)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder))
     if config.get("model_type") == BI_ENCODER:
-        return BiMatcher(engine(partial(_bi_network, folder)), config["thresholds"], ScoreCurve.of(config))
+        return BiMatcher.trained(engine(partial(_bi_network, folder)), config)
     if config.get("model_type") == CROSS_ENCODER:
         from kpa.matching.networks import load_parts
 

@@ -40,7 +40,7 @@ class MatcherModel(PreTrainedModel):
 
 
 class BiEncoder(MatcherModel):
-    """Embeds sentences and key points alike, so that all pairs are scored by one matrix product."""
+    """Embeds sentences and key points apart, so that all pairs are scored by one matrix product."""
 
     config_class = BiEncoderConfig
 
@@ -52,9 +52,7 @@ class BiEncoder(MatcherModel):
         self, input_ids: Tensor, attention_mask: Tensor | None = None, token_type_ids: Tensor | None = None
     ) -> Tensor:
         """An embedding of unit length for each text."""
-        return torch.nn.functional.normalize(
-            self.pool(input_ids, attention_mask, token_type_ids).float(), dim=-1
-        )
+        return torch.nn.functional.normalize(self.pool(input_ids, attention_mask, token_type_ids).float(), dim=-1)
 
 
 class CrossEncoder(MatcherModel):
@@ -86,9 +84,7 @@ class CrossEncoder(MatcherModel):
         return SequenceClassifierOutput(loss=loss, logits=logits)
 
 
-MODELS: dict[str, type[MatcherModel]] = {
-    model.config_class.model_type: model for model in (BiEncoder, CrossEncoder)
-}
+MODELS: dict[str, type[MatcherModel]] = {model.config_class.model_type: model for model in (BiEncoder, CrossEncoder)}
 
 for _model_type, _model in MODELS.items():
     AutoConfig.register(_model_type, _model.config_class, exist_ok=True)

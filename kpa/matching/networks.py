@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from kpa.matching.bi_matcher import BiMatcher, ScoreCurve
+from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.cross_matcher import CrossMatcher
 from kpa.matching.matcher import Matcher
 from kpa.matching.models import MODELS, BiEncoder, MatcherModel
@@ -30,9 +30,8 @@ class Parts:
         return Network(self.model, self.model.pool, self.tokenizer, self.model.config.max_length)
 
     def matcher(self, engine: Engine) -> Matcher:
-        config = self.model.config
         if isinstance(self.model, BiEncoder):
-            return BiMatcher(engine, config.thresholds, ScoreCurve.of(config.to_dict()))
+            return BiMatcher.trained(engine, self.model.config.to_dict())
         return CrossMatcher(engine, self.model, self.fusion)
 
     def save(self, folder: Path) -> None:

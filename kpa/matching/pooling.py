@@ -36,9 +36,7 @@ POOLINGS = {
     "cls": Pooling(lambda layers, mask, last: _class_token(layers[-1], mask, last), depth=1),
     "avg_last": Pooling(lambda layers, mask, _: _mean(layers[-1], mask), depth=1),
     "avg_2ndlast": Pooling(lambda layers, mask, _: _mean(layers[-2], mask), depth=2),
-    "avg_sumlast4": Pooling(
-        lambda layers, mask, _: _mean(torch.stack(list(layers[-4:])).sum(dim=0), mask), depth=4
-    ),
+    "avg_sumlast4": Pooling(lambda layers, mask, _: _mean(torch.stack(list(layers[-4:])).sum(dim=0), mask), depth=4),
 }
 
 

@@ -44,9 +44,7 @@ class Fusion:
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> torch.Tensor:
         """For each pair, the embeddings of its two texts side by side."""
         self.prepare([text for pair in pairs for text in pair])
-        return torch.from_numpy(
-            np.array([[self.embeddings[text] for text in pair] for pair in pairs])
-        ).flatten(1)
+        return torch.from_numpy(np.array([[self.embeddings[text] for text in pair] for pair in pairs])).flatten(1)
 
     def save(self, model_folder: Path) -> None:
         self.model.save(str(model_folder / FUSION_FOLDER), create_model_card=False)

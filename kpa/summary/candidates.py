@@ -50,14 +50,13 @@ class Candidate:
     text: str
     sentence: int
     quality: float
-    is_whole: bool
 
 
 def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
     """The best-reading pieces of the sentences, each wording once, best first."""
     frequency = Counter(word for sentence in sentences for word in set(_WORD.findall(sentence.lower())))
     found = [
-        Candidate(text, place, quality(text, frequency) * (1 if is_whole else CLAUSE), is_whole)
+        Candidate(text, place, quality(text, frequency) * (1 if is_whole else CLAUSE))
         for place, sentence in enumerate(sentences)
         for text, is_whole in _pieces(sentence)
     ]

@@ -18,9 +18,7 @@ class Casing:
             if not _is_shouted(sentence):
                 for word in _WORD.findall(sentence)[1:]:
                     seen[word.lower()][word] += 1
-        self.usual = {
-            word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()
-        }
+        self.usual = {word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()}
 
     def tidy(self, text: str) -> str:
         """The same words, changed only in case, spacing and punctuation."""

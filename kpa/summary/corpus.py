@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ def build_corpus(
     """`row_sides` come from a column. `by_sentiment` is auto, always or never, for whatever they leave open."""
     spans = defaultdict(list)
     for span in sentences:
-        text = " ".join(comments[span.row][span.start : span.end].split())
+        text = " ".join(normalize("NFC", comments[span.row][span.start : span.end]).split())
         spans[text, (row_sides[span.row] if row_sides else None) or ""].append(span)
     keys = sorted(spans)
     texts = [text for text, _ in keys]
@@ -55,8 +56,7 @@ def build_corpus(
         sentiment = sentiments(embeddings, scoring.embed)
         if by_sentiment == "always" or any(sides) or has_both_sides(sentiment):
             sides = [
-                side or (POSITIVE if value > 0 else NEGATIVE)
-                for side, value in zip(sides, sentiment, strict=True)
+                side or (POSITIVE if value > 0 else NEGATIVE) for side, value in zip(sides, sentiment, strict=True)
             ]
     names = tuple(sorted({side or NEUTRAL for side in sides})) if any(sides) else ()
     indexes = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in sides])

@@ -45,18 +45,12 @@ def extract(
     texts = [corpus.texts[place] for place in sample]
     counts = corpus.comment_counts()
     scaled = counts[sample] * counts.sum() / counts[sample].sum()
-    coverage = Coverage(
-        corpus.points[sample], 1 + np.log(counts[sample], dtype=np.float32), scaled, least_cosine
-    )
+    coverage = Coverage(corpus.points[sample], 1 + np.log(counts[sample], dtype=np.float32), scaled, least_cosine)
 
     candidates = find_candidates(texts)
     sources = [sample[candidate.sentence] for candidate in candidates]
-    points = corpus.points[sources]
-    # A whole sentence already has an embedding, near enough for choosing.
-    if pieces := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
-        points.embeddings[pieces] = scoring.embed(
-            [candidates[place].text for place in pieces], "Encoding clauses"
-        )
+    embeddings = scoring.embed_key_points([candidate.text for candidate in candidates], "Encoding candidates")
+    points = Points(embeddings, corpus.points.sides[sources])
     quality = np.array([candidate.quality for candidate in candidates])
     same = GRANULARITIES[settings.granularity].same
     chosen = choose(points, quality, _points(seeds, corpus, scoring), coverage, same, min_count)
@@ -74,9 +68,7 @@ def extract(
     ]
 
 
-def match(
-    corpus: Corpus, key_points: Sequence[KeyPoint], scoring: Scoring, lowest: float
-) -> sparse.csr_array:
+def match(corpus: Corpus, key_points: Sequence[KeyPoint], scoring: Scoring, lowest: float) -> sparse.csr_array:
     """The scores [key points, sentences] from `lowest` up. A key point matches only its own side."""
     points, texts = _points(key_points, corpus, scoring), [point.text for point in key_points]
     parts = []
@@ -97,4 +89,4 @@ def _points(key_points: Sequence[KeyPoint], corpus: Corpus, scoring: Scoring) ->
     if not key_points:
         return corpus.points[:0]
     sides = np.array([corpus.side_index(point.side) for point in key_points])
-    return Points(scoring.embed([point.text for point in key_points]), sides)
+    return Points(scoring.embed_key_points([point.text for point in key_points]), sides)

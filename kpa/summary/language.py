@@ -9,9 +9,7 @@ from kpa.summary.sampling import stable_sample
 ENGLISH = "en"
 SAMPLE = 300
 # Common in English and rare in its neighbours. A corpus rich in them needs no classifier, which is slow to load.
-_ENGLISH_WORDS = re.compile(
-    r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I
-)
+_ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I)
 
 
 def main_language(texts: Iterable[str]) -> str:

@@ -66,9 +66,7 @@ def run(
         return summarizer(table)
     summaries = {value: summarizer(part, allow_few=True) for value, part in _split(table, split_by).items()}
     if not any(summary.key_points for summary in summaries.values()):
-        raise KpaError(
-            f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column."
-        )
+        raise KpaError(f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column.")
     return summaries
 
 
@@ -86,9 +84,7 @@ def _with_real_columns(settings: Settings, table: Table) -> Settings:
         if (asked := getattr(settings, name)) is not None:
             found[name] = column = table.find(asked)
             if column == text_column:
-                raise KpaError(
-                    f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}."
-                )
+                raise KpaError(f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}.")
             read(table.columns[column], column)
     return replace(settings, **found)
 

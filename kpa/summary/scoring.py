@@ -28,20 +28,17 @@ class Scoring:
 
     @classmethod
     def load(cls, settings: Settings, *, progress: bool, shared: bool) -> "Scoring":
-        matcher = Matcher.from_pretrained(
-            settings.model, revision=settings.revision, precision=settings.precision
-        )
-        encoder = (
-            matcher
-            if isinstance(matcher, BiMatcher)
-            else Matcher.from_pretrained(precision=settings.precision)
-        )
+        matcher = Matcher.from_pretrained(settings.model, revision=settings.revision, precision=settings.precision)
+        encoder = matcher if isinstance(matcher, BiMatcher) else Matcher.from_pretrained(precision=settings.precision)
         assert isinstance(encoder, BiMatcher)
         matcher.engine.shared = encoder.engine.shared = shared
         return cls(matcher, encoder, settings.topic, progress)
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         return self.encoder.embed(texts, self.topic, label if self.progress else None)
+
+    def embed_key_points(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
+        return self.embed(self.encoder.as_key_points(texts), label)
 
     def thresholds(self, embeddings: NDArray[np.float32]) -> dict[str, float]:
         """The matcher's own, or else ones derived from the scores between the corpus's sentences."""
@@ -52,9 +49,7 @@ class Scoring:
             (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))], self.topic
         )
         boost = max(1, LEAST_NEIGHBOURS / len(sample) / MATCHING_SHARES["normal"])
-        cuts = {
-            name: np.quantile(scores, 1 - min(0.5, share * boost)) for name, share in MATCHING_SHARES.items()
-        }
+        cuts = {name: np.quantile(scores, 1 - min(0.5, share * boost)) for name, share in MATCHING_SHARES.items()}
         return {name: float(np.clip(cut, *PLAUSIBLE_COSINES)) for name, cut in cuts.items()}
 
     def least_cosine(self, thresholds: Mapping[str, float]) -> float:

@@ -45,9 +45,7 @@ def split_comments(texts: Sequence[str], language: str) -> tuple[list[Span], lis
     """The sentences of all rows, and the rows that have none."""
     sentences, skipped = [], []
     for row, text in enumerate(texts):
-        found = [
-            Span(row, start, end) for start, end in _spans(text, language) if _says_something(text[start:end])
-        ]
+        found = [Span(row, start, end) for start, end in _spans(text, language) if _says_something(text[start:end])]
         if found and _says_something(text):
             sentences += found
         else:

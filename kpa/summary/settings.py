@@ -29,18 +29,12 @@ class Settings:
         type=int,
         metavar="N",
     )
-    granularity: str = _option(
-        "normal", "how finely points are told apart", choices=("coarse", "normal", "fine")
-    )
+    granularity: str = _option("normal", "how finely points are told apart", choices=("coarse", "normal", "fine"))
     strictness: str = _option("normal", "how close a match must be", choices=STRICTNESSES)
-    threshold: float | None = _option(
-        None, "the least score of a match, in place of --strictness", type=float
-    )
+    threshold: float | None = _option(None, "the least score of a match, in place of --strictness", type=float)
     topic: str | None = _option(None, "what all comments are about, so that it doesn't count towards a match")
     sides: str = _option("auto", "summarise praise and complaint apart", choices=("auto", "always", "never"))
-    side_column: str | None = _option(
-        None, "a column of stances or ratings that gives the sides", metavar="COLUMN"
-    )
+    side_column: str | None = _option(None, "a column of stances or ratings that gives the sides", metavar="COLUMN")
     compare_by: str | None = _option(None, "compare the shares of this column's groups", metavar="COLUMN")
     weight_column: str | None = _option(None, "survey weights, applied to shares", metavar="COLUMN")
     model: str = _option("default", "default, accurate, multilingual, a folder or a Hub id", metavar="ID")
@@ -52,9 +46,7 @@ class Settings:
         "combined (text and bininc; auto's choice for English), or a text scorer's folder or Hub id to combine",
         metavar="NAME",
     )
-    builder: str = _option(
-        "tncf", "what arranges them", choices=("tncf", "reduced_forest", "greedy", "greedy_gs")
-    )
+    builder: str = _option("tncf", "what arranges them", choices=("tncf", "reduced_forest", "greedy", "greedy_gs"))
 
     def check(self) -> None:
         for setting in fields(self):
@@ -63,9 +55,7 @@ class Settings:
                 raise KpaError(f"{_flag(setting.name)} is {value!r}. Choose from {', '.join(choices)}.")
             if setting.metadata.get("type") is int and value is not None:
                 if not isinstance(value, Integral) or value < 1:
-                    raise KpaError(
-                        f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up."
-                    )
+                    raise KpaError(f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up.")
         if self.threshold is not None and not (isinstance(self.threshold, Real) and 0 < self.threshold <= 1):
             raise KpaError(f"--threshold is {self.threshold!r}, and must be above 0 and at most 1.")
         if self.max_key_points and len(self.key_points) > self.max_key_points:

@@ -50,14 +50,8 @@ def read_sides(values: Sequence[str], column: str) -> list[str | None]:
             ) from None
         return [cell or None for cell in cells]
     low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
-    middle = (
-        0 if low < 0 else next((at for top, at in _SCALE_MIDDLES.items() if high <= top), (low + high) / 2)
-    )
-    sides = {
-        cell: POSITIVE if number > middle else NEGATIVE
-        for cell, number in numbers.items()
-        if number != middle
-    }
+    middle = 0 if low < 0 else next((at for top, at in _SCALE_MIDDLES.items() if high <= top), (low + high) / 2)
+    sides = {cell: POSITIVE if number > middle else NEGATIVE for cell, number in numbers.items() if number != middle}
     return [sides.get(cell) for cell in cells]
 
 
@@ -81,9 +75,7 @@ def sentiments(
     texts = [
         text
         for side in (POSITIVE, NEGATIVE)
-        for text in stable_sample(
-            (point.wordings[0] for point in points if point.side == side), SENTIMENT_EXAMPLES
-        )
+        for text in stable_sample((point.wordings[0] for point in points if point.side == side), SENTIMENT_EXAMPLES)
     ]
     examples = embed(texts).astype(np.float64)
     centre = examples.mean(axis=0)
@@ -94,6 +86,4 @@ def sentiments(
 
 
 def has_both_sides(sentiment: NDArray[np.floating]) -> bool:
-    return bool(
-        min(np.mean(sentiment > CLEAR_SENTIMENT), np.mean(sentiment < -CLEAR_SENTIMENT)) >= BOTH_SIDES_SHARE
-    )
+    return bool(min(np.mean(sentiment > CLEAR_SENTIMENT), np.mean(sentiment < -CLEAR_SENTIMENT)) >= BOTH_SIDES_SHARE)

@@ -52,19 +52,13 @@ class Summarizer:
         texts = tuple(columns.pop(str(self.settings.text_column)))
         language = main_language(texts)
         sentences, skipped = split_comments(texts, language)
-        no_model = ModelRecord(
-            self.settings.model, self.settings.precision, dict.fromkeys(STRICTNESSES, 1.0), False
-        )
-        summary = Summary(
-            texts, columns, tuple(sentences), (), (), (), tuple(skipped), 1.0, no_model, self.settings
-        )
+        no_model = ModelRecord(self.settings.model, self.settings.precision, dict.fromkeys(STRICTNESSES, 1.0), False)
+        summary = Summary(texts, columns, tuple(sentences), (), (), (), tuple(skipped), 1.0, no_model, self.settings)
         comments, needed = summary.counts.comments, MIN_COMMENTS if self.extracts else 1
         if comments >= needed:
             logger.info("%s comments, %s sentences", f"{comments:,}", f"{len(sentences):,}")
             return self._analyse(summary, language)
-        problem = (
-            f"Too few comments to summarise: {comments} in {len(texts)} rows, and it takes at least {needed}."
-        )
+        problem = f"Too few comments to summarise: {comments} in {len(texts)} rows, and it takes at least {needed}."
         if allow_few:
             return replace(summary, notes=(problem,))
         raise KpaError(f"{problem} Add comments, check --text-column, or count your own with --key-points.")
@@ -81,25 +75,19 @@ class Summarizer:
 
         key_points = list(self.supplied)
         if self.extracts:
-            key_points += extract(
-                corpus, key_points, scoring, scoring.least_cosine(thresholds), settings, min_count
-            )
+            key_points += extract(corpus, key_points, scoring, scoring.least_cosine(thresholds), settings, min_count)
         matches: tuple[Match, ...] = ()
         if key_points:
             logger.info("Matching and arranging key points")
             scores = match(corpus, key_points, scoring, min(threshold, thresholds["loose"]))
-            key_points = arrange(
-                key_points, scores * (scores >= thresholds["normal"]), self._relating[english]
-            )
+            key_points = arrange(key_points, scores * (scores >= thresholds["normal"]), self._relating[english])
             kept = self._worth_keeping(key_points, scores >= threshold, corpus, min_count)
             key_points, matches = keep(key_points, kept), _matches(scores[kept], corpus)
 
         model = ModelRecord(
             settings.model, scoring.matcher.engine.precision, thresholds, bool(scoring.matcher.thresholds)
         )
-        summary = replace(
-            summary, key_points=tuple(key_points), matches=matches, threshold=threshold, model=model
-        )
+        summary = replace(summary, key_points=tuple(key_points), matches=matches, threshold=threshold, model=model)
         return counted(replace(summary, notes=self._notes(summary, language, min_count)))
 
     def _corpus(self, summary: Summary, english: bool) -> Corpus:
@@ -117,9 +105,7 @@ class Summarizer:
         def comments(id: int) -> int:
             return len({span.row for sentence in matched[[id]].indices for span in corpus.spans[sentence]})
 
-        ids = [
-            point.id for point in key_points if point.source_row is None or comments(point.id) >= min_count
-        ]
+        ids = [point.id for point in key_points if point.source_row is None or comments(point.id) >= min_count]
         return ids[: most_key_points(self.settings)]
 
     def _notes(self, summary: Summary, language: str, min_count: int) -> tuple[str, ...]:
@@ -141,8 +127,6 @@ def _matches(scores: sparse.csr_array, corpus: Corpus) -> tuple[Match, ...]:
     pairs = scores.tocoo()
     return tuple(
         Match(key_point, span.row, span.start, span.end, score)
-        for key_point, sentence, score in zip(
-            pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True
-        )
+        for key_point, sentence, score in zip(pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True)
         for span in corpus.spans[sentence]
     )

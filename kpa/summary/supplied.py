@@ -45,9 +45,7 @@ def read_key_points(source: KeyPointSource) -> list[KeyPoint]:
 def _read_file(file: str | Path) -> list[KeyPoint]:
     table = read_table(file)
     columns = {fold(name): [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
-    texts = columns[
-        next((name for name in TEXT_COLUMNS if name in columns), None) or fold(table.text_column())
-    ]
+    texts = columns[next((name for name in TEXT_COLUMNS if name in columns), None) or fold(table.text_column())]
     ids, parents, sides, wordings = (
         columns.get(name, [""] * len(texts)) for name in ("id", "parent_id", "side", "other_wordings")
     )
@@ -60,9 +58,7 @@ def _read_file(file: str | Path) -> list[KeyPoint]:
             fold(side) or None,
             places.get(parent),
         )
-        for place, (text, parent, side, others) in enumerate(
-            zip(texts, parents, sides, wordings, strict=True)
-        )
+        for place, (text, parent, side, others) in enumerate(zip(texts, parents, sides, wordings, strict=True))
     ]
 
 
@@ -72,8 +68,6 @@ def _check_tree(points: list[KeyPoint]) -> None:
         parent = point.parent_id
         while parent is not None:
             if parent in above:
-                raise KpaError(
-                    f"The key point {points[parent].text!r} is under itself. Correct its parent_id."
-                )
+                raise KpaError(f"The key point {points[parent].text!r} is under itself. Correct its parent_id.")
             above.add(parent)
             parent = points[parent].parent_id

@@ -30,8 +30,7 @@ def _cells(name: str, values: Any) -> list[str]:
         values = values.astype(object).where(values.notna(), None)
     # A string keeps its line ends, so that a match's span slices the caller's own text.
     cells = [
-        value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value)
-        for value in values
+        value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value) for value in values
     ]
     check_rows(len(cells))
     check_cells(name, cells)

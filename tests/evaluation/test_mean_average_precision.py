@@ -134,9 +134,7 @@ def test_the_interval_holds_the_figure_and_narrows_with_more_arguments():
     widths = []
     for size in (40, 400):
         references = [reference(f"a{number}", [number % 3 > 0, 0]) for number in range(size)]
-        groups = best_matches(
-            [prediction(f"a{number}", [number / size]) for number in range(size)], references
-        )
+        groups = best_matches([prediction(f"a{number}", [number / size]) for number in range(size)], references)
         low, high = bootstrap_interval(groups)["map_strict"]
         assert low < mean_average_precision(groups)["map_strict"] < high
         widths.append(high - low)

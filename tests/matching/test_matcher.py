@@ -31,9 +31,7 @@ def test_a_score_depends_only_on_its_pair_topic_and_stance(kind, precision, trai
     alone = [[matcher.score([a], [b], "We should ban cars", -1)[0, 0] for b in KEY_POINTS] for a in SENTENCES]
     np.testing.assert_allclose(together, alone, atol=1e-5)
     assert np.abs(together - matcher.score(SENTENCES, KEY_POINTS)).max() > 1e-4
-    exact = kpa.Matcher.from_pretrained(folder, precision="fp32").score(
-        SENTENCES, KEY_POINTS, "We should ban cars", -1
-    )
+    exact = kpa.Matcher.from_pretrained(folder, precision="fp32").score(SENTENCES, KEY_POINTS, "We should ban cars", -1)
     np.testing.assert_allclose(together, exact, atol=0.1)
 
 
@@ -43,16 +41,12 @@ def test_each_distinct_text_is_encoded_once(trained_bi):
     embeddings = matcher.engine.network.model.encoder.get_input_embeddings()
     embeddings.register_forward_hook(lambda module, inputs, output: encoded.append(len(output)))
     matcher.score(SENTENCES * 3, KEY_POINTS)
-    assert sum(encoded) == len({*SENTENCES, *KEY_POINTS})
+    assert sum(encoded) == len(set(SENTENCES)) + len(KEY_POINTS)
 
 
 def test_the_adapter_alone_scores_as_the_whole_model(trained_bi):
-    whole, adapter = (
-        kpa.Matcher.from_pretrained(at, precision="fp32") for at in (trained_bi, trained_bi / "adapter")
-    )
-    np.testing.assert_allclose(
-        adapter.score(SENTENCES, KEY_POINTS), whole.score(SENTENCES, KEY_POINTS), atol=0.01
-    )
+    whole, adapter = (kpa.Matcher.from_pretrained(at, precision="fp32") for at in (trained_bi, trained_bi / "adapter"))
+    np.testing.assert_allclose(adapter.score(SENTENCES, KEY_POINTS), whole.score(SENTENCES, KEY_POINTS), atol=0.01)
     assert adapter.threshold == whole.threshold
 
 
@@ -115,9 +109,7 @@ def test_the_default_model_tells_opposites_apart():
 
 def test_the_default_model_beats_its_untrained_encoder_away_from_debates(data_dir):
     models = ("default", "sentence-transformers/all-MiniLM-L6-v2")
-    trained, untrained = (
-        measure(kpa.Matcher.from_pretrained(name), data_dir("comments"))["mean"] for name in models
-    )
+    trained, untrained = (measure(kpa.Matcher.from_pretrained(name), data_dir("comments"))["mean"] for name in models)
     assert trained > untrained
 
 

@@ -14,16 +14,12 @@ SENTENCES = ["it is safe", "as we all know by now, it saves time and much more",
 
 
 def cross_encoder(folder, pooling):
-    return build_parts(
-        ModelArguments(str(folder), architecture="cross", pooling=pooling), torch.device("cpu")
-    )
+    return build_parts(ModelArguments(str(folder), architecture="cross", pooling=pooling), torch.device("cpu"))
 
 
 @pytest.mark.parametrize("pooling", POOLINGS)
 @pytest.mark.parametrize("kind", ["bert", "roberta", "albert", "xlnet"])
-def test_a_score_is_the_same_padded_in_training_alone_and_after_saving(
-    tiny_backbone, kind, pooling, tmp_path
-):
+def test_a_score_is_the_same_padded_in_training_alone_and_after_saving(tiny_backbone, kind, pooling, tmp_path):
     parts = cross_encoder(tiny_backbone(kind), pooling)
     padded = parts.tokenizer(SENTENCES, ["it costs money"] * 3, padding=True, return_tensors="pt")
     expected = parts.model.eval()(**padded).logits.softmax(dim=-1)[:, 1].detach().numpy()
@@ -33,9 +29,7 @@ def test_a_score_is_the_same_padded_in_training_alone_and_after_saving(
     np.testing.assert_allclose(alone, expected, atol=1e-5)
     parts.save(tmp_path)
     loaded = kpa.Matcher.from_pretrained(tmp_path, precision="fp32")
-    np.testing.assert_allclose(
-        loaded.score(SENTENCES, ["other", "it costs money"])[:, 1], expected, atol=1e-5
-    )
+    np.testing.assert_allclose(loaded.score(SENTENCES, ["other", "it costs money"])[:, 1], expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(("kind", "position"), [("bert", 0), ("xlnet", -1)])
@@ -49,9 +43,7 @@ def test_cls_pooling_reads_the_pretrained_encoders_class_token(tiny_backbone, ki
     torch.testing.assert_close(parts.model.eval().pool(**tokens), expected)
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"), [("cls", 5), ("avg_last", 10), ("avg_2ndlast", 8), ("avg_sumlast4", 28)]
-)
+@pytest.mark.parametrize(("name", "expected"), [("cls", 5), ("avg_last", 10), ("avg_2ndlast", 8), ("avg_sumlast4", 28)])
 def test_poolings_read_the_right_layers_and_skip_padding(name, expected):
     layers = [layer * torch.tensor([[[1.0], [3.0], [99.0]]]) for layer in range(1, 6)]
     assert POOLINGS[name].pool(layers, torch.tensor([[1, 1, 0]]), False).item() == expected

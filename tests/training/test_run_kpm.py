@@ -33,9 +33,7 @@ def flat(predictions):
 
 
 @pytest.mark.parametrize("kind", ["bi", "cross"])
-def test_the_saved_model_gives_the_predictions_and_threshold_of_its_run(
-    kind, trained_bi, trained_cross, toy_data
-):
+def test_the_saved_model_gives_the_predictions_and_threshold_of_its_run(kind, trained_bi, trained_cross, toy_data):
     folder = trained_bi if kind == "bi" else trained_cross
     matcher = kpa.Matcher.from_pretrained(folder, precision="fp32")
     predictions = read(folder, "predictions_test.json")
@@ -89,9 +87,7 @@ def test_a_student_moves_towards_its_teacher(trained_cross, run_kpm, tmp_path):
     teacher = flat(read(trained_cross, "predictions_dev.json"))
     distances = []
     for weight in (0, 1):
-        out = run_kpm(
-            tmp_path / str(weight), "--teacher", trained_cross, "--teacher_weight", weight, "--max_steps", 25
-        )
+        out = run_kpm(tmp_path / str(weight), "--teacher", trained_cross, "--teacher_weight", weight, "--max_steps", 25)
         student = flat(read(out, "predictions_dev.json"))
         distances.append(np.mean([abs(student[pair] - teacher[pair]) for pair in teacher]))
     assert distances[1] < distances[0]
@@ -180,9 +176,7 @@ def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(kpm_flags, run_kpm
     assert process.returncode == -signal.SIGKILL
     resumed = flat(read(run_kpm(killed, *flags), "predictions_dev.json"))
     assert "Resuming from" in capsys.readouterr().err
-    assert resumed == pytest.approx(
-        flat(read(run_kpm(tmp_path / "whole", *flags), "predictions_dev.json")), abs=1e-4
-    )
+    assert resumed == pytest.approx(flat(read(run_kpm(tmp_path / "whole", *flags), "predictions_dev.json")), abs=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ["bi", "cross"])
@@ -208,14 +202,10 @@ def test_two_processes_train_and_predict_as_one_does(architecture, kpm_flags, ru
         assert flat(read(tmp_path / "two", name)) == pytest.approx(flat(read(one, name)), abs=1e-6)
 
 
-def test_selection_writes_the_papers_tables_and_resumes(
-    kpm_flags, tiny_backbone, tiny_sbert, tmp_path, monkeypatch
-):
+def test_selection_writes_the_papers_tables_and_resumes(kpm_flags, tiny_backbone, tiny_sbert, tmp_path, monkeypatch):
     monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
     backbones = [tiny_backbone("bert"), tiny_backbone("albert")]
-    flags = kpm_flags(
-        tmp_path, "--backbones", *backbones, "--sbert", tiny_sbert, "--internal_test", "--max_steps", 1
-    )
+    flags = kpm_flags(tmp_path, "--backbones", *backbones, "--sbert", tiny_sbert, "--internal_test", "--max_steps", 1)
     selection.main(flags)
     tables = {name: (tmp_path / f"{name}.md").read_text() for name in ("phase1", "phase2", "final")}
     assert [text.count("\n") - 2 for text in tables.values()] == [3, 16, 3]

@@ -10,31 +10,24 @@ TEST_TOPICS = 3  # in Cosenza's internal test split
 
 @dataclass
 class ModelArguments:
-    model_name_or_path: str = flag(
-        "default", "An encoder or a trained matcher: a Hub id, a folder or a shipped name."
-    )
+    model_name_or_path: str = flag("default", "An encoder or a trained matcher: a Hub id, a folder or a shipped name.")
     model_revision: str | None = flag(None, "The Hub revision of that model.")
-    architecture: str | None = flag(
-        None, "By default bi, or a trained matcher's own.", choices=["bi", "cross"]
-    )
+    architecture: str | None = flag(None, "By default bi, or a trained matcher's own.", choices=["bi", "cross"])
     pooling: str | None = flag(None, "cls (cross's default), avg_last (bi's), avg_2ndlast or avg_sumlast4.")
-    use_topic: bool = flag(
-        False, "cross: prepend the topic, negated for con. bi: remove the topic's direction."
-    )
-    sbert_fusion: str | None = flag(
-        None, "cross: a sentence-transformers model whose embeddings are concatenated."
-    )
+    use_topic: bool = flag(False, "cross: prepend the topic, negated for con. bi: remove the topic's direction.")
+    sbert_fusion: str | None = flag(None, "cross: a sentence-transformers model whose embeddings are concatenated.")
+    key_point_prefix: str = flag("", "bi: text put before key points, which lets the score be asymmetric.")
     max_length: int = flag(128, "Longer inputs are truncated, counted and reported.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
-    encoder_dropout: float | None = flag(
-        None, "In place of the encoder's own. 0 is much faster on a processor."
-    )
+    encoder_dropout: float | None = flag(None, "In place of the encoder's own. 0 is much faster on a processor.")
     precision: str = flag("auto", "For evaluation.", choices=["auto", "fp32", "bf16", "int8"])
 
     def __post_init__(self) -> None:
         if self.sbert_fusion and self.architecture != "cross":
             raise KpaError("--sbert_fusion is for cross-encoders. Add --architecture cross, or leave it out.")
+        if self.key_point_prefix and self.architecture == "cross":
+            raise KpaError("--key_point_prefix is for bi-encoders. Use --architecture bi, or leave it out.")
         if self.max_length < 8 or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
 
@@ -45,9 +38,7 @@ class DataArguments:
     internal_test: bool = flag(False, f"Hold {TEST_TOPICS} training topics out, and report on them too.")
     folds: int = flag(0, "Cross-validate: deal the train and dev topics into this many folds.")
     fold: int = flag(0, "The fold that stands in for dev, from 0.")
-    threshold_split: str = flag(
-        "dev", "The split that the thresholds are learned on.", choices=["dev", "train"]
-    )
+    threshold_split: str = flag("dev", "The split that the thresholds are learned on.", choices=["dev", "train"])
     written_trees: bool = flag(False, "Also train on the model-written reviews and survey answers.")
     max_train_samples: int | None = flag(None, "Train on about this many arguments.")
     max_eval_samples: int | None = flag(None, "Evaluate on about this many arguments of each split.")
@@ -62,9 +53,7 @@ class LossArguments:
     """For bi-encoders. A cross-encoder trains on the cross entropy of labelled pairs, as in the paper."""
 
     undecided_target: float | None = flag(None, "bi: a soft target for undecided pairs, else left out.")
-    contrastive_weight: float = flag(
-        0.0, "bi: the weight of the losses that rank a match above the alternatives."
-    )
+    contrastive_weight: float = flag(0.0, "bi: the weight of the losses that rank a match above the alternatives.")
     topic_dropout: float = flag(0.5, "bi: the share of steps without the topic, so that it stays optional.")
     teacher: str | None = flag(None, "bi: a matcher whose scores are mixed into the targets.")
     teacher_weight: float = flag(0.5, "bi: the teacher's share in the target of a labelled pair.")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -65,16 +66,14 @@ class BiEncoderTrainer(MatcherTrainer):
         loss: LossArguments,
         **arguments: Any,
     ) -> None:
-        examples = [
-            (number, row) for number, group in enumerate(groups) for row in range(len(group.arguments))
-        ]
+        examples = [(number, row) for number, group in enumerate(groups) for row in range(len(group.arguments))]
         super().__init__(parts, train_dataset=examples, data_collator=self._collate, **arguments)
         self.groups, self.targets, self.loss = groups, targets, loss
         self.curve = ScoreCurve.of(parts.model.config.to_dict()).in_training()
-        texts = list(
-            {text for group in groups for text in (*group.arguments.values(), *group.key_points.values())}
-        )
-        texts += {group.topic for group in groups if group.topic}
+        prefix = parts.model.config.key_point_prefix
+        self.key_points = [[prefix + text for text in group.key_points.values()] for group in groups]
+        arguments_and_topics = ([*group.arguments.values(), group.topic or ""] for group in groups)
+        texts = list(set(chain(*self.key_points, *arguments_and_topics)))
         encodings = parts.network().plain_tokenizer().encode_batch(texts)
         self.token_ids = {text: encoding.ids for text, encoding in zip(texts, encodings, strict=True)}
         self.truncated = sum(bool(encoding.overflowing) for encoding in encodings)
@@ -93,7 +92,7 @@ class BiEncoderTrainer(MatcherTrainer):
             group = self.groups[number]
             texts = list(group.arguments.values())
             arguments = [places.setdefault(texts[row], len(places)) for row in rows]
-            key_points = [places.setdefault(text, len(places)) for text in group.key_points.values()]
+            key_points = [places.setdefault(text, len(places)) for text in self.key_points[number]]
             topic = group.topic if self.curve.use_topic else None
             if topic:
                 places.setdefault(topic, len(places))
@@ -113,14 +112,10 @@ class BiEncoderTrainer(MatcherTrainer):
         token_ids = [self.token_ids[text] for text in texts]
         device = self.args.device
         # Distributed training wants exactly one forward pass for each backward one.
-        budget = (
-            TOKENS_PER_PASS.get(device.type, TOKENS_PER_PASS["cpu"]) if self.args.world_size == 1 else 2**62
-        )
+        budget = TOKENS_PER_PASS.get(device.type, TOKENS_PER_PASS["cpu"]) if self.args.world_size == 1 else 2**62
         passes = list(length_sorted_batches(token_ids, budget))
         padded = [
-            self.parts.tokenizer.pad(
-                {"input_ids": [token_ids[index] for index in indexes]}, return_tensors="pt"
-            )
+            self.parts.tokenizer.pad({"input_ids": [token_ids[index] for index in indexes]}, return_tensors="pt")
             for indexes in passes
         ]
         return torch.cat([model(**batch.to(device)) for batch in padded])[np.argsort(np.concatenate(passes))]

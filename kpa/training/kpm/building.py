@@ -32,9 +32,8 @@ def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
     }
     if arguments.architecture != "cross":
-        return Parts(
-            BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer
-        )
+        shared |= {"pooling": arguments.pooling or "avg_last", "key_point_prefix": arguments.key_point_prefix}
+        return Parts(BiEncoder(BiEncoderConfig(**shared), encoder), tokenizer)
     fusion = None
     if arguments.sbert_fusion:
         from kpa.matching.sbert import Fusion
@@ -62,10 +61,11 @@ def _trained_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         "architecture": "bi" if isinstance(parts.model, BiEncoder) else "cross",
         "pooling": config.pooling,
         "use_topic": config.use_topic,
+        "key_point_prefix": getattr(config, "key_point_prefix", ""),
         "sbert_fusion": getattr(config, "sbert_fusion", None),
     }
     for name, value in own.items():
-        if getattr(arguments, name) not in (None, False, value):
+        if getattr(arguments, name) not in (None, False, "", value):
             raise KpaError(
                 f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
                 f"Leave out --{name}, or start from a plain encoder."
@@ -77,20 +77,14 @@ def make_trainable(parts: Parts, arguments: ModelArguments) -> torch.nn.Module:
     """The module to train: the model itself, or the model inside an adapter."""
     encoder = parts.model.encoder
     if arguments.frozen_layers >= encoder.config.num_hidden_layers:
-        raise KpaError(
-            f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers."
-        )
+        raise KpaError(f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers.")
     trainable = parts.model.requires_grad_(True)
     if arguments.lora_rank:
         heads = ["classifier"] if isinstance(parts.model, CrossEncoder) else []
         trainable = add_adapter(parts.model, arguments.lora_rank, heads)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"\blayer\.(\d+)\.", name)
-        is_low = (
-            int(layer[1]) < arguments.frozen_layers
-            if layer
-            else arguments.frozen_layers and "embedding" in name
-        )
+        is_low = int(layer[1]) < arguments.frozen_layers if layer else arguments.frozen_layers and "embedding" in name
         # No pooling reads the last two, and distributed training stops at a weight that gets no gradient.
         if is_low or name.startswith(("pooler.", "mask_emb")):
             parameter.requires_grad = False

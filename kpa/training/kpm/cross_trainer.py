@@ -34,9 +34,7 @@ class CrossEncoderTrainer(MatcherTrainer):
         tokenizer = self.parts.tokenizer
         names = [name for name in tokenizer.model_input_names if name in examples[0]]
         batch = dict(
-            tokenizer.pad(
-                {name: [example[name] for example in examples] for name in names}, return_tensors="pt"
-            )
+            tokenizer.pad({name: [example[name] for example in examples] for name in names}, return_tensors="pt")
         )
         batch["labels"] = torch.tensor([example["label"] for example in examples])
         if self.parts.fusion:

@@ -9,9 +9,7 @@ from kpa.evaluation.mean_average_precision import UNDECIDED
 def pair_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """Binary cross entropy over the pairs whose target is not NaN. It makes scores comparable across texts."""
     known = ~targets.isnan()
-    total = torch.nn.functional.binary_cross_entropy_with_logits(
-        logits[known], targets[known], reduction="sum"
-    )
+    total = torch.nn.functional.binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")
     return total / known.sum().clamp(min=1)
 
 

@@ -30,9 +30,7 @@ def all_figures(split: ScoredSplit, thresholds: Mapping[str, float]) -> dict[str
         matches = [policy(matrix, thresholds["normal"], thresholds["loose"]) for matrix in split.scores]
         decisions[name] = split.of_labelled(matches)
     for decision, matched in decisions.items():
-        figures |= {
-            f"{name}_{decision}": value for name, value in classification_scores(labels, matched).items()
-        }
+        figures |= {f"{name}_{decision}": value for name, value in classification_scores(labels, matched).items()}
     return figures
 
 

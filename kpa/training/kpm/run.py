@@ -31,9 +31,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         run(*parse_arguments(ARGUMENTS, argv))
 
 
-def run(
-    model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments
-) -> dict[str, float]:
+def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments) -> dict[str, float]:
     """Returns what it writes to `all_results.json`."""
     if not (args.do_train or args.do_eval or args.do_predict):
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
@@ -41,9 +39,7 @@ def run(
     splits = load_splits(data, args)
     trained = train(model, data, loss, args, splits) if args.do_train else None
     if trained:
-        matcher = trained.parts.matcher(
-            TorchEngine(trained.parts.network(), resolve_precision(model.precision))
-        )
+        matcher = trained.parts.matcher(TorchEngine(trained.parts.network(), resolve_precision(model.precision)))
     else:
         matcher = _load_to_evaluate(model)
     matcher.engine.shared = True
@@ -76,9 +72,7 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
             f"{model.model_name_or_path} is not a trained cross-encoder. Add --do_train, "
             "or use --architecture bi for the untrained cosine baseline."
         )
-    return Matcher.from_pretrained(
-        model.model_name_or_path, revision=model.model_revision, precision=model.precision
-    )
+    return Matcher.from_pretrained(model.model_name_or_path, revision=model.model_revision, precision=model.precision)
 
 
 def _earlier_results(args: RunArguments) -> dict[str, float]:
@@ -91,9 +85,7 @@ def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float])
     results = {"threshold": thresholds["normal"]} if thresholds else {}
     for name, split in scored.items():
         if split.truncated:
-            logger.warning(
-                "%d inputs of %s are longer than the model reads, and truncated.", split.truncated, name
-            )
+            logger.warning("%d inputs of %s are longer than the model reads, and truncated.", split.truncated, name)
         figures = {
             "truncated": split.truncated,
             **(all_figures(split, thresholds) if split.has_labels else {}),

@@ -48,12 +48,8 @@ class ScoredSplit:
         found = []
         for group, scores in zip(self.groups, self.scores, strict=True):
             allowed = np.where((group.labels != UNDECIDED) | (not labelled_only), scores, -np.inf)
-            best = zip(
-                group.arguments, allowed.max(axis=1), group.labels, allowed.argmax(axis=1), strict=True
-            )
-            found.append(
-                [BestMatch(name, score, labels[at]) for name, score, labels, at in best if score >= 0]
-            )
+            best = zip(group.arguments, allowed.max(axis=1), group.labels, allowed.argmax(axis=1), strict=True)
+            found.append([BestMatch(name, score, labels[at]) for name, score, labels, at in best if score >= 0])
         return found
 
     def measures(self) -> dict[str, float]:

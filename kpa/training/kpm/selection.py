@@ -32,9 +32,7 @@ SPLIT_PREFIXES = {"dev": "eval", "internal test": "internal_test", "test": "test
 @dataclass
 class SelectionArguments:
     backbones: list[str] = flag([], "The encoders of phase 1. By default, --model_name_or_path alone.")
-    sbert: str = flag(
-        "sentence-transformers/paraphrase-mpnet-base-v2", "For the untrained baseline, and for fusion."
-    )
+    sbert: str = flag("sentence-transformers/paraphrase-mpnet-base-v2", "For the untrained baseline, and for fusion.")
     seeds: list[int] = flag([], "Repeat each run with these seeds. By default, --seed alone.")
     grid: bool = flag(True, "--no_grid only compares the backbones, as the other flags set them up.")
 
@@ -59,11 +57,7 @@ class Selection:
         winner = self._compare("phase1", basic, [untrained])
         best = self._compare("phase2", self._variants(winner))
         results = self._test(best)
-        rows = [
-            Row(split, results, prefix)
-            for split, prefix in SPLIT_PREFIXES.items()
-            if f"{prefix}_loss" in results
-        ]
+        rows = [Row(split, results, prefix) for split, prefix in SPLIT_PREFIXES.items() if f"{prefix}_loss" in results]
         self._write("final", rows)
         logger.info("The best model is %s", self._folder(best, self._seeds()[0], 0))
 
@@ -73,24 +67,17 @@ class Selection:
         poolings = [name for name, pooling in POOLINGS.items() if pooling.depth <= layers]
         if len(poolings) < len(POOLINGS):
             logger.warning("With %d layers, the grid has only the poolings %s.", layers, ", ".join(poolings))
-        variants = [
-            _variant(model, *choice)
-            for choice in product(poolings, (False, True), (None, self.options.sbert))
-        ]
+        variants = [_variant(model, *choice) for choice in product(poolings, (False, True), (None, self.options.sbert))]
         return {_variant_name(variant): variant for variant in variants}
 
-    def _compare(
-        self, table: str, models: dict[str, ModelArguments], beside: Sequence[Row] = ()
-    ) -> ModelArguments:
+    def _compare(self, table: str, models: dict[str, ModelArguments], beside: Sequence[Row] = ()) -> ModelArguments:
         rows = [Row(name, self._measure(model), "eval") for name, model in models.items()]
         self._write(table, [*beside, *rows])
         return models[max(rows, key=lambda row: row.results["eval_map_avg"]).name]
 
     def _measure(self, model: ModelArguments, *, train: bool = True) -> dict[str, float]:
         runs = product(self._seeds() if train else self._seeds()[:1], range(self.data.folds or 1))
-        return mean_of(
-            [self._run(model, self._folder(model, *at), *at, do_train=train, do_eval=True) for at in runs]
-        )
+        return mean_of([self._run(model, self._folder(model, *at), *at, do_train=train, do_eval=True) for at in runs])
 
     def _test(self, model: ModelArguments) -> dict[str, float]:
         results = []
@@ -101,9 +88,7 @@ class Selection:
             results.append(_read_results(folder) | tested)
         return mean_of(results)
 
-    def _run(
-        self, model: ModelArguments, folder: Path, seed: int, fold: int, **steps: bool
-    ) -> dict[str, float]:
+    def _run(self, model: ModelArguments, folder: Path, seed: int, fold: int, **steps: bool) -> dict[str, float]:
         if (folder / RESULTS).exists():
             return _read_results(folder)
         logger.info("Running %s", folder)
@@ -113,9 +98,7 @@ class Selection:
         return run(model, replace(self.data, fold=fold), self.loss, args)
 
     def _folder(self, model: ModelArguments, seed: int, fold: int) -> Path:
-        name = re.sub(
-            r"[^\w.]+", "-", f"{model.model_name_or_path} {model.architecture} {_variant_name(model)}"
-        )
+        name = re.sub(r"[^\w.]+", "-", f"{model.model_name_or_path} {model.architecture} {_variant_name(model)}")
         return Path(self.args.output_dir, "runs", name.strip("-."), f"seed{seed}-fold{fold}")
 
     def _seeds(self) -> list[int]:

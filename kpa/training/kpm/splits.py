@@ -13,9 +13,7 @@ from kpa.training.kpm.arguments import TEST_TOPICS, DataArguments
 def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group]]:
     """`train`, `dev`, `internal_test` and `test`, as far as the data has them, checked for what the run needs."""
     dataset = load_dataset("argkp", data.data_dir)
-    splits = {
-        name.replace("validation", "dev"): groups_of_pairs(rows.to_list()) for name, rows in dataset.items()
-    }
+    splits = {name.replace("validation", "dev"): groups_of_pairs(rows.to_list()) for name, rows in dataset.items()}
     if data.internal_test:
         train = splits.get("train", [])
         splits["train"], splits["internal_test"] = _hold_out(train, _shuffled_topics(train)[:TEST_TOPICS])
@@ -26,12 +24,8 @@ def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group
     needed[data.threshold_split] |= args.do_train
     for name in filter(needed.get, needed):
         if not splits.get(name):
-            raise KpaError(
-                f"This run needs a {name} split. Add arguments_{name}.csv, its key points and labels."
-            )
-        if name != "test" and not all(
-            any((group.labels == label).any() for group in splits[name]) for label in (0, 1)
-        ):
+            raise KpaError(f"This run needs a {name} split. Add arguments_{name}.csv, its key points and labels.")
+        if name != "test" and not all(any((group.labels == label).any() for group in splits[name]) for label in (0, 1)):
             raise KpaError(f"labels_{name}.csv needs both matches (1) and non-matches (0).")
     return {
         name: sample_arguments(groups, data.max_train_samples if name == "train" else data.max_eval_samples)
@@ -48,7 +42,5 @@ def _shuffled_topics(groups: Sequence[Group]) -> list[str]:
 def _hold_out(groups: Sequence[Group], topics: Sequence[str]) -> tuple[list[Group], list[Group]]:
     kept = [group for group in groups if group.topic not in topics]
     if not kept or not topics:
-        raise KpaError(
-            "There are too few topics to hold any out. Leave out --internal_test, or lower --folds."
-        )
+        raise KpaError("There are too few topics to hold any out. Leave out --internal_test, or lower --folds.")
     return kept, [group for group in groups if group.topic in topics]

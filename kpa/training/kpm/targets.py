@@ -19,9 +19,7 @@ logger = logging.getLogger(__name__)
 def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[NDArray[np.float64]]:
     """A matrix for each group, with NaN for the pairs to leave out."""
     if not loss.teacher:
-        return [
-            np.where(group.labels == UNDECIDED, _undecided(group, loss), group.labels) for group in groups
-        ]
+        return [np.where(group.labels == UNDECIDED, _undecided(group, loss), group.labels) for group in groups]
     logger.info("Scoring the training data with the teacher, %s", loss.teacher)
     teacher = Matcher.from_pretrained(loss.teacher)
     teacher.engine.shared = True

@@ -42,8 +42,6 @@ class MatcherTrainer(Trainer):
         self.control: Any = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
-    def _get_collator_with_removed_columns(
-        self, data_collator: Callable, description: str | None = None
-    ) -> Callable:
+    def _get_collator_with_removed_columns(self, data_collator: Callable, description: str | None = None) -> Callable:
         # The collators make the model's inputs, so they need every field of an example.
         return data_collator

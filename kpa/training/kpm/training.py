@@ -41,9 +41,7 @@ class Trained:
     def save(self, folder: Path, model: ModelArguments) -> None:
         self.parts.save(folder)
         if self.adapter is not None:
-            save_adapter(
-                self.adapter, folder / ADAPTER_FOLDER, model.model_name_or_path, model.model_revision
-            )
+            save_adapter(self.adapter, folder / ADAPTER_FOLDER, model.model_name_or_path, model.model_revision)
             self.parts.model.config.save_pretrained(folder / ADAPTER_FOLDER)
 
 
@@ -65,9 +63,7 @@ def train(
         groups += map(group_of_subject, read_written_trees())
     trainer = _trainer(parts, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
     if trainer.truncated:
-        logger.warning(
-            "%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated
-        )
+        logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
     metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
     metrics = {name: value for name, value in metrics.items() if name != "total_flos"}
     metrics |= {"train_truncated": trainer.truncated, "world_size": args.world_size}
@@ -83,7 +79,5 @@ def _trainer(parts: Parts, groups: Sequence[Group], loss: LossArguments, **argum
     if isinstance(parts.model, BiEncoder):
         return BiEncoderTrainer(parts, groups, training_targets(groups, loss), loss, **arguments)
     if loss != LossArguments():
-        raise KpaError(
-            "The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi."
-        )
+        raise KpaError("The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
     return CrossEncoderTrainer(parts, groups, **arguments)
