@@ -13,6 +13,7 @@ from typing import Any
 from kpa.errors import exit_on_error
 from kpa.runtime.processes import is_main_process
 from kpa.summary.settings import STRICTNESSES, Settings
+from kpa.training.hub.commands import add_commands
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -52,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     level = rethreshold.add_mutually_exclusive_group(required=True)
     level.add_argument("--strictness", choices=STRICTNESSES)
     level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE")
+    add_commands(add)
     return parser
 
 

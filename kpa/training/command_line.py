@@ -43,6 +43,9 @@ class RunArguments(TrainingArguments):
         if not self.output_dir:
             raise KpaError("Name a folder for the results with --output_dir.")
         self.given = changed_flags(self)  # before they are adjusted to this machine
+        # Told to push, `Trainer` would upload checkpoints and a card of its own.
+        self.push_to_hub: bool
+        self.pushes, self.push_to_hub = self.push_to_hub, False
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         self.bf16: bool
         if self.bf16 and not has_native_bf16(

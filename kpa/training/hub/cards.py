@@ -5,11 +5,13 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
+from kpa.data.loading import data_script
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import read_config
@@ -18,6 +20,7 @@ from kpa.training.output_folder import RESULTS
 CARD, RECIPE = "README.md", "recipe.json"
 RELEASE_LICENCE = "apache-2.0"
 
+_OWN_DATA = ("custom", "The author's own data")
 # The prefix of a split's figures in the results, and the split's name.
 _SPLITS = {"eval": "validation", "internal_test": "internal_test", "test": "test"}
 _MATCHING_MEASURES = {
@@ -44,44 +47,57 @@ class Figure:
     high: float | None = None
 
 
-def write_card(folder: Path, name: str | None = None) -> None:
-    """`name` is what the card's example loads: by default the folder, or a released model's short name."""
+def write_card(folder: Path) -> None:
+    model_card(folder).save(folder / CARD)
+
+
+def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
+    """The card of the model in `folder`, or of its copy for sentence-transformers."""
     recipe, results = read_config(folder, RECIPE), read_config(folder, RESULTS)
     is_scorer = (folder / SCORER_CONFIG).exists()
     is_released = folder.resolve().parent == shipped_folder("model_cards").resolve()
-    title = Path(name or folder).resolve().name
-    figures = (_hierarchy_figures if is_scorer else _matching_figures)(recipe, results)
+    title = (exported_to or folder).resolve().name
+    name = exported_to or (title.partition("-")[2] if is_released else folder)
+    own_data = not _is_benchmark("thinkp" if is_scorer else "argkp", recipe.get("data_dir"))
+    figures = (_hierarchy_figures if is_scorer else _matching_figures)(recipe, results, own_data)
     base = recipe["model_name_or_path"]
     data = ModelCardData(
         model_name=title,
         base_model=base if _is_hub_id(base) else None,
-        language=None if recipe.get("data_dir") or recipe.get("corpora_dir") else "en",
+        language=None if (recipe.get("corpora_dir") if is_scorer else own_data) else "en",
         license=RELEASE_LICENCE if is_released else None,
-        library_name="kpa",
+        library_name="sentence-transformers" if exported_to else "kpa",
         tags=["key-point-analysis", "key-point-hierarchy" if is_scorer else "key-point-matching"],
         eval_results=[figure.result for figure in figures] or None,
     )
-    card = ModelCard.from_template(
+    return ModelCard.from_template(
         data,
         template_path=str(shipped_folder("model_cards") / "template.md"),
         title=title,
-        name=json.dumps(
-            name or (title.partition("-")[2] if is_released else str(folder)), ensure_ascii=False
-        ),
+        name=json.dumps(str(name), ensure_ascii=False),
         is_scorer=is_scorer,
+        own_data=own_data,
         config=read_config(folder, SCORER_CONFIG if is_scorer else "config.json"),
         recipe=recipe,
         results=results,
         figures=figures,
         command=_command("kph" if is_scorer else "kpm", recipe),
     )
-    card.save(folder / CARD)
 
 
 def card_naming(folder: Path, repo_id: str) -> str:
     """The card in `folder`, with any edits that it has had, whose example loads `repo_id`."""
     text = (folder / CARD).read_text(encoding="utf-8")
     return re.sub(r'^MODEL = ".*"$', f'MODEL = "{repo_id}"', text, flags=re.MULTILINE)
+
+
+def _is_benchmark(name: str, data_dir: str | None) -> bool:
+    """`--data_dir` may hold the published files, or the user's own in their layout."""
+    if data_dir is None:
+        return True
+    published = {Path(path).name: checksum for path, checksum in data_script(name).SOURCE.checksums.items()}
+    files = [file for file in Path(data_dir).glob("*") if file.name in published]
+    return bool(files) and all(sha256(file.read_bytes()).hexdigest() == published[file.name] for file in files)
 
 
 def _is_hub_id(name: str) -> bool:
@@ -98,8 +114,8 @@ def _command(script: str, recipe: Mapping[str, Any]) -> str:
     return " \\\n    ".join(lines)
 
 
-def _matching_figures(recipe: Mapping[str, Any], results: Mapping[str, Any]) -> list[Figure]:
-    dataset = ("custom", "The trainer's own data") if recipe.get("data_dir") else ("argkp", "ArgKP-2021")
+def _matching_figures(recipe: Mapping[str, Any], results: Mapping[str, Any], own_data: bool) -> list[Figure]:
+    dataset = _OWN_DATA if own_data else ("argkp", "ArgKP-2021")
     splits = _SPLITS | ({"eval": f"fold_{recipe.get('fold', 0)}"} if recipe.get("folds") else {})
     return [
         _figure("Key point matching", dataset, split, measure, results, f"{prefix}_{key}")
@@ -109,10 +125,10 @@ def _matching_figures(recipe: Mapping[str, Any], results: Mapping[str, Any]) -> 
     ]
 
 
-def _hierarchy_figures(recipe: Mapping[str, Any], results: Mapping[str, Any]) -> list[Figure]:
+def _hierarchy_figures(recipe: Mapping[str, Any], results: Mapping[str, Any], own_data: bool) -> list[Figure]:
     if recipe.get("scorer") or recipe.get("scores_file"):
         return []  # they measure this scorer's mean with others
-    dataset = ("custom", "The trainer's own data") if recipe.get("data_dir") else ("thinkp", "ThinkP")
+    dataset = _OWN_DATA if own_data else ("thinkp", "ThinkP")
     return [
         _figure("Key point hierarchies", dataset, "test", measure, results, key)
         for key, measure in _HIERARCHY_MEASURES.items()

@@ -12,6 +12,7 @@ from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.tables.staging import staged_folder
 from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.hub.pushing import pushing_afterwards
 from kpa.training.hub.recipes import describe_model
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
@@ -28,7 +29,9 @@ ARGUMENTS = (ModelArguments, DataArguments, LossArguments, RunArguments)
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        run(*parse_arguments(ARGUMENTS, argv))
+        model, data, loss, args = parse_arguments(ARGUMENTS, argv)
+        with pushing_afterwards(args):
+            run(model, data, loss, args)
 
 
 def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments) -> dict[str, float]:
