@@ -90,9 +90,7 @@ class Hierarchy:
                 raise KpaError(f"The relation {edge} is not a pair of indexes into {len(clusters)} clusters.")
             general, specific = edge
             if parents.setdefault(specific, general) != general:
-                raise KpaError(
-                    f"Cluster {specific} has two parents, {parents[specific]} and {general}. Keep one."
-                )
+                raise KpaError(f"Cluster {specific} has two parents, {parents[specific]} and {general}. Keep one.")
         above = tuple(parents.get(cluster) for cluster in range(len(clusters)))
         return cls(tuple(key_points), tuple(map(tuple, clusters)), above)
 

@@ -31,8 +31,7 @@ def checked_scores(scores: ArrayLike, size: int) -> np.ndarray:
         return np.ones((0, 0))
     if matrix.shape != (size, size):
         raise KpaError(
-            f"The scores have the shape {matrix.shape}, but {size} key points need a square matrix, "
-            f"{size} by {size}."
+            f"The scores have the shape {matrix.shape}, but {size} key points need a square matrix, {size} by {size}."
         )
     np.fill_diagonal(matrix, 1)
     for faulty, fault in (

@@ -87,9 +87,7 @@ def _weigh_clusters(
 
 
 @njit
-def _weigh_lineages(
-    parents: np.ndarray, to: np.ndarray, back: np.ndarray, under: np.ndarray, over: np.ndarray
-) -> None:
+def _weigh_lineages(parents: np.ndarray, to: np.ndarray, back: np.ndarray, under: np.ndarray, over: np.ndarray) -> None:
     """Sum the gain of being under each cluster and its ancestors, and of being over its subtree."""
     for cluster in range(len(parents)):
         ancestor = cluster

@@ -16,13 +16,12 @@ TOPIC, SPECIFIC, GENERAL = "topic", "specific_idx", "general_idx"
 def read_scores(file: Path, columns: Sequence[str], sizes: Mapping[str, int]) -> list[list[np.ndarray]]:
     """For each column, a matrix for each topic. `sizes` gives the topics and their numbers of key points."""
     try:
-        table = pd.read_csv(file, dtype={TOPIC: str}, float_precision="round_trip", encoding_errors="replace")
+        table = pd.read_csv(file, converters={TOPIC: unguard}, keep_default_na=False, encoding_errors="replace")
     except (OSError, ValueError) as error:
         raise KpaError(f"Could not read the scores in {file} ({error}). Name a CSV file.") from error
     for column in TOPIC, SPECIFIC, GENERAL, *columns:
         if column not in table:
             raise KpaError(f"{file} has no column {column!r}. It has {', '.join(table.columns)}.")
-    table[TOPIC] = table[TOPIC].map(unguard, na_action="ignore")
     matrices: list[list[np.ndarray]] = [[] for _ in columns]
     for topic, size in sizes.items():
         for found, column in zip(matrices, columns, strict=True):

@@ -64,9 +64,7 @@ def evaluate_builder(scored: Scored, builder: str) -> Built:
     topics, thresholds = [], {}
     for topic, scores, step in zip(scored.topics, scored.scores, steps["f1"], strict=True):
         thresholds[topic.name] = threshold = float(THRESHOLDS[step])
-        built = build_hierarchy(
-            topic.hierarchy.key_points, scores=scores, threshold=threshold, builder=builder
-        )
+        built = build_hierarchy(topic.hierarchy.key_points, scores=scores, threshold=threshold, builder=builder)
         topics.append(replace(topic, hierarchy=built))
     return Built(measures, topics, thresholds)
 

@@ -1,0 +1,46 @@
+"""From a name to a scorer of texts. One whose int8 copies are cached loads without torch."""
+
+from functools import partial
+from pathlib import Path
+
+from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.runtime.engines import Network, load_engine
+from kpa.runtime.folders import shipped_folder
+from kpa.runtime.hardware import resolve_precision
+from kpa.runtime.loading import fingerprint, model_folder
+
+SHIPPED = {"default": "kph-default"}  # folders in model_cards/
+
+
+def load_text_scorer(name: str = "default", precision: str = "auto") -> NliScorer:
+    """Load `default`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
+
+    `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped scorer on a processor;
+    otherwise it is bf16 where that is native, and fp32 elsewhere.
+    """
+    precision = resolve_precision(precision, int8_is_checked=name in SHIPPED)
+    folder = shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name)
+    config = ScorerConfig.read(folder)
+    entailment = load_engine(partial(_entailment, folder, config), precision, partial(fingerprint, folder))
+    if (encoder := config.similarity_model) is None:
+        return NliScorer(config, entailment)
+    similarity = load_engine(
+        partial(_similarity, encoder, config),
+        precision,
+        # The scorer's config names the encoder, so one on the Hub is known without asking the Hub.
+        lambda: f"{fingerprint(folder)}-{fingerprint(Path(encoder))}",
+    )
+    return NliScorer(config, entailment, similarity)
+
+
+def _entailment(folder: Path, config: ScorerConfig) -> Network:
+    from kpa.hierarchy.scorers.networks import load_classifier
+
+    return load_classifier(folder).network(config.max_length)
+
+
+def _similarity(encoder: str, config: ScorerConfig) -> Network:
+    from kpa.hierarchy.scorers.networks import similarity_network
+
+    return similarity_network(encoder, config.max_length)

@@ -1,0 +1,5 @@
+"""`accelerate launch -m kpa.training.kph`: run_kph.py without a checkout."""
+
+from kpa.training.kph.run import main
+
+main()

@@ -1,0 +1,78 @@
+"""One run of run_kph.py: train if asked, score, build and write."""
+
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from kpa.errors import KpaError, exit_on_error
+from kpa.hierarchy.scorers.stored import write_scores
+from kpa.hierarchy.scores import TextScorer
+from kpa.tables.staging import check_writable, staged_folder
+from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
+from kpa.training.kph.scoring import Scoring
+from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
+from kpa.training.output_folder import RESULTS, finished_model, guard_output, write_json
+
+logger = logging.getLogger(__name__)
+
+ARGUMENTS = (HierarchyArguments, ScorerArguments, RunArguments)
+SCORES, TRAINING_RESULTS = "scores.csv", "train_results.json"
+# What an earlier model left in the folder says nothing about a new one.
+OUTPUTS = (RESULTS, SCORES, HIERARCHIES, *EVALUATION_FILES, "adapter/adapter_model.safetensors")
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    with exit_on_error():
+        run(*parse_arguments(ARGUMENTS, argv))
+
+
+def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) -> None:
+    """Everything is read and checked before training, and the model is saved before it is evaluated."""
+    _check(task, model, args)
+    out = Path(args.output_dir)
+    target = load_target(task)
+    scoring = Scoring(task, target.key_points, trains=args.do_train)
+    if args.do_train:
+        scores, threshold = scoring.run(_train(model, task, args))
+    else:
+        scores, threshold = scoring.run()
+    if args.should_save:
+        with staged_folder(out, obsolete=EVALUATION_FILES) as folder:
+            results, text = target.write(folder, scores, threshold)
+            write_scores(folder / SCORES, dict(zip(target.key_points, scores, strict=True)))
+            settings = {"builder": task.builder[0], "threshold": threshold}
+            write_json(folder / RESULTS, _training_results(out) | results | settings)
+        print(text, end="")
+        logger.info("Wrote %s", out)
+    args.distributed_state.wait_for_everyone()
+
+
+def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) -> None:
+    if args.do_train:
+        model.check()
+        if args.eval_strategy != "no":
+            raise KpaError("ThinkP is a test set, so it is read only after training. Leave out --eval_strategy.")
+    elif model != ScorerArguments():
+        raise KpaError("The training flags need --do_train. To evaluate a model, name it with --scorer.")
+    guard_output(args, task.scorer[0] if task.scorer else None)
+    check_writable(Path(args.output_dir))
+
+
+def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) -> TextScorer:
+    # Imported here so that evaluating stored scores loads no model code.
+    from kpa.training.kph.training import train
+
+    trained = train(model, task, args)
+    if args.should_save:
+        with staged_folder(args.output_dir, obsolete=OUTPUTS) as folder:
+            trained.save(folder)
+            write_json(folder / TRAINING_RESULTS, trained.metrics)
+    return trained.scorer
+
+
+def _training_results(out: Path) -> dict[str, Any]:
+    file = out / TRAINING_RESULTS
+    return json.loads(file.read_text(encoding="utf-8")) if finished_model(out) and file.exists() else {}

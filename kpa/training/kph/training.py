@@ -1,0 +1,115 @@
+"""The training step of run_kph.py."""
+
+import copy
+import logging
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import set_seed
+
+from kpa.data.written_trees import read_written_trees
+from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hierarchy.scorers.deberta import narrow_positions
+from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
+from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.runtime.adapters import add_adapter, save_adapter
+from kpa.runtime.hardware import resolve_precision
+from kpa.runtime.torch_engine import TorchEngine
+from kpa.training.command_line import RunArguments
+from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
+from kpa.training.kph.calibration import calibrate
+from kpa.training.kph.pairs import Pair
+from kpa.training.kph.trainer import EntailmentTrainer
+from kpa.training.kph.written_pairs import split_subjects, written_pairs
+from kpa.training.output_folder import checkpoint_to_resume
+
+logger = logging.getLogger(__name__)
+
+ADAPTER_FOLDER = "adapter"
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`classifier` has any adapter merged in; `adapter` is the unmerged model, on the NLI model `base`."""
+
+    scorer: NliScorer
+    classifier: Classifier
+    adapter: Any
+    base: str
+    metrics: dict[str, float]
+
+    def save(self, folder: Path) -> None:
+        """Write a folder that `load_text_scorer` reads, and the adapter as another inside it."""
+        self.classifier.model.save_pretrained(folder)
+        self.classifier.tokenizer.save_pretrained(folder)
+        self.scorer.config.write(folder)
+        if self.adapter is not None:
+            save_adapter(self.adapter, folder / ADAPTER_FOLDER, self.base, None)
+            self.scorer.config.write(folder / ADAPTER_FOLDER)
+
+
+def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) -> Trained:
+    """Fine-tune the NLI model, then calibrate it if there are written subjects to do that on."""
+    set_seed(args.seed)
+    precision = resolve_precision(task.precision.replace("int8", "auto"))
+    classifier = load_classifier(model.model_name_or_path)
+    similarity = None
+    if model.similarity_model:
+        similarity = TorchEngine(similarity_network(model.similarity_model, model.max_length), "fp32")
+    subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
+    checkpoint = checkpoint_to_resume(args, asdict(model))
+    pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
+
+    tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)
+    adapter = tuned if model.lora_rank else None
+    classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
+    entailment = TorchEngine(classifier.network(model.max_length), precision)
+    entailment.shared = True
+    config = ScorerConfig(
+        max_length=model.max_length, similarity_model=model.similarity_model, neighbours=model.neighbours
+    )
+    scorer = NliScorer(config, entailment, similarity)
+    if held_out:
+        config, measures = calibrate(scorer, held_out)
+        scorer, metrics = replace(scorer, config=config), metrics | measures
+    return Trained(scorer, classifier, adapter, model.model_name_or_path, metrics)
+
+
+def _weak_pairs(model: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:
+    if not (model.corpora_dir or model.argkp_corpora):
+        return []
+    # Imported here because only weak labels need the summary pipeline and ArgKP.
+    from kpa.training.kph.weak_labels import weak_pairs
+
+    return weak_pairs(model, task, seed)
+
+
+def _fine_tune(
+    classifier: Classifier,
+    pairs: list[Pair],
+    model: ScorerArguments,
+    args: RunArguments,
+    checkpoint: str | None,
+) -> tuple[Any, dict[str, float]]:
+    network = classifier.model
+    narrow_positions(network)
+    if model.encoder_dropout is not None:
+        for module in network.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = model.encoder_dropout
+    if model.lora_rank:
+        network = add_adapter(network, model.lora_rank, heads=["classifier"])
+    trainer = EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args)
+    if trainer.truncated:
+        logger.warning("%d training pairs are truncated: raise --max_length to keep them whole.", trainer.truncated)
+    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
+    metrics.pop("total_flos", None)
+    metrics |= {
+        "train_pairs": len(pairs),
+        "train_positives": sum(pair.supports for pair in pairs),
+        "train_truncated": trainer.truncated,
+        "world_size": args.world_size,
+    }
+    return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False), metrics

@@ -1,0 +1,103 @@
+"""Weak labels: summarise unlabelled corpora, and let a scorer label the pairs of their key points."""
+
+import logging
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from kpa.data.groups import groups_of_pairs
+from kpa.data.loading import load_dataset
+from kpa.errors import KpaError
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.hierarchy.scores import EVEN_ODDS
+from kpa.summary.pipeline import summarize
+from kpa.summary.summary import Summary
+from kpa.tables.reading import read_table
+from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
+from kpa.training.kph.pairs import Pair
+
+logger = logging.getLogger(__name__)
+
+Labeller = Callable[[Summary], np.ndarray]
+
+# Fine key points overlap, which gives positive pairs. No trained text scorer may shape its own labels.
+_SUMMARY_OPTIONS: dict[str, Any] = {"granularity": "fine", "scorer": "bininc", "progress": False}
+
+
+def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:
+    """Every pair that the labeller calls entailment, and a sample of the rest."""
+    corpora = dict(_corpora(scorer))
+    label = _labeller(scorer, task.precision)
+    pairs: list[Pair] = []
+    for name, comments in corpora.items():
+        try:
+            summary = summarize(comments, model=task.matcher, precision=task.precision, **_SUMMARY_OPTIONS)
+        except KpaError as error:
+            raise KpaError(f"Could not summarise {name}: {error}") from None
+        found = labelled_pairs(summary, label(summary))
+        logger.info("%s: %d key points, %d positive pairs", name, len(summary.key_points), _positives(found))
+        pairs += found
+    if not _positives(pairs):
+        raise KpaError("No pair of key points got a positive weak label. Add larger or more corpora.")
+    return downsample(pairs, scorer.negatives_per_positive, seed)
+
+
+def labelled_pairs(summary: Summary, scores: np.ndarray) -> list[Pair]:
+    """Every ordered pair of key points of one side, positive where its score is above even odds."""
+    return [
+        Pair(specific.text, general.text, bool(scores[specific.id, general.id] > EVEN_ODDS))
+        for specific, general in permutations(summary.key_points, 2)
+        if specific.side == general.side
+    ]
+
+
+def downsample(pairs: Sequence[Pair], negatives_per_positive: int, seed: int) -> list[Pair]:
+    """All positives, and at most so many negatives for each."""
+    positives = [pair for pair in pairs if pair.supports]
+    negatives = [pair for pair in pairs if not pair.supports]
+    kept = min(len(negatives), negatives_per_positive * len(positives))
+    return positives + random.Random(seed).sample(negatives, kept)
+
+
+def match_matrix(summary: Summary) -> sparse.csr_array:
+    """The scores of the matches, as [key points, sentences]."""
+    column = {(span.row, span.start): place for place, span in enumerate(summary.sentences)}
+    rows = [match.key_point_id for match in summary.matches]
+    columns = [column[match.row, match.start] for match in summary.matches]
+    scores = [match.score for match in summary.matches]
+    return sparse.csr_array((scores, (rows, columns)), shape=(len(summary.key_points), len(column)))
+
+
+def _positives(pairs: Sequence[Pair]) -> int:
+    return sum(pair.supports for pair in pairs)
+
+
+def _labeller(scorer: ScorerArguments, precision: str) -> Labeller:
+    if scorer.weak_labels in INCLUSION_SCORERS:
+        return lambda summary: INCLUSION_SCORERS[scorer.weak_labels](match_matrix(summary))
+    nli = load_text_scorer(scorer.model_name_or_path, precision)
+    return lambda summary: nli([point.text for point in summary.key_points])
+
+
+def _corpora(scorer: ScorerArguments) -> Iterator[tuple[str, list[str]]]:
+    if scorer.corpora_dir:
+        files = [file for file in sorted(Path(scorer.corpora_dir).glob("[!.]*")) if file.is_file()]
+        if not files:
+            raise KpaError(f"--corpora_dir {scorer.corpora_dir} is no folder with files. Put one corpus in each.")
+        for file in files:
+            table = read_table(file)
+            try:
+                yield str(file), table.columns[table.text_column()]
+            except KpaError:
+                raise KpaError(
+                    f"It is unclear which column of {file} holds the comments. Keep only that one."
+                ) from None
+    if scorer.argkp_corpora:
+        for group in groups_of_pairs(load_dataset("argkp")["train"]):
+            yield f"{group.topic} ({group.stance:+d})", list(group.arguments.values())

@@ -1,0 +1,53 @@
+import evaluate
+import numpy as np
+import pytest
+
+import kpa
+from kpa.evaluation.relations import auc, best_step, local_counts
+from kpa.runtime.folders import shipped_folder
+
+CHAIN = {"kps": ["a", "b", "c"], "clusters": [[0], [1], [2]], "relations": [[0, 1], [1, 2]]}
+FLAT = {**CHAIN, "relations": []}
+STAR = {**CHAIN, "relations": [[0, 1], [0, 2]]}
+
+
+@pytest.fixture(scope="module")
+def metric():
+    return evaluate.load(str(shipped_folder("metrics") / "kph_f1"))
+
+
+def test_f1_is_pooled_within_a_domain_then_averaged(metric):
+    references = [{**CHAIN, "domain": domain} for domain in ("Hotel", "Hotel", "PC")]
+    results = metric.compute(predictions=[STAR, FLAT, CHAIN], references=references)
+    assert (results["precision_hotel"], results["recall_hotel"]) == pytest.approx((1, 2 / 6))
+    assert (results["f1_hotel"], results["f1_pc"], results["f1"]) == pytest.approx((0.5, 1, 0.75))
+
+
+@pytest.mark.parametrize(
+    ("prediction", "message"),
+    [
+        ({**CHAIN, "kps": ["b", "a", "c"]}, "in their order"),
+        ({**CHAIN, "relations": [[0, 1], [1, 0]]}, "cycle"),
+        ({"kps": ["a"]}, "no 'clusters'"),
+    ],
+)
+def test_the_metric_refuses_a_faulty_prediction(metric, prediction, message):
+    with pytest.raises(kpa.KpaError, match=message):
+        metric.compute(predictions=[prediction], references=[{**CHAIN, "domain": "PC"}])
+
+
+def test_thinkp_loads_whole_and_the_metric_takes_its_rows(metric, data_dir):
+    rows = kpa.load_dataset("thinkp", data_dir("thinkp"))["test"]
+    gold = [kpa.Hierarchy.from_edges(row["kps"], row["clusters"], row["relations"]) for row in rows]
+    assert (len(gold), sum(len(hierarchy.relations()) for hierarchy in gold)) == (12, 1418)
+    assert metric.compute(predictions=rows, references=rows)["f1"] == 1
+
+
+def test_auc_takes_the_best_precision_at_each_recall_from_a_tenth_on():
+    counts = np.array([[20, 80, 20], [20, 40, 20], [10, 10, 20], [1, 1, 20]])
+    assert auc(counts) == pytest.approx(0.5 * (1 + 0.5) / 2)
+
+
+def test_a_score_equal_to_the_threshold_counts_and_ties_go_the_way_asked():
+    counts = local_counts(np.array([[1, 0.7], [0.2, 1]]), np.array([[False, True], [False, False]]))
+    assert (best_step(counts, lowest=True), best_step(counts)) == (21, 70)

@@ -1,0 +1,14 @@
+"""Tiny random NLI models."""
+
+LABELS = ("contradiction", "entailment", "neutral")
+
+
+def save_nli(backbone, folder, labels=LABELS):
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    torch.manual_seed(0)
+    model = AutoModelForSequenceClassification.from_pretrained(backbone, id2label=dict(enumerate(labels)))
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(backbone).save_pretrained(folder)
+    return str(folder)
