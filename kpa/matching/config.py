@@ -1,12 +1,12 @@
 """The configs of the two matchers. Each nests its encoder's config and stores its own thresholds."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from kpa.matching.loading import BI_ENCODER, CROSS_ENCODER
-from kpa.runtime.loading import FORMAT_VERSION
+from kpa.runtime.loading import FORMAT_VERSION, check_format_version
 
 
 class MatcherConfig(PreTrainedConfig):
@@ -18,6 +18,10 @@ class MatcherConfig(PreTrainedConfig):
     use_topic: bool = False
     max_length: int = 128
     thresholds: dict | None = None  # loose, normal and strict; None until calibrated
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format_version(self.format_version, "This model")
+        super().__post_init__(**kwargs)
 
 
 class BiEncoderConfig(MatcherConfig):

@@ -24,16 +24,13 @@ def model_folder(name: str | Path, revision: str | None = None) -> Path:
     from huggingface_hub.errors import HFValidationError
 
     try:
-        return Path(
-            snapshot_download(str(name), revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED)
-        )
+        return Path(snapshot_download(str(name), revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
     except HFValidationError:
-        raise KpaError(
-            f"The model {str(name)!r} is neither a folder nor a Hub id (namespace/name)."
-        ) from None
+        raise KpaError(f"The model {str(name)!r} is neither a folder nor a Hub id (namespace/name).") from None
     except Exception as error:  # the client lets its transport's own errors through
+        at = f" at revision {revision!r}" if revision else ""
         raise KpaError(
-            f"Could not download the model {str(name)!r} ({_first_line(error)}). Check the name and the "
+            f"Could not download the model {str(name)!r}{at} ({_first_line(error)}). Check the name and the "
             "connection, run `hf auth login` if it is private, or give a folder that holds the model."
         ) from error
 
@@ -69,12 +66,13 @@ def read_config(folder: Path, file_name: str = "config.json") -> dict[str, Any]:
         config = json.loads(file.read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise KpaError(f"{folder} holds no readable {file_name} ({error}). Name a model's folder.") from error
-    if config.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise KpaError(
-            f"{folder} has format version {config['format_version']}, and this kpa reads up to "
-            f"{FORMAT_VERSION}. Upgrade kpa."
-        )
+    check_format_version(config.get("format_version", FORMAT_VERSION), folder)
     return dict(config)
+
+
+def check_format_version(version: int, model: str | Path) -> None:
+    if version > FORMAT_VERSION:
+        raise KpaError(f"{model} has format version {version}, and this kpa reads up to {FORMAT_VERSION}. Upgrade kpa.")
 
 
 def fingerprint(folder: Path) -> str:
