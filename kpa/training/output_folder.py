@@ -22,13 +22,16 @@ def finished_model(folder: Path) -> Path | None:
     return next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
 
 
+def evaluates_own_folder(args: RunArguments, evaluated: str | None) -> bool:
+    return not args.do_train and evaluated is not None and Path(evaluated).resolve() == Path(args.output_dir).resolve()
+
+
 def guard_output(args: RunArguments, evaluated: str | None = None) -> None:
     """Refuse a folder with a finished model, unless the run only evaluates that model, `evaluated`."""
     folder = Path(args.output_dir)
     if folder.exists() and not folder.is_dir():
         raise KpaError(f"--output_dir {folder} is a file. Name a folder.")
-    only_evaluates_it = not args.do_train and evaluated and Path(evaluated).resolve() == folder.resolve()
-    if finished_model(folder) and not (args.overwrite_output_dir or only_evaluates_it):
+    if finished_model(folder) and not (args.overwrite_output_dir or evaluates_own_folder(args, evaluated)):
         raise KpaError(
             f"{folder} holds a finished model. Choose another --output_dir, or add --overwrite_output_dir."
         )

@@ -19,8 +19,8 @@ from kpa.training.kpm.building import is_trained_matcher
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, score_split
 from kpa.training.kpm.splits import load_splits
-from kpa.training.kpm.training import train
-from kpa.training.output_folder import RESULTS, finished_model, guard_output, write_json
+from kpa.training.kpm.training import ADAPTER_FOLDER, train
+from kpa.training.output_folder import RESULTS, evaluates_own_folder, guard_output, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -53,10 +53,10 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
-    results = (trained.metrics if trained else _earlier_results(args)) | _results(scored, matcher.thresholds)
+    results = (trained.metrics if trained else _earlier_results(args, model)) | _results(scored, matcher.thresholds)
 
     if args.should_save:
-        with staged_folder(Path(args.output_dir)) as folder:
+        with staged_folder(args.output_dir, obsolete=_earlier_files(args) if trained else ()) as folder:
             if trained:
                 trained.parts.model.config.thresholds = matcher.thresholds
                 trained.save(folder, model)
@@ -78,10 +78,17 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
     return Matcher.from_pretrained(model.model_name_or_path, revision=model.model_revision, precision=model.precision)
 
 
-def _earlier_results(args: RunArguments) -> dict[str, float]:
+def _earlier_results(args: RunArguments, model: ModelArguments) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
     file = Path(args.output_dir, RESULTS)
-    return json.loads(file.read_text()) if finished_model(file.parent) and file.exists() else {}
+    return json.loads(file.read_text()) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
+
+
+def _earlier_files(args: RunArguments) -> list[Path]:
+    """What an earlier model left that a new one may not write again."""
+    folder = Path(args.output_dir)
+    patterns = (f"{ADAPTER_FOLDER}/*", "predictions_*.json", "precision_recall_*.png", "mistakes_*.csv")
+    return [file.relative_to(folder) for pattern in patterns for file in folder.glob(pattern)]
 
 
 def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float]) -> dict[str, float]:
