@@ -13,6 +13,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from kpa.data.loading import data_script
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
+from kpa.matching.bi_matcher import ScoreCurve
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import read_config
 from kpa.training.output_folder import RESULTS
@@ -55,6 +56,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     """The card of the model in `folder`, or of its copy for sentence-transformers."""
     recipe, results = read_config(folder, RECIPE), read_config(folder, RESULTS)
     is_scorer = (folder / SCORER_CONFIG).exists()
+    config = read_config(folder, SCORER_CONFIG if is_scorer else "config.json")
     is_released = folder.resolve().parent == shipped_folder("model_cards").resolve()
     title = (exported_to or folder).resolve().name
     name = exported_to or (title.partition("-")[2] if is_released else folder)
@@ -77,7 +79,8 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         name=json.dumps(str(name), ensure_ascii=False),
         is_scorer=is_scorer,
         own_data=own_data,
-        config=read_config(folder, SCORER_CONFIG if is_scorer else "config.json"),
+        config=config,
+        curve=ScoreCurve.of(config) if exported_to else None,
         recipe=recipe,
         results=results,
         figures=figures,
@@ -108,7 +111,7 @@ def _is_hub_id(name: str) -> bool:
 def _command(script: str, recipe: Mapping[str, Any]) -> str:
     lines = [f"accelerate launch -m kpa.training.{script}"]
     for flag, value in recipe.items():
-        values = [] if value is True else value if isinstance(value, list) else [value]
+        values = value if isinstance(value, list) else [value]
         words = [item if isinstance(item, str) else json.dumps(item) for item in values]
         lines.append(shlex.join([f"--{flag}", *words]))
     return " \\\n    ".join(lines)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from kpa.errors import KpaError
@@ -50,7 +50,7 @@ class Repository:
         with _explained(self.id):
             earlier = self.api.list_repo_files(self.id, repo_type=self.kind, revision=self.branch)
             stale = [path for path in earlier if replaces and replaces(path) and path not in files]
-            operations = [
+            operations: list[CommitOperation] = [
                 *(CommitOperationAdd(path, content) for path, content in files.items()),
                 *(CommitOperationDelete(path) for path in stale),
             ]

@@ -11,6 +11,8 @@ from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hierarchy.scores import TextScorer
 from kpa.tables.staging import check_writable, staged_folder
 from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.hub.pushing import pushing_afterwards
+from kpa.training.hub.recipes import describe_model
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import Scoring
 from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
@@ -26,7 +28,9 @@ OUTPUTS = (RESULTS, SCORES, HIERARCHIES, *EVALUATION_FILES, "adapter/adapter_mod
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        run(*parse_arguments(ARGUMENTS, argv))
+        task, model, args = parse_arguments(ARGUMENTS, argv)
+        with pushing_afterwards(args):
+            run(task, model, args)
 
 
 def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) -> None:
@@ -45,6 +49,8 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) ->
             write_scores(folder / SCORES, dict(zip(target.key_points, scores, strict=True)))
             settings = {"builder": task.builder[0], "threshold": threshold}
             write_json(folder / RESULTS, _training_results(out) | results | settings)
+        if args.do_train:
+            describe_model(args, model, task)
         print(text, end="")
         logger.info("Wrote %s", out)
     args.distributed_state.wait_for_everyone()
