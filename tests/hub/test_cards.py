@@ -1,0 +1,73 @@
+import json
+import re
+import shlex
+import shutil
+
+import evaluate
+import pytest
+from huggingface_hub import DatasetCard, ModelCard
+
+from kpa.runtime.folders import shipped_folder
+from kpa.training.command_line import parse_arguments
+from kpa.training.hub.cards import model_card
+from kpa.training.kpm.run import ARGUMENTS
+from kpa.training.output_folder import finished_model
+
+RELEASED = [folder for folder in sorted(shipped_folder("model_cards").iterdir()) if finished_model(folder)]
+
+
+@pytest.mark.parametrize("model", ["trained_bi", "trained_cross"])
+def test_a_cards_example_runs(request, run_example, model):
+    card = (request.getfixturevalue(model) / "README.md").read_text()
+    assert run_example(card)["scores"].shape == (2, 2)
+
+
+def test_a_card_holds_the_measured_results_with_their_variant(trained_cross):
+    card = ModelCard.load(trained_cross / "README.md")
+    results = json.loads((trained_cross / "all_results.json").read_text())
+    stated = {
+        (result.dataset_split, result.metric_config): result.metric_value
+        for result in card.data.eval_results
+        if result.metric_name.startswith("Strict")
+    }
+    assert stated["test", "current"] == round(results["test_map_strict"], 4)
+    assert stated["validation", "earlier"] == round(results["eval_map_strict_earlier"], 4)
+    assert f"**{results['threshold']:.3f}**" in card.text
+    assert card.data.base_model is None  # a folder, which the Hub would refuse there
+
+
+def test_a_cards_command_and_its_recipe_repeat_the_run(trained_bi):
+    command = re.search(r"```bash\n(.*?)```", (trained_bi / "README.md").read_text(), re.DOTALL)[1]
+    flags = shlex.split(command.replace("\\\n", ""))[4:]
+    for argv in flags, [str(trained_bi / "recipe.json")]:
+        model, _, loss, args = parse_arguments(ARGUMENTS, argv)
+        assert (model.use_topic, model.lora_rank, loss.contrastive_weight) == (True, 4, 0.3)
+        assert (args.max_steps, args.learning_rate, args.do_train) == (30, 0.01, True)
+
+
+def test_only_the_published_files_are_called_argkp(trained_bi, data_dir, command, tmp_path):
+    assert "CDLA" not in (trained_bi / "README.md").read_text()
+    folder = shutil.copytree(trained_bi, tmp_path / "model")
+    recipe = json.loads((folder / "recipe.json").read_text()) | {"data_dir": str(data_dir("argkp"))}
+    (folder / "recipe.json").write_text(json.dumps(recipe))
+    command("card", folder)
+    assert "ArgKP-2021 (CDLA-Sharing-1.0)" in (folder / "README.md").read_text()
+
+
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+def test_a_released_card_is_what_kpa_card_would_write(folder):
+    card = model_card(folder)
+    assert (folder / "README.md").read_text() == str(card)
+    assert card.data.base_model and card.data.license and card.data.eval_results
+
+
+def test_the_example_of_kpa_map_gives_the_figures_on_its_card(run_example, monkeypatch):
+    monkeypatch.chdir(shipped_folder("metrics"))
+    monkeypatch.setattr(evaluate.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    card = (shipped_folder("metrics") / "kpa_map/README.md").read_text()
+    assert f"# {run_example(card)['results']}" in card
+
+
+@pytest.mark.parametrize("name", ["argkp", "thinkp", "written_trees"])
+def test_a_data_card_names_its_licence(name):
+    assert DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.license

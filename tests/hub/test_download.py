@@ -1,0 +1,79 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import constants
+from safetensors.torch import load_file
+from transformers import AutoModel
+
+from kpa import KpaError, Matcher
+from kpa.matching.bi_matcher import BiMatcher
+from kpa.matching.cross_matcher import CrossMatcher
+from kpa.matching.models import BiEncoder
+from tests.hub.stand_in import USER
+
+ID = f"{USER}/mine"
+
+
+def scores(name):
+    matcher = Matcher.from_pretrained(name, precision="fp32")
+    return matcher.score(["it is safe", "trams cost a lot"], ["it costs money"], "Free buses", -1)
+
+
+@pytest.mark.parametrize("model", ["trained_bi", "trained_cross"])
+def test_a_pushed_matcher_scores_as_its_folder_does(hub, command, request, model):
+    folder = request.getfixturevalue(model)
+    command("push", folder, ID)
+    np.testing.assert_array_equal(scores(ID), scores(folder))
+    assert Matcher.from_pretrained(ID).threshold == Matcher.from_pretrained(folder).threshold
+
+
+def test_a_revision_is_a_branch_or_a_commit(hub, command, trained_bi, trained_cross):
+    command("push", trained_bi, ID, "--revision", "bi")
+    command("push", trained_cross, ID)
+    assert isinstance(Matcher.from_pretrained(ID), CrossMatcher)
+    for revision in "bi", hub.repo("mine").branches["bi"]:
+        assert isinstance(Matcher.from_pretrained(ID, revision=revision), BiMatcher)
+    with pytest.raises(KpaError, match="at revision 'absent'"):
+        Matcher.from_pretrained(ID, revision="absent")
+
+
+def test_the_cache_serves_when_the_hub_is_down_or_the_client_is_offline(hub, command, trained_bi, monkeypatch):
+    command("push", trained_bi, ID)
+    online = scores(ID)
+    hub.dropped = {"info", "tree", "download"}
+    np.testing.assert_array_equal(scores(ID), online)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    hub.actions.clear()
+    np.testing.assert_array_equal(scores(ID), online)
+    assert not hub.actions
+
+
+def test_a_model_that_is_absent_private_or_out_of_reach_gets_one_message(hub, command, trained_bi, monkeypatch):
+    command("push", trained_bi, ID, "--private")
+    with pytest.raises(KpaError, match=r"404.*Check the name"):
+        Matcher.from_pretrained(f"{USER}/absent")
+    monkeypatch.delenv("HF_TOKEN")
+    with pytest.raises(KpaError, match=r"401.*hf auth login"):
+        Matcher.from_pretrained(ID)
+    hub.dropped = {"info"}
+    with pytest.raises(KpaError, match="connection"):
+        Matcher.from_pretrained(ID)
+
+
+def test_auto_model_loads_the_whole_model_beside_its_adapter(hub, command, trained_bi):
+    command("push", trained_bi, ID)
+    assert "adapter/adapter_config.json" in hub.repo("mine").files()
+    model = AutoModel.from_pretrained(ID)
+    assert isinstance(model, BiEncoder)
+    torch.testing.assert_close(dict(model.state_dict()), load_file(trained_bi / "model.safetensors"))
+
+
+@pytest.mark.parametrize("load", [Matcher.from_pretrained, AutoModel.from_pretrained])
+def test_a_newer_format_is_refused(hub, command, trained_bi, load):
+    command("push", trained_bi, ID)
+    files = hub.repo("mine").files()
+    files["config.json"] = json.dumps(json.loads(files["config.json"]) | {"format_version": 99}).encode()
+    with pytest.raises(KpaError, match=r"format version 99.*Upgrade kpa"):
+        load(ID)

@@ -1,0 +1,113 @@
+import json
+import shlex
+import shutil
+
+import pytest
+from safetensors.torch import load_file
+
+from kpa.training.command_line import RunArguments
+from kpa.training.hub.pushing import pushing_afterwards
+from tests.hub.stand_in import READ_TOKEN, TOKEN, USER, Repo
+
+PUSH = ("--push_to_hub", "--hub_model_id", f"{USER}/mine")
+
+
+def test_a_training_run_pushes_its_model_results_and_card_in_one_commit(hub, run_kpm, tmp_path, monkeypatch):
+    monkeypatch.delenv("HF_TOKEN")
+    out = tmp_path / "named-after-folder"
+    out.mkdir()
+    (out / "notes.json").write_text("{}")
+    run_kpm(out, "--push_to_hub", "--hub_token", TOKEN, "--hub_private_repo", "true", "--save_steps", 2)
+
+    repo = hub.repo(out.name)
+    assert repo.private and hub.actions.count("create") == hub.actions.count("commit") == 1
+    assert (out / "checkpoint-2/training_args.bin").exists()
+    assert repo.files().keys() == {
+        *("README.md", "recipe.json", "config.json", "model.safetensors"),
+        *("tokenizer.json", "tokenizer_config.json", "all_results.json"),
+        *("predictions_dev.json", "predictions_test.json", "precision_recall_dev.png", "precision_recall_test.png"),
+    }
+    assert (out / "model.safetensors").read_bytes() in hub.large.values()
+    assert "normal" in json.loads(repo.files()["config.json"])["thresholds"]
+    assert not any(TOKEN.encode() in content for content in repo.files().values())
+
+
+def test_a_run_that_only_evaluates_pushes_only_results(hub, run_kpm, trained_bi, tmp_path):
+    folder = shutil.copytree(trained_bi, tmp_path / "model")
+    run_kpm(folder, *PUSH, "--model_name_or_path", folder, "--do_train", "false")
+    files = hub.repo("mine").files()
+    assert "all_results.json" in files
+    assert not {"model.safetensors", "config.json", "README.md"} & files.keys()
+
+
+def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example):
+    from kpa.training.kph.run import main
+
+    main([*kph_flags, "--output_dir", str(tmp_path / "out"), *PUSH])
+    files = hub.repo("mine").files()
+    assert {"model.safetensors", "scorer_config.json", "all_results.json", "hierarchies.jsonl"} <= files.keys()
+    card = files["README.md"].decode()
+    assert "type: kph_f1" in card and "accelerate launch -m kpa.training.kph" in card
+    assert run_example(card)["MODEL"] == f"{USER}/mine"
+    assert "download" in hub.actions
+
+
+@pytest.mark.parametrize(
+    ("token", "repo_id", "message"),
+    [
+        (None, f"{USER}/new", "needs a token"),
+        ("dummy-unknown-token", f"{USER}/new", "refused the token"),
+        (READ_TOKEN, f"{USER}/new", "may not write"),
+        (READ_TOKEN, f"{USER}/existing", "may not write"),
+        (TOKEN, "others/new", "may not write"),
+        (TOKEN, "a/b/c", "not a Hub id"),
+    ],
+)
+def test_a_missing_permission_is_found_before_training(
+    hub, run_kpm, refusal, monkeypatch, tmp_path, token, repo_id, message
+):
+    hub.repos["model", f"{USER}/existing"] = Repo(private=False)
+    monkeypatch.setenv("HF_TOKEN", token or "")
+    assert message in refusal(run_kpm, tmp_path / "out", "--push_to_hub", "--hub_model_id", repo_id)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_failed_upload_leaves_the_model_whole_and_prints_the_retry(hub, run_kpm, refusal, command, tmp_path):
+    hub.dropped = {"commit"}
+    out = tmp_path / "my model"
+    retry = shlex.split(refusal(run_kpm, out, *PUSH, "--hub_revision", "trial").splitlines()[-1])
+    assert load_file(out / "model.safetensors") and not hub.repo("mine").files("trial")
+
+    hub.dropped = set()
+    assert retry[0] == "kpa"
+    command(*retry[1:])
+    assert hub.repo("mine").files("trial")["model.safetensors"] == (out / "model.safetensors").read_bytes()
+    assert not hub.repo("mine").files("main")
+
+
+def test_a_connection_that_drops_during_a_large_file_commits_nothing(hub, command, refusal, trained_bi, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)  # the client waits between its tries
+    hub.dropped = {"store"}
+    assert "kpa push" in refusal(command, "push", trained_bi, "mine")
+    assert "store" in hub.actions and not hub.repo("mine").files()
+
+
+def test_other_processes_leave_the_hub_alone(hub, trained_bi, monkeypatch):
+    monkeypatch.setattr(RunArguments, "process_index", 1)
+    with pushing_afterwards(RunArguments(output_dir=str(trained_bi), push_to_hub=True)):
+        pass
+    assert not hub.actions
+
+
+def test_a_new_model_replaces_the_last_ones_files_and_no_others(hub, command, trained_cross, trained_bi):
+    command("push", trained_cross, "mine")
+    repo = hub.repo("mine")
+    assert "sbert/model.safetensors" in repo.files()
+    repo.files()["LICENSE"] = b"Added on the Hub."
+    command("push", trained_bi, "mine")
+    assert "LICENSE" in repo.files() and not any(path.startswith("sbert/") for path in repo.files())
+
+
+def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal, tmp_path):
+    assert "neither a model nor" in refusal(command, "push", tmp_path, "mine")
+    assert not hub.repos
