@@ -72,9 +72,7 @@ def _read_texts(file: Path, id_column: str, text_column: str) -> dict[str, _Text
     return texts
 
 
-def _read_labels(
-    file: Path, arguments: dict[str, _Text], key_points: dict[str, _Text]
-) -> dict[tuple[str, str], int]:
+def _read_labels(file: Path, arguments: dict[str, _Text], key_points: dict[str, _Text]) -> dict[tuple[str, str], int]:
     labels: dict[tuple[str, str], int] = {}
     for where, (arg_id, key_point_id, label) in _rows(file, "arg_id", "key_point_id", "label"):
         for column, text_id, known in (
@@ -111,6 +109,4 @@ def _number(cell: str, allowed: tuple[int, ...], where: str, column: str) -> int
     try:
         return allowed[allowed.index(float(cell))]
     except ValueError:
-        raise KpaError(
-            f"{where}: {column} is {cell!r}, and must be {' or '.join(map(str, allowed))}."
-        ) from None
+        raise KpaError(f"{where}: {column} is {cell!r}, and must be {' or '.join(map(str, allowed))}.") from None

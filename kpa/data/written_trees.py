@@ -26,8 +26,9 @@ class WrittenSubject:
     points: tuple[WrittenPoint, ...]
 
 
-def read_written_trees(folder: Path | None = None) -> list[WrittenSubject]:
-    folder = folder or shipped_folder("data_scripts") / "written_trees" / "trees"
+def read_written_trees(folder: str | Path = "trees") -> list[WrittenSubject]:
+    """`folder` is `trees`, `mirrored` (flat lists of opposites), or a full path."""
+    folder = shipped_folder("data_scripts") / "written_trees" / folder
     return [_read_subject(file) for file in sorted(folder.glob("*.txt"))]
 
 

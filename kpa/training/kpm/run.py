@@ -81,7 +81,9 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
 def _earlier_results(args: RunArguments, model: ModelArguments) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
     file = Path(args.output_dir, RESULTS)
-    return json.loads(file.read_text()) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
+    return (
+        json.loads(file.read_text()) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
+    )
 
 
 def _earlier_files(args: RunArguments) -> list[Path]:

@@ -60,7 +60,7 @@ def train(
     checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
     groups = list(splits["train"])
     if data.written_trees:
-        groups += map(group_of_subject, read_written_trees())
+        groups += map(group_of_subject, read_written_trees() + read_written_trees("mirrored"))
     trainer = _trainer(parts, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
     if trainer.truncated:
         logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
