@@ -7,40 +7,52 @@ from dataclasses import dataclass
 
 from kpa.summary.sentences import count_words
 
-MAX_CANDIDATES = 2500
+MAX_CANDIDATES = 2000
 
 _CLAUSE_BREAK = re.compile(
-    r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(?:and|but|because|so that|which|since|especially)\s))\s*",
+    r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(?:and|but|because|so\ that|which|since|especially)\s))\s*",
     re.I,
 )
 _OPENER = re.compile(
-    r"""(?:(?:and|but|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls
-    |honestly|additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|feel|believe)(?:\ that|\ like)?(?!\ (?:of|safe|unsafe))
+    r"""(?:(?:
+        and|but|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls|again
+        |honestly|additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|feel|believe)(?:\ that|\ like)?(?=\ \w+\ \w)
     )\b[\s,:!]+|[\s"“”'(\[])*""",
     re.I | re.VERBOSE,
 )
-_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap)\b|[\s.!,:"“”。！])*$""", re.I)
+_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap|as well)\b|[\s.!,:"“”。！])*$""", re.I)
 _WORD = re.compile(r"[^\W\d_]+")
 
+# Words that name no subject. A text made of them alone ("There is a serious problem") makes no point.
+_EMPTY_WORDS = re.compile(
+    r"""a|about|agree|all|an|any|are|as|at|bad|be|been|better|big|can|could|cool|disagree|do|does|doesn|doing|don
+    |done|enough|everything|far|fine|fix|fixed|focus|for|get|good|great|has|have|help|huge|i|important|improve
+    |improved|improvement|in|is|issues?|it|just|keep|lot|major|make|many|matters?|me|more|much|must|my|need(s|ed)?
+    |nice|no|not|now|of|on|one|our|out|overall|please|problems?|real|really|s|serious|shame|should|so|solve|some
+    |something|stop|t|terrible|that|the|there|these|they|things?|this|to|too|up|us|very|was|way|we|well|were|what
+    |will|with|would|you|your""",
+    re.VERBOSE,
+)
 # What makes a text a worse key point, each with the share of its quality that is left.
 _FLAWS = {
-    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|there are (some|others))\b": 0.3,
-    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even)\b": 0.4,
-    r"^(is|are|was|were|has|have|had|would|should|could|can|will|not just|not only)\b": 0.5,
-    r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very)$": 0.3,
-    r"\b(them|these|those|it)\b": 0.8,
-    r"[?？]": 0.4,
-    r"[,，、/&:]|\b(and|or|but)\b": 0.65,
-    r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.5,
-    r"\b(i|my|me)\b": 0.75,
-    r"\b(sucks?|damn\w*|crap\w*|shit\w*|fuck\w*|hell|stupid|freaking)\b": 0.5,
+    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then)\b": 0.25,
+    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even)\b": 0.3,
+    r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
+    r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i)$": 0.25,
+    r"\b(them|these|those|it|also|another|other)\b": 0.7,
+    r"[?？]": 0.3,
+    r"[,，、/&:]|\b(and|or|but)\b": 0.5,
+    r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.4,
+    r"\b(i|my|me)\b": 0.7,
+    r"\b(sucks?|damn\w*|crap\w*|shit\w*|fuck\w*|hell|stupid|freaking)\b": 0.4,
 }
 _FLAW_PATTERNS = [(re.compile(pattern, re.I), left) for pattern, left in _FLAWS.items()]
-_SHORT = {1: 0.3, 2: 0.75}  # by words: a bare subject makes no point
+_SHORT = {1: 0.3, 2: 0.7}  # by words: a bare subject makes no point
 IDEAL_WORDS = 8  # beyond it, each word costs
-PER_EXTRA_WORD = 0.94
-CLAUSE = 0.85  # a piece of a sentence may have lost what it needed
+PER_EXTRA_WORD = 0.93
+CLAUSE = 0.8  # a piece of a sentence may have lost what it needed
 RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
+NO_SUBJECT = 0.02
 
 
 @dataclass(frozen=True)
@@ -68,11 +80,13 @@ def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
 
 def quality(text: str, frequency: Counter[str]) -> float:
     """How well `text` reads as a key point: short, whole, one point, and in words that others use."""
-    words = count_words(text)
-    score = _SHORT.get(words, PER_EXTRA_WORD ** max(0, words - IDEAL_WORDS))
+    length, words = count_words(text), _WORD.findall(text.lower())
+    score = _SHORT.get(length, PER_EXTRA_WORD ** max(0, length - IDEAL_WORDS))
     for pattern, left in _FLAW_PATTERNS:
         score *= left if pattern.search(text) else 1
-    return score * RARE_WORD ** min(2, sum(frequency[word] == 1 for word in _WORD.findall(text.lower())))
+    if all(map(_EMPTY_WORDS.fullmatch, words)):
+        score *= NO_SUBJECT
+    return score * RARE_WORD ** min(2, sum(frequency[word] == 1 for word in words))
 
 
 def _pieces(sentence: str) -> Iterator[tuple[str, bool]]:

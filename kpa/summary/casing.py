@@ -27,7 +27,7 @@ class Casing:
         def respell(found: re.Match[str]) -> str:
             word = found[0]
             is_code = word.isupper() and _WITH_DIGITS.match(text, found.end())  # I-35
-            is_acronym = word.isupper() and len(word) == 2 and not shouted  # US, IT
+            is_acronym = word.isupper() and len(word) == 2 and not shouted and found.start()  # US, IT
             if is_code or is_acronym or word == "I":
                 return word
             return self.usual.get(word.lower(), word.lower() if shouted else word)

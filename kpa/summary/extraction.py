@@ -72,7 +72,7 @@ def choose(
     """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments."""
     worth = coverage.worth(candidates)
     best = coverage.worth(seeds).max(axis=0, initial=0)
-    repeats = (candidates.closeness(seeds, coverage.least_cosine) > same).any(axis=1)
+    repeats = candidates.closeness(seeds, coverage.least_cosine).max(axis=1, initial=-1) > same
     # Gains only fall, so a stale gain is an upper bound and most candidates are never looked at again.
     queue = [(-gain, place) for place, gain in enumerate((worth @ coverage.weights * quality).tolist())]
     heapq.heapify(queue)

@@ -23,8 +23,8 @@ SPARE = 1.3  # more are extracted than wanted, since some will turn out equivale
 
 
 def usual_min_count(comments: int) -> int:
-    """2 for a hundred comments, 5 for a thousand, 53 for a hundred thousand."""
-    return max(2, round(math.sqrt(comments) / 6))
+    """2 for twenty comments, 3 for a hundred, 6 for a thousand, 34 for a hundred thousand."""
+    return max(2, math.ceil(comments**0.4 / 3))
 
 
 def most_key_points(settings: Settings) -> int:

@@ -8,9 +8,13 @@ from scipy import sparse
 
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
-from kpa.hierarchy.scores import EVEN_ODDS, TextScorer
+from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.summary.records import KeyPoint
 from kpa.summary.settings import Settings
+
+LEAST_SHARED = 0.1
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Relating:
     """The scorer that `--scorer` names: an inclusion scorer, a text scorer, or the mean of one of each."""
 
     inclusion: str | None
-    text: TextScorer | None
+    text: NliScorer | None
     builder: str
 
     @classmethod
@@ -26,17 +30,21 @@ class Relating:
         name = settings.scorer if settings.scorer != "auto" else "combined" if english else "bininc"
         if name in INCLUSION_SCORERS:
             return cls(name, None, settings.builder)
-        from kpa.hierarchy.scorers.text import load_text_scorer
-
         text = load_text_scorer("default" if name in ("text", "combined") else name, settings.precision)
         return cls(None if name == "text" else "bininc", text, settings.builder)
 
     def scores(self, texts: Sequence[str], matches: sparse.csr_array) -> np.ndarray:
         """How far each key point supports each other one, on a scale where 0.5 is even odds."""
-        parts = [INCLUSION_SCORERS[self.inclusion](matches)] if self.inclusion else []
-        if self.text:
-            parts.append(np.interp(self.text(texts), [0, self.text.threshold, 1], [0, EVEN_ODDS, 1]))
-        return np.mean(parts, axis=0)
+        shared = INCLUSION_SCORERS[self.inclusion or "bininc"](matches)
+        if self.text is None:
+            return shared
+        # The text scorer is slow, and only pairs that share sentences have a chance.
+        read = ((shared >= LEAST_SHARED) | (self.inclusion is None)) & ~np.eye(len(texts), dtype=bool)
+        supports = np.zeros_like(shared)
+        if read.any():
+            scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
+            supports[read] = np.interp(scores, [0, self.text.threshold, 1], [0, EVEN_ODDS, 1])
+        return (shared + supports) / 2 if self.inclusion else supports
 
 
 def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating: Relating) -> list[KeyPoint]:

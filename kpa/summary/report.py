@@ -84,8 +84,7 @@ def _quotes(summary: Summary) -> dict[int, str]:
     return {
         match.key_point_id: summary.texts[match.row][match.start : match.end]
         for match in sorted(summary.matches, key=lambda match: match.score)
-        if match.end - match.start in _QUOTE_LENGTHS
-        and match.row != summary.key_points[match.key_point_id].source_row
+        if match.end - match.start in _QUOTE_LENGTHS and match.row != summary.key_points[match.key_point_id].source_row
     }
 
 
@@ -96,9 +95,7 @@ def _comparison(summary: Summary, grouping: groups.Groups) -> dict[str, Any]:
     for share in shares:
         by_key_point[share.key_point_id].append(share)
     charts = [Chart(summary.key_points[id_], cells) for id_, cells in by_key_point.items()]
-    charts.sort(
-        key=lambda c: (not c.differs, c.key_point.parent_id is not None, -c.key_point.subtree_comments)
-    )
+    charts.sort(key=lambda c: (not c.differs, c.key_point.parent_id is not None, -c.key_point.subtree_comments))
     # The wide interval of a tiny group is cut off at the edge, since it would squeeze all the others.
     reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
     differing = sum(chart.differs for chart in charts)

@@ -1,7 +1,6 @@
 """The choices behind a summary. Each is a flag of `kpa summarize` and a keyword of `kpa.summarize`."""
 
 from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
 from typing import Any
 
 from kpa.errors import KpaError
@@ -53,10 +52,10 @@ class Settings:
             value, choices = getattr(self, setting.name), setting.metadata.get("choices")
             if choices and value not in choices:
                 raise KpaError(f"{_flag(setting.name)} is {value!r}. Choose from {', '.join(choices)}.")
-            if setting.metadata.get("type") is int and value is not None:
-                if not isinstance(value, Integral) or value < 1:
-                    raise KpaError(f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up.")
-        if self.threshold is not None and not (isinstance(self.threshold, Real) and 0 < self.threshold <= 1):
+            is_count = setting.metadata.get("type") is int and value is not None
+            if is_count and not (isinstance(value, int) and value >= 1):
+                raise KpaError(f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up.")
+        if self.threshold is not None and not (isinstance(self.threshold, int | float) and 0 < self.threshold <= 1):
             raise KpaError(f"--threshold is {self.threshold!r}, and must be above 0 and at most 1.")
         if self.max_key_points and len(self.key_points) > self.max_key_points:
             raise KpaError(

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from kpa.errors import KpaError
 from kpa.matching.loading import SHIPPED
+from kpa.runtime.processes import process_count
 from kpa.summary.corpus import Corpus, build_corpus
 from kpa.summary.key_points import extract, match, most_key_points, usual_min_count
 from kpa.summary.language import ENGLISH, main_language
@@ -44,6 +45,8 @@ class Summarizer:
 
     @cached_property
     def scoring(self) -> Scoring:
+        if self._shared and process_count() > 1:
+            logger.info("Sharing the encoding between %d processes", process_count())
         return Scoring.load(self.settings, progress=self._progress, shared=self._shared)
 
     def __call__(self, table: Table, *, allow_few: bool = False) -> Summary:

@@ -110,9 +110,7 @@ def counted(summary: Summary) -> Summary:
     )
     key_points = tuple(
         replace(key_point, comments=len(own), subtree_comments=len(subtree))
-        for key_point, own, subtree in zip(
-            summary.key_points, own_rows(summary), subtree_rows(summary), strict=True
-        )
+        for key_point, own, subtree in zip(summary.key_points, own_rows(summary), subtree_rows(summary), strict=True)
     )
     return replace(summary, key_points=key_points)
 

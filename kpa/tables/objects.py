@@ -24,10 +24,10 @@ def table_of(data: Any) -> Table:
 
 
 def _cells(name: str, values: Any) -> list[str]:
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise KpaError(f"Expected a list of values for {name!r}, and got {type(values).__name__}.")
     if hasattr(values, "notna"):  # pandas has missing values of its own
         values = values.astype(object).where(values.notna(), None)
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise KpaError(f"Expected a list of values for {name!r}, and got {type(values).__name__}.")
     # A string keeps its line ends, so that a match's span slices the caller's own text.
     cells = [
         value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value) for value in values

@@ -9,9 +9,7 @@ from kpa.errors import KpaError
 
 PLAIN_COLUMN = "text"  # the one column of a file that names none
 USUAL_TEXT_NAMES = frozenset(
-    name + plural
-    for name in ("answer", "comment", "feedback", "response", "review", "text")
-    for plural in ("", "s")
+    name + plural for name in ("answer", "comment", "feedback", "response", "review", "text") for plural in ("", "s")
 )
 
 _SAMPLE_CELLS = 2000
@@ -51,8 +49,7 @@ class Table:
         candidates = list(dict.fromkeys(varied + usual)) or prose or list(self.columns)
         if len(candidates) > 1:
             raise KpaError(
-                f"The comments could be in any of the columns {_listed(candidates)}. "
-                "Name one with --text-column."
+                f"The comments could be in any of the columns {_listed(candidates)}. Name one with --text-column."
             )
         return candidates[0]
 

@@ -115,5 +115,6 @@ def test_the_default_model_beats_its_untrained_encoder_away_from_debates(data_di
 
 def test_once_cached_the_default_model_runs_without_torch():
     kpa.Matcher.from_pretrained(precision="int8")
-    program = "import kpa, sys; kpa.Matcher.from_pretrained(precision='int8').score(['a'], ['b']); print('torch' in sys.modules)"
+    program = "import kpa, sys; kpa.Matcher.from_pretrained(precision='int8').score(['a'], ['b'])"
+    program += "; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

@@ -93,7 +93,8 @@ class Selection:
             return _read_results(folder)
         logger.info("Running %s", folder)
         args = copy.copy(self.args)
-        vars(args).update({"do_train": False, "do_eval": False, "do_predict": False} | steps)
+        for step in ("do_train", "do_eval", "do_predict"):
+            setattr(args, step, steps.get(step, False))
         args.output_dir, args.seed = str(folder), seed
         return run(model, replace(self.data, fold=fold), self.loss, args)
 

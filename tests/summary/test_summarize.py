@@ -1,0 +1,238 @@
+"""The whole pipeline, with the default models."""
+
+import csv
+import json
+import random
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import datasets
+import numpy as np
+import pandas as pd
+import pytest
+
+import kpa
+from kpa.cli import main
+from kpa.tables.writing import write_csv
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "library-survey.csv"
+FRAME = pd.read_csv(EXAMPLE, dtype=str, keep_default_na=False)
+COMMENTS = FRAME["comment"].tolist()
+ROOMS = [
+    f"{subject} {verb}"
+    for subject in ("The room", "Our room", "My room")
+    for verb in ("was {}.", "was very {}.", "was really {}!", "looked {}.")
+]
+REVIEWS = [text.format(word) for word in ("clean", "dirty") for text in ROOMS]
+
+
+def summarize(comments, **options):
+    return kpa.summarize(comments, progress=False, **{"scorer": "bininc", **options})
+
+
+def tree(summary):
+    return [(point.text, point.parent_id, point.comments, point.subtree_comments) for point in summary.key_points]
+
+
+def find(summary, pattern):
+    return [point for point in summary.key_points if re.search(pattern, point.text, re.I)]
+
+
+@pytest.fixture(scope="module")
+def summary():
+    return summarize(COMMENTS, scorer="auto")
+
+
+def test_the_example_gives_its_themes_in_peoples_own_words(summary):
+    for theme in ("hours|open", "parking", "wi-?fi|computer", "staff|librarian", "book", "quiet|nois"):
+        assert find(summary, theme), theme
+    assert any(point.parent_id is not None for point in summary.key_points)
+    for point in summary.key_points:
+        assert re.sub(r"\W", "", point.text.lower()) in re.sub(r"\W", "", COMMENTS[point.source_row].lower())
+    assert (summary.counts.rows, summary.counts.skipped) == (170, 4)
+
+
+def test_matches_are_exactly_the_pairs_that_the_matcher_accepts(summary):
+    matcher = kpa.Matcher.from_pretrained()
+    sentences = [COMMENTS[span.row][span.start : span.end] for span in summary.sentences]
+    scores = matcher.score(sentences, [point.text for point in summary.key_points])
+    accepted = {
+        (summary.sentences[at].row, summary.sentences[at].start, id)
+        for at, id in np.argwhere(scores >= matcher.threshold)
+    }
+    assert {(match.row, match.start, match.key_point_id) for match in summary.matches} == accepted
+
+
+def test_neither_order_nor_container_changes_the_summary(summary):
+    shuffled = random.Random(0).sample(COMMENTS, len(COMMENTS))
+    assert tree(summarize(pd.Series(shuffled).replace("", None), scorer="auto")) == tree(summary)
+    column = datasets.Dataset.from_dict({"text": shuffled})["text"]
+    assert tree(summarize(column)) == tree(summarize(iter(COMMENTS)))
+
+
+def test_duplicates_count_but_do_not_crowd_out_key_points():
+    summary = summarize(COMMENTS + ["Bring back the fish tank!"] * 500, max_key_points=8)
+    assert len(summary.key_points) == 8
+    assert [point.comments for point in find(summary, "fish")] in ([], [500])
+    assert find(summary, "parking")
+
+
+def test_twenty_comments_are_enough_and_a_few_are_not():
+    assert summarize(COMMENTS[:20]).key_points
+    assert len(summarize(["The bus is late"] * 20).key_points) == 1
+    with pytest.raises(kpa.KpaError, match="Too few comments to summarise: 2 in 32 rows"):
+        summarize(["n/a"] * 30 + ["Late bus", "Dirty bus"])
+
+
+def test_granularity_and_least_count_steer_extraction():
+    coarse, fine = (summarize(COMMENTS, granularity=level) for level in ("coarse", "fine"))
+    assert len(coarse.key_points) < len(fine.key_points)
+    assert min(point.comments for point in summarize(COMMENTS, min_count=8).key_points) >= 8
+
+
+def test_rethresholding_counts_as_a_stricter_run_would(summary):
+    texts = [point.text for point in summary.key_points]
+    again = summarize(COMMENTS, key_points=texts, strictness="strict")
+    assert summary.rethreshold("strict").matches == again.matches
+    assert len(again.matches) < len(summary.matches)
+
+
+def test_an_edited_key_points_file_keeps_its_tree_and_counts(summary, tmp_path):
+    summary.save(tmp_path)
+    with (tmp_path / "key_points.csv").open("a", encoding="utf-8") as file:
+        file.write(",,,Build a swimming pool on the moon\n")
+    again = summarize(COMMENTS, key_points=tmp_path / "key_points.csv")
+
+    def by_text(of):
+        return {
+            text: (parent is not None and of.key_points[parent].text, *counts) for text, parent, *counts in tree(of)
+        }
+
+    assert by_text(again) == by_text(summary) | {"Build a swimming pool on the moon": (False, 0, 0)}
+    assert {point.source_row for point in again.key_points} == {None}
+
+
+def test_seeds_all_stay_and_are_not_extracted_again():
+    seeds = ["There is not enough parking", "We need more parking"]
+    summary = summarize(COMMENTS, key_points=seeds, extend=True, max_key_points=8)
+    assert [point.text for point in find(summary, "parking")] == seeds
+    assert len(summary.key_points) == 8
+
+
+@pytest.mark.parametrize("columns", [{}, {"Rating": [5] * 12 + [1] * 12}])
+def test_praise_and_complaint_are_summarised_apart(columns):
+    summary = summarize({"review": REVIEWS, **columns})
+    rows = {
+        side: {match.row for match in summary.matches if summary.key_points[match.key_point_id].side == side}
+        for side in ("positive", "negative")
+    }
+    assert rows == {"positive": set(range(12)), "negative": set(range(12, 24))}
+
+
+def test_opposites_are_not_merged_even_without_sides():
+    summary = summarize(REVIEWS, sides="never", scorer="auto")
+    assert {point.subtree_comments for point in summary.key_points if point.parent_id is None} == {12}
+
+
+def test_any_matcher_serves_and_a_plain_one_says_where_its_threshold_is_from(tiny_sbert, trained_cross):
+    plain = summarize(COMMENTS[:40], model=tiny_sbert)
+    assert plain.key_points
+    assert "derived from the scores" in plain.notes[0]
+    cross = summarize(COMMENTS[:40], model=trained_cross, strictness="loose")
+    match = cross.matches[0]
+    pair = [COMMENTS[match.row][match.start : match.end]], [cross.key_points[match.key_point_id].text]
+    assert match.score == pytest.approx(kpa.Matcher.from_pretrained(trained_cross).score(*pair)[0, 0], abs=0.02)
+
+
+def test_another_language_is_noticed():
+    summary = summarize([f"Die Mieten in Bezirk {number} sind viel zu hoch." for number in range(20)], scorer="auto")
+    assert "--model multilingual" in summary.notes[0]
+
+
+def test_austin_gives_each_main_theme_once_among_its_largest_roots(data_dir):
+    summary = summarize(data_dir("comments") / "austin.csv", scorer="auto")
+    roots = sorted(
+        (point for point in summary.key_points if point.parent_id is None), key=lambda point: -point.subtree_comments
+    )
+    for theme in ("traffic", "public trans|mass transit", "housing", "property tax"):
+        assert sum(bool(re.search(theme, point.text, re.I)) for point in roots[:10]) == 1, theme
+    assert {point.side for point in roots} == {None}
+
+
+def command(*arguments):
+    main([str(argument) for argument in arguments])
+
+
+def test_the_command_prints_the_tree_writes_its_files_and_rethresholds(summary, tmp_path, capsys):
+    command("summarize", EXAMPLE, "--out", tmp_path, "--compare-by", "YEAR")
+    assert str(summary) in capsys.readouterr().out
+    names = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "comparison.csv", "report.html"}
+    assert {file.name for file in tmp_path.iterdir()} == names
+    with (tmp_path / "matches.csv").open(encoding="utf-8-sig") as file:
+        assert all(row["id"] == FRAME["id"][int(row["row"])] for row in csv.DictReader(file))
+    command("rethreshold", tmp_path, "--strictness", "loose", "--out", tmp_path)
+    assert kpa.Summary.load(tmp_path).matches == summary.rethreshold("loose").matches
+
+
+def test_split_by_accounts_for_the_rows_of_a_group_too_small_to_summarise(tmp_path):
+    write_csv(
+        tmp_path / "in.csv",
+        ["part", "comment"],
+        [["small" if row < 3 else "large", text] for row, text in enumerate(COMMENTS)],
+    )
+    command("summarize", tmp_path / "in.csv", "--out", tmp_path, "--split-by", "part", "--scorer", "bininc")
+    small, large = (kpa.Summary.load(tmp_path / name) for name in ("small", "large"))
+    assert (small.counts.rows, large.counts.rows, small.key_points) == (3, 167, ())
+    assert "Too few" in small.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "absent.csv"),
+        (["empty.csv"], "empty"),
+        ([EXAMPLE, "--text-column", "answer"], "'id', 'year', 'branch', 'comment'"),
+        ([EXAMPLE, "--weight-column", "branch"], "weight in data row 1"),
+        ([EXAMPLE, "--compare-by", "comment"], "holds the comments"),
+        ([EXAMPLE, "--max-key-points", 0], "--max-key-points"),
+        ([EXAMPLE, "--threshold", "nan"], "--threshold"),
+        ([EXAMPLE, "--key-points", "cycle.csv"], "under itself"),
+        ([EXAMPLE, "--model", "./absent"], "neither a folder nor a Hub id"),
+        ([EXAMPLE, "--out", "empty.csv/out"], "it is a file"),
+    ],
+)
+def test_bad_input_gets_a_message_and_leaves_earlier_output_whole(arguments, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("empty.csv").touch()
+    Path("cycle.csv").write_text("id,parent_id,text\n1,2,More books\n2,1,More hours\n")
+    Path("summary.json").write_text("earlier")
+    with pytest.raises(SystemExit) as stop:
+        command("summarize", "--out", ".", *arguments)
+    assert stop.value.code == 1
+    assert message in capsys.readouterr().err
+    assert Path("summary.json").read_text() == "earlier"
+
+
+def test_help_imports_no_torch():
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "kpa", "summarize", "--help"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "--key-points" in run.stdout
+    assert "torch" not in run.stderr
+
+
+def test_two_processes_share_the_encoding_and_give_the_same_summary(summary, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+    launch += ["--main_process_port", port, "-m", "kpa", "summarize", EXAMPLE, "--out", tmp_path]
+    run = subprocess.run(launch, capture_output=True, text=True, check=True, timeout=300)
+    assert "2 processes" in run.stderr
+    assert json.loads((tmp_path / "summary.json").read_text())["counts"]["rows"] == 170
+    assert kpa.Summary.load(tmp_path).matches == summary.matches
