@@ -5,6 +5,7 @@ import shutil
 import pytest
 from safetensors.torch import load_file
 
+from kpa.data.written_trees import read_written_trees
 from kpa.training.command_line import RunArguments
 from kpa.training.hub.pushing import pushing_afterwards
 from tests.hub.stand_in import READ_TOKEN, TOKEN, USER, Repo
@@ -40,9 +41,10 @@ def test_a_run_that_only_evaluates_pushes_only_results(hub, run_kpm, trained_bi,
     assert not {"model.safetensors", "config.json", "README.md"} & files.keys()
 
 
-def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example):
+def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example, monkeypatch):
     from kpa.training.kph.run import main
 
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
     main([*kph_flags, "--output_dir", str(tmp_path / "out"), *PUSH])
     files = hub.repo("mine").files()
     assert {"model.safetensors", "scorer_config.json", "all_results.json", "hierarchies.jsonl"} <= files.keys()
