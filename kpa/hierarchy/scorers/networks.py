@@ -34,9 +34,9 @@ class Classifier:
         return Network(self.model, forward, self.tokenizer, min(max_length, self.tokenizer.model_max_length))
 
 
-def load_classifier(name: str | Path) -> Classifier:
+def load_classifier(name: str | Path, revision: str | None = None) -> Classifier:
     """An NLI model saved whole, or as an adapter for a public one."""
-    folder = model_folder(name)
+    folder = model_folder(name, revision)
     if (folder / "adapter_config.json").exists():
         return _adapted(folder)
     entailment = _entailment_label(read_config(folder).get("id2label", {}), name)
@@ -62,7 +62,8 @@ def _adapted(folder: Path) -> Classifier:
     # Imported here because peft is slow to import, and only adapters need it.
     from kpa.runtime.adapters import merge_adapter
 
-    base = load_classifier(read_config(folder, "adapter_config.json")["base_model_name_or_path"])
+    adapter = read_config(folder, "adapter_config.json")
+    base = load_classifier(adapter["base_model_name_or_path"], adapter["revision"])
     narrow_positions(base.model)
     with reading_model(folder):
         return Classifier(merge_adapter(base.model, folder), base.tokenizer, base.entailment)

@@ -58,6 +58,7 @@ class ScorerArguments:
     """The scorer that --do_train makes, and its training data."""
 
     model_name_or_path: str = flag(PAPER_NLI_MODEL, "The NLI model to fine-tune.")
+    model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank. 0 trains all weights.")
     encoder_dropout: float | None = flag(None, "In place of the model's own dropout. 0 is faster on a processor.")
     max_length: int = flag(ScorerConfig.max_length, "The most tokens that are read of a pair.")

@@ -32,12 +32,12 @@ ADAPTER_FOLDER = "adapter"
 
 @dataclass(frozen=True)
 class Trained:
-    """`classifier` has any adapter merged in; `adapter` is the unmerged model, on the NLI model `base`."""
+    """`classifier` has any adapter merged in; `adapter` is the unmerged model, which `arguments` made."""
 
     scorer: NliScorer
     classifier: Classifier
     adapter: Any
-    base: str
+    arguments: ScorerArguments
     metrics: dict[str, float]
 
     def save(self, folder: Path) -> None:
@@ -46,15 +46,17 @@ class Trained:
         self.classifier.tokenizer.save_pretrained(folder)
         self.scorer.config.write(folder)
         if self.adapter is not None:
-            save_adapter(self.adapter, folder / ADAPTER_FOLDER, self.base, None)
+            base = self.arguments.model_name_or_path, self.arguments.model_revision
+            save_adapter(self.adapter, folder / ADAPTER_FOLDER, *base)
             self.scorer.config.write(folder / ADAPTER_FOLDER)
 
 
 def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) -> Trained:
     """Fine-tune the NLI model, then calibrate it if there are written subjects to do that on."""
     set_seed(args.seed)
+    # The model is scored as it lies in memory, where there is no int8 copy of it.
     precision = resolve_precision(task.precision.replace("int8", "auto"))
-    classifier = load_classifier(model.model_name_or_path)
+    classifier = load_classifier(model.model_name_or_path, model.model_revision)
     similarity = None
     if model.similarity_model:
         similarity = TorchEngine(similarity_network(model.similarity_model, model.max_length), "fp32")
@@ -74,7 +76,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) 
     if held_out:
         config, measures = calibrate(scorer, held_out)
         scorer, metrics = replace(scorer, config=config), metrics | measures
-    return Trained(scorer, classifier, adapter, model.model_name_or_path, metrics)
+    return Trained(scorer, classifier, adapter, model, metrics)
 
 
 def _weak_pairs(model: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:

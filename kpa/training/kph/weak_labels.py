@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.summary.pipeline import summarize
+from kpa.summary.records import KeyPoint
 from kpa.summary.summary import Summary
 from kpa.tables.reading import read_table
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
@@ -24,7 +26,7 @@ from kpa.training.kph.pairs import Pair
 
 logger = logging.getLogger(__name__)
 
-Labeller = Callable[[Summary], np.ndarray]
+Labeller = Callable[[Summary, Sequence[KeyPoint]], np.ndarray]
 
 # Fine key points overlap, which gives positive pairs. No trained text scorer may shape its own labels.
 _SUMMARY_OPTIONS: dict[str, Any] = {"granularity": "fine", "scorer": "bininc", "progress": False}
@@ -40,7 +42,7 @@ def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> 
             summary = summarize(comments, model=task.matcher, precision=task.precision, **_SUMMARY_OPTIONS)
         except KpaError as error:
             raise KpaError(f"Could not summarise {name}: {error}") from None
-        found = labelled_pairs(summary, label(summary))
+        found = _labelled_pairs(summary, label) if summary.key_points else []
         logger.info("%s: %d key points, %d positive pairs", name, len(summary.key_points), _positives(found))
         pairs += found
     if not _positives(pairs):
@@ -48,11 +50,14 @@ def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> 
     return downsample(pairs, scorer.negatives_per_positive, seed)
 
 
-def labelled_pairs(summary: Summary, scores: np.ndarray) -> list[Pair]:
-    """Every ordered pair of key points of one side, positive where its score is above even odds."""
+def _labelled_pairs(summary: Summary, label: Labeller) -> list[Pair]:
+    """Every ordered pair of wordings of one side, positive where its score is above even odds."""
+    # A summary has merged the key points that include each other, and those are its equivalent pairs.
+    points = [replace(point, text=text) for point in summary.key_points for text in (point.text, *point.other_wordings)]
+    scores = label(summary, points)
     return [
-        Pair(specific.text, general.text, bool(scores[specific.id, general.id] > EVEN_ODDS))
-        for specific, general in permutations(summary.key_points, 2)
+        Pair(specific.text, general.text, bool(scores[i, j] > EVEN_ODDS))
+        for (i, specific), (j, general) in permutations(enumerate(points), 2)
         if specific.side == general.side
     ]
 
@@ -65,7 +70,7 @@ def downsample(pairs: Sequence[Pair], negatives_per_positive: int, seed: int) ->
     return positives + random.Random(seed).sample(negatives, kept)
 
 
-def match_matrix(summary: Summary) -> sparse.csr_array:
+def _match_matrix(summary: Summary) -> sparse.csr_array:
     """The scores of the matches, as [key points, sentences]."""
     column = {(span.row, span.start): place for place, span in enumerate(summary.sentences)}
     rows = [match.key_point_id for match in summary.matches]
@@ -80,9 +85,10 @@ def _positives(pairs: Sequence[Pair]) -> int:
 
 def _labeller(scorer: ScorerArguments, precision: str) -> Labeller:
     if scorer.weak_labels in INCLUSION_SCORERS:
-        return lambda summary: INCLUSION_SCORERS[scorer.weak_labels](match_matrix(summary))
+        include = INCLUSION_SCORERS[scorer.weak_labels]
+        return lambda summary, points: include(_match_matrix(summary)[[point.id for point in points]])
     nli = load_text_scorer(scorer.model_name_or_path, precision)
-    return lambda summary: nli([point.text for point in summary.key_points])
+    return lambda _, points: nli([point.text for point in points])
 
 
 def _corpora(scorer: ScorerArguments) -> Iterator[tuple[str, list[str]]]:

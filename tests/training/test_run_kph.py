@@ -1,0 +1,150 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from kpa import Matcher
+from kpa.data.written_trees import read_written_trees
+from kpa.hierarchy.forest import Hierarchy
+from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
+from kpa.hierarchy.scorers.stored import read_scores
+from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.training.kph.run import main
+from tests.hierarchy.tiny import save_nli
+
+TEXTS = ("it costs money", "it is safe", "it saves time")
+GOLD = Hierarchy(TEXTS, ((0,), (1,), (2,)), (1, None, None))
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory, tiny_backbone):
+    """Gold for two topics; two columns of scores that are right only in their mean; a list; an NLI model."""
+    folder = tmp_path_factory.mktemp("kph")
+    write_topics(folder / "ThinkP.jsonl", [Topic(name, "Cafe", GOLD) for name in "ab"])
+    scores = {
+        (0, 1): "0.8,0.8",
+        (2, 1): "0.9,0",
+        (1, 2): "0,0.9",
+        (1, 0): "0,0",
+        (0, 2): "0,0",
+        (2, 0): "0,0",
+    }
+    rows = [f"{topic},{i},{j},{both}\n" for topic in "ab" for (i, j), both in scores.items()]
+    (folder / "scores.csv").write_text("topic,specific_idx,general_idx,x,y\n" + "".join(rows))
+    (folder / "mine.txt").write_text("\n".join(TEXTS))
+    save_nli(tiny_backbone("bert", 1), folder / "nli")
+    return folder
+
+
+@pytest.fixture
+def run(files, tmp_path):
+    def run(*flags):
+        usual = ["--data_dir", files, "--output_dir", tmp_path, "--precision", "fp32"]
+        main([str(flag) for flag in (*usual, *flags)])
+        return json.loads((tmp_path / "all_results.json").read_text())
+
+    return run
+
+
+@pytest.fixture
+def refusal(run, capsys):
+    def refusal(*flags):
+        with pytest.raises(SystemExit, match="1"):
+            run(*flags)
+        return capsys.readouterr().err
+
+    return refusal
+
+
+def written_scores(folder, topic):
+    return read_scores(folder / "scores.csv", ["score"], {topic: len(TEXTS)})[0][0]
+
+
+def test_several_columns_are_evaluated_as_their_mean(run, files, tmp_path):
+    stored = ["--scores_file", files / "scores.csv", "--score_column", "x"]
+    assert run(*stored)["f1"] < 1
+    results = run(*stored, "y", "--builder", "greedy", "tncf")
+    assert [results[name] for name in ("f1", "f1_cafe", "local_f1", "builder")] == [1, 1, 1, "greedy"]
+    assert [topic.hierarchy for topic in read_topics(tmp_path / "hierarchies.jsonl")] == [GOLD, GOLD]
+    assert "| F1, tncf | 1.000 | 1.000 |" in (tmp_path / "results.md").read_text()
+    assert (tmp_path / "precision_recall.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_failed_run_leaves_earlier_output_whole(run, refusal, files, tmp_path):
+    run("--scores_file", files / "scores.csv", "--score_column", "x")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert "no column 'z'" in refusal("--scores_file", files / "scores.csv", "--score_column", "z")
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_users_list_is_arranged_and_printed(run, files, tmp_path, capsys):
+    results = run("--key_points_file", files / "mine.txt", "--scorer", files / "nli", "--threshold", 0)
+    assert capsys.readouterr().out == f"- {' | '.join(TEXTS)}\n"
+    assert results["relations"] == len(read_topics(tmp_path / "hierarchies.jsonl")[0].hierarchy.relations()) == 6
+
+
+def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, tmp_path):
+    sentences = [f"{opening}{text} 0" for text in TEXTS for opening in ("", "I think ", "clearly ")]
+    (tmp_path / "said.txt").write_text("\n".join(sentences))
+    flags = ["--key_points_file", files / "mine.txt", "--sentences_file", tmp_path / "said.txt"]
+    run(*flags, "--matcher", trained_bi, "--scorer", "kpa-match", "bininc")
+    matcher = Matcher.from_pretrained(trained_bi, precision="fp32")
+    matched = (matcher.score(sentences, TEXTS) >= matcher.threshold).astype(int)
+    bininc = matched.T @ matched / np.maximum(matched.sum(axis=0), 1)[:, None]
+    expected = (matcher.score(TEXTS, TEXTS) + bininc) / 2
+    np.fill_diagonal(expected, 1)
+    assert written_scores(tmp_path, "mine") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("labeller", ["bininc", "nli"])
+def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, files, tiny_sbert, tiny_backbone, tmp_path, labeller):
+    (corpora := tmp_path / "corpora").mkdir()
+    shutil.copy(Path(__file__).parents[2] / "examples" / "library-survey.csv", corpora)
+    nli = save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral"))
+    flags = ["--corpora_dir", corpora, "--weak_labels", labeller, "--matcher", tiny_sbert]
+    results = run("--do_train", "--model_name_or_path", nli, "--max_steps", 2, "--negatives_per_positive", 1, *flags)
+    assert 0 < results["train_positives"] <= results["train_pairs"] <= 2 * results["train_positives"]
+    assert load_text_scorer(str(tmp_path), "fp32")(TEXTS) == pytest.approx(written_scores(tmp_path, "a"))
+
+
+def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
+    flags = ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--max_steps", 5]
+    flags += [
+        "--similarity_model",
+        files / "nli",
+        "--neighbours",
+        2,
+        "--lora_rank",
+        2,
+        "--learning_rate",
+        0.05,
+    ]
+    results = run(*flags)
+    assert {"train_loss", "written_f1", "f1"} <= results.keys()
+    for folder in tmp_path, tmp_path / "adapter":
+        scorer = load_text_scorer(str(folder), "fp32")
+        assert scorer(TEXTS) == pytest.approx(written_scores(tmp_path, "a"), abs=1e-3)
+        assert scorer.threshold == results["threshold"] and scorer.config.similarity_weight != 0
+    untrained = load_text_scorer(str(files / "nli"), "fp32")
+    assert abs(scorer.features([TEXTS[:2]]) - untrained.features([TEXTS[:2]]))[0, 0] > 0.1
+    assert "holds a finished model" in refusal(*flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--scorer", "bininc"], "ThinkP has no sentences"),
+        (["--score_column", "x"], "go together"),
+        (["--builder", "best"], "no builder 'best'"),
+        (["--data_dir", "nowhere"], "not a folder"),
+        (["--do_train"], "needs data"),
+        (["--do_train", "--corpora_dir", "nowhere", "--similarity_model", "x"], "Add --written_trees"),
+        (["--corpora_dir", "comments"], "need --do_train"),
+    ],
+)
+def test_bad_flags_get_one_clear_message(refusal, tmp_path, flags, message):
+    assert message in refusal(*flags)
+    assert not list(tmp_path.iterdir())
