@@ -9,6 +9,7 @@ from kpa import Matcher
 from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
+from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.training.kph.run import main
@@ -131,6 +132,20 @@ def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, re
     untrained = load_text_scorer(str(files / "nli"), "fp32")
     assert abs(scorer.features([TEXTS[:2]]) - untrained.features([TEXTS[:2]]))[0, 0] > 0.1
     assert "holds a finished model" in refusal(*flags)
+
+
+def test_a_run_that_was_cut_off_resumes_to_the_same_model(run, files, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
+    flags = ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--learning_rate", 0.01]
+    flags += ["--max_steps", 4, "--save_steps", 2, "--threshold", 0.125, "--key_points_file", files / "mine.txt"]
+    run(*flags)
+    whole = written_scores(tmp_path, "mine")
+    (tmp_path / "model.safetensors").unlink()
+    shutil.rmtree(tmp_path / "checkpoint-4")
+    run(*flags)
+    assert f"Resuming from {tmp_path / 'checkpoint-2'}" in capsys.readouterr().err
+    assert written_scores(tmp_path, "mine") == pytest.approx(whole)
+    assert ScorerConfig.read(tmp_path).threshold == 0.125
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ class HierarchyArguments:
     scores_file: str | None = flag(None, "A CSV file with topic, specific_idx, general_idx and scores.")
     score_column: list[str] = flag([], "The columns of --scores_file to use.")
     builder: list[str] = flag(["tncf"], f"Any of {', '.join(BUILDERS)}. The first writes the hierarchies.")
-    threshold: float | None = flag(None, "In place of the scorer's own, where none is tuned on gold.")
+    threshold: float | None = flag(None, "In place of the scorer's own. --do_train stores it with the model.")
     data_dir: str | None = flag(None, "The folder with ThinkP.jsonl, or your own gold in a file of that name.")
     key_points_file: str | None = flag(None, "Arrange these key points, instead of evaluating on ThinkP.")
     sentences_file: str | None = flag(None, "The sentences behind --key_points_file, for inclusion scorers.")

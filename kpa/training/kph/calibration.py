@@ -42,7 +42,8 @@ def calibrate(scorer: NliScorer, subjects: Sequence[WrittenSubject]) -> tuple[Sc
         bias=float(fit.intercept_[0]),
     )
     related = float(np.mean(opposite_scores > config.threshold))
-    return config, {"written_f1": float(f1(counts[step])), "written_opposites_related": related}
+    measures = {"threshold": config.threshold, "f1": float(f1(counts[step])), "opposites_related": related}
+    return config, {f"written_{name}": value for name, value in measures.items()}
 
 
 def _pairs(gold: Hierarchy, wanted: np.ndarray) -> list[Pair]:

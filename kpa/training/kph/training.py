@@ -76,6 +76,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) 
     if held_out:
         config, measures = calibrate(scorer, held_out)
         scorer, metrics = replace(scorer, config=config), metrics | measures
+    if task.threshold is not None:
+        scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
     return Trained(scorer, classifier, adapter, model, metrics)
 
 
