@@ -158,8 +158,6 @@ def trained_bi(run_kpm, tmp_path_factory):
         "--architecture",
         "bi",
         "--use_topic",
-        "--key_point_prefix",
-        "k: ",
         "--lora_rank",
         4,
         "--contrastive_weight",

@@ -46,7 +46,11 @@ def group_of_subject(subject: WrittenSubject) -> Group:
     for place, point in enumerate(points):
         denied = [0 if other.side == point.side else UNDECIDED for other in points]
         rows |= dict.fromkeys(point.opposites, denied)
-        rows |= dict.fromkeys((*point.sentences, *point.wordings), _labels(points, place))
+        labels = _labels(points, place)
+        rows |= dict.fromkeys(point.sentences, labels)
+        # A symmetric model can't match child to parent and yet refuse parent to child.
+        below = [place in other.ancestors for other in points]
+        rows |= dict.fromkeys(point.wordings, np.where(below, UNDECIDED, labels).tolist())
     return Group(
         topic=None,
         stance=None,

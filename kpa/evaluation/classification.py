@@ -9,9 +9,7 @@ BETAS = {"loose": 2.0, "normal": 1.0, "strict": 0.5}
 
 
 def classification_scores(labels: NDArray[np.integer], matches: NDArray[np.bool_]) -> dict[str, float]:
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        labels, matches, average="binary", zero_division=0
-    )
+    precision, recall, f1, _ = precision_recall_fscore_support(labels, matches, average="binary", zero_division=0)
     accuracy = np.mean(labels == matches)
     return {
         "accuracy": float(accuracy),

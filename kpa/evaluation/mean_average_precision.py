@@ -28,41 +28,29 @@ class BestMatch:
     label: int
 
 
-def mean_average_precision(
-    groups: Iterable[Sequence[BestMatch]], variant: str = "current"
-) -> dict[str, float]:
+def mean_average_precision(groups: Iterable[Sequence[BestMatch]], variant: str = "current") -> dict[str, float]:
     """Strict, relaxed and average mAP over groups, each the arguments of one topic and stance."""
     if variant not in VARIANTS:
         raise KpaError(f"Unknown variant {variant!r}. Choose from {', '.join(VARIANTS)}.")
     groups = list(groups)
     scored = [_average_precisions(group, variant) for group in groups if len(group) > 1]
     if not scored:
-        raise KpaError(
-            "mAP keeps half of a group, so it needs a topic and stance with at least two arguments."
-        )
+        raise KpaError("mAP keeps half of a group, so it needs a topic and stance with at least two arguments.")
     if len(scored) < len(groups):
-        warnings.warn(
-            f"{len(groups) - len(scored)} groups of one argument are left out of mAP.", stacklevel=2
-        )
+        warnings.warn(f"{len(groups) - len(scored)} groups of one argument are left out of mAP.", stacklevel=2)
     strict, relaxed = np.mean(scored, axis=0).tolist()
     return {"map_strict": strict, "map_relaxed": relaxed, "map_avg": (strict + relaxed) / 2}
 
 
-def bootstrap_interval(
-    groups: Sequence[Sequence[BestMatch]], seed: int = 0
-) -> dict[str, tuple[float, float]]:
+def bootstrap_interval(groups: Sequence[Sequence[BestMatch]], seed: int = 0) -> dict[str, tuple[float, float]]:
     """95% intervals of the current variant, from resampling the arguments of each group."""
     generator = np.random.default_rng(seed)
     groups = [sorted(group, key=lambda best: best.arg_id) for group in groups if len(group) > 1]
     draws = [
-        mean_average_precision(
-            [group[i] for i in generator.integers(len(group), size=len(group))] for group in groups
-        )
+        mean_average_precision([group[i] for i in generator.integers(len(group), size=len(group))] for group in groups)
         for _ in range(RESAMPLES)
     ]
-    return {
-        name: tuple(np.quantile([draw[name] for draw in draws], [0.025, 0.975]).tolist()) for name in draws[0]
-    }
+    return {name: tuple(np.quantile([draw[name] for draw in draws], [0.025, 0.975]).tolist()) for name in draws[0]}
 
 
 def average_precision(matches: NDArray[np.bool_], scores: NDArray[np.floating]) -> float:
@@ -106,9 +94,7 @@ def best_matches(
             raise KpaError(f"The labels of {arg_id!r} must each be 1, 0 or {UNDECIDED} (undecided).")
         groups[reference["topic"], reference["stance"]].append(_best(predicted.get(arg_id), reference, known))
     if ignored := {key_point for record in predictions for key_point in record["key_point_ids"]} - known:
-        warnings.warn(
-            f"{len(ignored)} unknown key point ids, such as {min(ignored)!r}, are ignored.", stacklevel=2
-        )
+        warnings.warn(f"{len(ignored)} unknown key point ids, such as {min(ignored)!r}, are ignored.", stacklevel=2)
     if missing := sum(best.score is None for group in groups.values() for best in group):
         warnings.warn(f"{missing} arguments have no prediction, and count as mistakes.", stacklevel=2)
     return list(groups.values())
@@ -118,9 +104,7 @@ def _best(prediction: Mapping[str, Any] | None, reference: Mapping[str, Any], kn
     arg_id = reference["arg_id"]
     pairs = list(zip(prediction["key_point_ids"], prediction["scores"], strict=True)) if prediction else []
     if any(score is None or not np.isfinite(score) for _, score in pairs):
-        raise KpaError(
-            f"A score of {arg_id!r} is NaN, infinite or missing. Give a number, or leave the pair out."
-        )
+        raise KpaError(f"A score of {arg_id!r} is NaN, infinite or missing. Give a number, or leave the pair out.")
     pairs = [(key_point, score) for key_point, score in pairs if key_point in known]
     if not pairs:
         return BestMatch(arg_id, None, 0)

@@ -52,19 +52,13 @@ class BiMatcher(Matcher):
         engine: Engine,
         thresholds: Mapping[str, float] | None = None,
         curve: ScoreCurve | None = None,
-        key_point_prefix: str = "",
     ) -> None:
         super().__init__(engine, thresholds)
         self.curve = curve
-        self.key_point_prefix = key_point_prefix
 
     @classmethod
     def trained(cls, engine: Engine, config: Mapping[str, Any]) -> "BiMatcher":
-        return cls(engine, config["thresholds"], ScoreCurve.of(config), config["key_point_prefix"])
-
-    def as_key_points(self, texts: Sequence[str]) -> list[str]:
-        """What to embed for texts in the role of key points."""
-        return [self.key_point_prefix + text for text in texts]
+        return cls(engine, config["thresholds"], ScoreCurve.of(config))
 
     def embed(self, texts: Sequence[str], topic: str | None = None, progress: str | None = None) -> NDArray[np.float32]:
         embeddings = unit(self.engine.run(texts, progress))
@@ -87,5 +81,5 @@ class BiMatcher(Matcher):
     def _score(
         self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
     ) -> NDArray[np.float64]:
-        embeddings = self.embed(sentences + self.as_key_points(key_points), topic).astype(np.float64)
+        embeddings = self.embed(sentences + key_points, topic).astype(np.float64)
         return self.score_cosines(embeddings[: len(sentences)] @ embeddings[len(sentences) :].T, topic)

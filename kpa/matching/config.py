@@ -27,23 +27,19 @@ class MatcherConfig(PreTrainedConfig):
 class BiEncoderConfig(MatcherConfig):
     """The score is `sigmoid(scale * (cosine - centre))`.
 
-    `key_point_prefix` marks a text as a key point. That makes the score asymmetric: a specific sentence can
-    match a general key point without the general sentence matching the specific key point.
-
     With `use_topic`, a given topic's direction is taken out of both embeddings. That lowers all cosines,
     so `topic_centre` then stands for `centre`.
 
     Without a topic, `open_bias` is added to the logit. One training pair in five is a match, but in an open
-    survey with dozens of key points about one in fifteen is, and Bayes' rule lowers the odds to suit.
+    survey with dozens of key points at most one in ten is, and Bayes' rule lowers the odds to suit.
     """
 
     model_type = BI_ENCODER
 
-    key_point_prefix: str = ""
     scale: float = 12.0
     centre: float = 0.6
     topic_centre: float = 0.45
-    open_bias: float = -1.2
+    open_bias: float = -0.8
 
 
 class CrossEncoderConfig(MatcherConfig):

@@ -16,9 +16,7 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) ->
         for name, module in model.named_modules()
         if isinstance(module, torch.nn.Linear) and frozen_or_whole.isdisjoint(name.split("."))
     ]
-    config = LoraConfig(
-        r=rank, lora_alpha=2 * rank, target_modules=targets, modules_to_save=list(heads) or None
-    )
+    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets, modules_to_save=list(heads) or None)
     return get_peft_model(model, config)
 
 

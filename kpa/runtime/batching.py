@@ -13,9 +13,7 @@ def length_sorted_batches(
     batch: list[int] = []
     for index in sorted(range(len(token_ids)), key=lambda i: (len(token_ids[i]), token_ids[i])):
         length = len(token_ids[index])
-        if batch and (
-            (len(batch) + 1) * length > max_tokens or (not pad and length > len(token_ids[batch[0]]))
-        ):
+        if batch and ((len(batch) + 1) * length > max_tokens or (not pad and length > len(token_ids[batch[0]]))):
             yield batch
             batch = []
         batch.append(index)

@@ -58,13 +58,9 @@ class Engine(ABC):
         if not distinct:
             return np.zeros((0, 0), np.float32)
         total = len(distinct) // (process_count() if self.shared else 1)
-        with tqdm(
-            total=total, desc=progress, disable=not (progress and is_main_process()), unit=" texts"
-        ) as bar:
+        with tqdm(total=total, desc=progress, disable=not (progress and is_main_process()), unit=" texts") as bar:
             starts = range(0, len(distinct), INPUTS_AT_A_TIME)
-            rows = np.concatenate(
-                [self._run_part(distinct[at : at + INPUTS_AT_A_TIME], bar) for at in starts]
-            )
+            rows = np.concatenate([self._run_part(distinct[at : at + INPUTS_AT_A_TIME], bar) for at in starts])
         if not np.isfinite(rows).all():
             raise KpaError("The model gives NaN scores: its weights are damaged, or its training diverged.")
         place = {item: index for index, item in enumerate(distinct)}
@@ -72,9 +68,7 @@ class Engine(ABC):
 
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
         encodings = self.tokenizer.encode_batch_fast(inputs)
-        self.truncated.update(
-            item for item, found in zip(inputs, encodings, strict=True) if found.overflowing
-        )
+        self.truncated.update(item for item, found in zip(inputs, encodings, strict=True) if found.overflowing)
         token_ids = [encoding.ids for encoding in encodings]
         batches = list(length_sorted_batches(token_ids, self.tokens_per_batch, pad=False))
 

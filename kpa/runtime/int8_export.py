@@ -90,9 +90,7 @@ def _quantise(graph: onnx.GraphProto) -> None:
     kept = [tensor for tensor in graph.initializer if tensor.name in used]
     del graph.node[:], graph.initializer[:]
     graph.node.extend(nodes)
-    graph.initializer.extend(
-        [*kept, *(numpy_helper.from_array(array, name) for name, array in added.items())]
-    )
+    graph.initializer.extend([*kept, *(numpy_helper.from_array(array, name) for name, array in added.items())])
 
 
 def _quantise_tokens(tokens: str) -> list[onnx.NodeProto]:
@@ -100,7 +98,5 @@ def _quantise_tokens(tokens: str) -> list[onnx.NodeProto]:
         helper.make_node("Abs", [tokens], [f"{tokens}.size"]),
         helper.make_node("ReduceMax", [f"{tokens}.size", "int8.last_axis"], [f"{tokens}.peak"]),
         helper.make_node("Div", [tokens, f"{tokens}.peak"], [f"{tokens}.scaled"]),
-        helper.make_node(
-            "QuantizeLinear", [f"{tokens}.scaled", "int8.step", "int8.zero"], [f"{tokens}.int8"]
-        ),
+        helper.make_node("QuantizeLinear", [f"{tokens}.scaled", "int8.step", "int8.zero"], [f"{tokens}.int8"]),
     ]

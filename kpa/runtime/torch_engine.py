@@ -25,7 +25,5 @@ class TorchEngine(Engine):
         names = self.network.tokenizer.model_input_names
         with torch.no_grad(), torch.autocast(self.device.type, torch.bfloat16, self.precision == "bf16"):
             for batch in batches:
-                inputs = {
-                    name: torch.from_numpy(batch[name]).to(self.device) for name in batch if name in names
-                }
+                inputs = {name: torch.from_numpy(batch[name]).to(self.device) for name in batch if name in names}
                 yield self.network.forward(**inputs).float().cpu().numpy()

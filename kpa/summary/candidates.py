@@ -1,9 +1,12 @@
 """The sentences and clauses that could stand as key points, and how well each would read."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kpa.summary.sentences import count_words
 
@@ -35,7 +38,7 @@ _EMPTY_WORDS = re.compile(
 )
 # What makes a text a worse key point, each with the share of its quality that is left.
 _FLAWS = {
-    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then)\b": 0.25,
+    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then|something|someone)\b": 0.25,
     r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even)\b": 0.3,
     r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
     r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i)$": 0.25,
@@ -43,16 +46,18 @@ _FLAWS = {
     r"[?？]": 0.3,
     r"[,，、/&:]|\b(and|or|but)\b": 0.5,
     r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.4,
-    r"\b(i|my|me)\b": 0.7,
+    r"\b(i|my|me|you|your)\b": 0.6,
     r"\b(sucks?|damn\w*|crap\w*|shit\w*|fuck\w*|hell|stupid|freaking)\b": 0.4,
 }
 _FLAW_PATTERNS = [(re.compile(pattern, re.I), left) for pattern, left in _FLAWS.items()]
 _SHORT = {1: 0.3, 2: 0.7}  # by words: a bare subject makes no point
 IDEAL_WORDS = 8  # beyond it, each word costs
 PER_EXTRA_WORD = 0.93
-CLAUSE = 0.8  # a piece of a sentence may have lost what it needed
+CLAUSE = 0.7  # a piece of a sentence may have lost what it needed
 RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
 NO_SUBJECT = 0.02
+ATYPICAL = 0.2  # the typicality of a candidate whose words nobody else uses
+STEM_LENGTH = 5
 
 
 @dataclass(frozen=True)
@@ -62,13 +67,14 @@ class Candidate:
     text: str
     sentence: int
     quality: float
+    is_whole: bool
 
 
 def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
     """The best-reading pieces of the sentences, each wording once, best first."""
     frequency = Counter(word for sentence in sentences for word in set(_WORD.findall(sentence.lower())))
     found = [
-        Candidate(text, place, quality(text, frequency) * (1 if is_whole else CLAUSE))
+        Candidate(text, place, quality(text, frequency) * (1 if is_whole and sentence[-1] != "," else CLAUSE), is_whole)
         for place, sentence in enumerate(sentences)
         for text, is_whole in _pieces(sentence)
     ]
@@ -87,6 +93,28 @@ def quality(text: str, frequency: Counter[str]) -> float:
     if all(map(_EMPTY_WORDS.fullmatch, words)):
         score *= NO_SUBJECT
     return score * RARE_WORD ** min(2, sum(frequency[word] == 1 for word in words))
+
+
+def typicality(candidates: Sequence[Candidate], sentences: Sequence[str], matched: NDArray[np.bool_]) -> NDArray:
+    """How far the sentences that match each candidate use its words. `matched` is [candidates, sentences].
+
+    Of many ways to put a point, this favours the usual one, and it holds back a candidate whose details
+    ("toll roads") are missing from most of what it matches ("traffic").
+    """
+    users = defaultdict(list)
+    for place, sentence in enumerate(sentences):
+        for stem in _stems(sentence):
+            users[stem].append(place)
+    shares = [
+        # Its own sentence is no evidence.
+        np.mean([max(0, row[users[stem]].sum() - 1) for stem in _stems(candidate.text)] or [0]) / (row.sum() + 1)
+        for candidate, row in zip(candidates, matched, strict=True)
+    ]
+    return ATYPICAL + np.array(shares)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:STEM_LENGTH].rstrip("s") for word in _WORD.findall(text.lower()) if not _EMPTY_WORDS.fullmatch(word)}
 
 
 def _pieces(sentence: str) -> Iterator[tuple[str, bool]]:

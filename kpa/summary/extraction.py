@@ -19,7 +19,7 @@ MATCH_WORTH = 0.25  # of a bare match; a sentence identical to its key point add
 
 @dataclass(frozen=True)
 class Granularity:
-    """A candidate whose closeness to a chosen key point is above `same` repeats it."""
+    """A candidate whose sentences overlap a chosen key point's by more than `same` only repeats it."""
 
     same: float
     most: int  # key points, unless the user names a number
@@ -27,7 +27,7 @@ class Granularity:
 
 GRANULARITIES = {
     "coarse": Granularity(0.25, 20),
-    "normal": Granularity(0.5, 50),
+    "normal": Granularity(0.48, 50),
     "fine": Granularity(0.7, 100),
 }
 
@@ -46,11 +46,6 @@ class Points:
         mine = self.sides[:, None]
         return (mine == others.sides) | (mine == NO_SIDE) | (others.sides == NO_SIDE)
 
-    def closeness(self, others: "Points", least_cosine: float) -> Floats:
-        """1 for identical texts, 0 for the weakest match, and negative for no match."""
-        cosines = self.embeddings @ others.embeddings.T
-        return np.where(self.may_match(others), (cosines - least_cosine) / max(1 - least_cosine, 1e-6), -1)
-
 
 @dataclass(frozen=True)
 class Coverage:
@@ -62,28 +57,36 @@ class Coverage:
     least_cosine: float
 
     def worth(self, key_points: Points) -> Floats:
-        closeness = key_points.closeness(self.sentences, self.least_cosine)
-        return np.where(closeness >= 0, MATCH_WORTH + closeness, 0)
+        """What each sentence is worth with each key point: [key points, sentences]."""
+        cosines = key_points.embeddings @ self.sentences.embeddings.T
+        closeness = (cosines - self.least_cosine) / max(1 - self.least_cosine, 1e-6)
+        return np.where(key_points.may_match(self.sentences) & (closeness >= 0), MATCH_WORTH + closeness, 0)
 
 
 def choose(
-    candidates: Points, quality: Floats, seeds: Points, coverage: Coverage, same: float, min_count: int
+    worth: Floats, quality: Floats, seeds_worth: Floats, coverage: Coverage, same: float, min_count: int
 ) -> Iterator[int]:
-    """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments."""
-    worth = coverage.worth(candidates)
-    best = coverage.worth(seeds).max(axis=0, initial=0)
-    repeats = candidates.closeness(seeds, coverage.least_cosine).max(axis=1, initial=-1) > same
+    """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments.
+
+    `worth` is `coverage.worth` of the candidates, and `seeds_worth` that of the key points already there.
+    """
+    best, taken = seeds_worth.max(axis=0, initial=0), list(seeds_worth > 0)
     # Gains only fall, so a stale gain is an upper bound and most candidates are never looked at again.
     queue = [(-gain, place) for place, gain in enumerate((worth @ coverage.weights * quality).tolist())]
     heapq.heapify(queue)
     while queue:
         _, place = heapq.heappop(queue)
-        if repeats[place] or coverage.counts[worth[place] > best].sum() < min_count:
+        if coverage.counts[worth[place] > best].sum() < min_count:
             continue
         gain = float(np.maximum(worth[place] - best, 0) @ coverage.weights * quality[place])
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, place))
-            continue
-        yield place
-        best = np.maximum(best, worth[place])
-        repeats |= candidates.closeness(candidates[[place]], coverage.least_cosine)[:, 0] > same
+        elif all(_overlap(worth[place] > 0, matched) <= same for matched in taken):
+            yield place
+            best = np.maximum(best, worth[place])
+            taken.append(worth[place] > 0)
+
+
+def _overlap(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
+    """Dice's coefficient."""
+    return float(2 * np.count_nonzero(first & second) / (np.count_nonzero(first) + np.count_nonzero(second)))

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from kpa.summary.candidates import find_candidates
+from kpa.summary.candidates import find_candidates, typicality
 from kpa.summary.casing import Casing
 from kpa.summary.corpus import Corpus
 from kpa.summary.extraction import GRANULARITIES, Coverage, Points, choose
@@ -19,7 +19,7 @@ from kpa.summary.settings import Settings
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
 SENTENCES_AT_A_TIME = 20_000
-SPARE = 1.3  # more are extracted than wanted, since some will turn out equivalent
+SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 
 
 def usual_min_count(comments: int) -> int:
@@ -49,11 +49,14 @@ def extract(
 
     candidates = find_candidates(texts)
     sources = [sample[candidate.sentence] for candidate in candidates]
-    embeddings = scoring.embed_key_points([candidate.text for candidate in candidates], "Encoding candidates")
-    points = Points(embeddings, corpus.points.sides[sources])
-    quality = np.array([candidate.quality for candidate in candidates])
+    points = corpus.points[sources]
+    # A whole sentence already has an embedding, which is near enough for choosing.
+    if clauses := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
+        points.embeddings[clauses] = scoring.embed([candidates[place].text for place in clauses], "Encoding clauses")
+    worth = coverage.worth(points)
+    quality = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
     same = GRANULARITIES[settings.granularity].same
-    chosen = choose(points, quality, _points(seeds, corpus, scoring), coverage, same, min_count)
+    chosen = choose(worth, quality, coverage.worth(_points(seeds, corpus, scoring)), coverage, same, min_count)
     casing = Casing(texts)
     return [
         KeyPoint(
@@ -89,4 +92,4 @@ def _points(key_points: Sequence[KeyPoint], corpus: Corpus, scoring: Scoring) ->
     if not key_points:
         return corpus.points[:0]
     sides = np.array([corpus.side_index(point.side) for point in key_points])
-    return Points(scoring.embed_key_points([point.text for point in key_points]), sides)
+    return Points(scoring.embed([point.text for point in key_points]), sides)

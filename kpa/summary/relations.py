@@ -14,7 +14,10 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.summary.records import KeyPoint
 from kpa.summary.settings import Settings
 
-LEAST_SHARED = 0.1
+# The text scorer is generous to any two key points on one theme, so their mean must be well above even odds.
+COMBINED_THRESHOLD = 0.62
+LEAST_SHARED = 2 * COMBINED_THRESHOLD - 1  # with less, even a perfect text score falls short
+SAME_SENTENCES = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class Relating:
         text = load_text_scorer("default" if name in ("text", "combined") else name, settings.precision)
         return cls(None if name == "text" else "bininc", text, settings.builder)
 
+    @property
+    def threshold(self) -> float:
+        return COMBINED_THRESHOLD if self.inclusion and self.text else EVEN_ODDS
+
     def scores(self, texts: Sequence[str], matches: sparse.csr_array) -> np.ndarray:
         """How far each key point supports each other one, on a scale where 0.5 is even odds."""
         shared = INCLUSION_SCORERS[self.inclusion or "bininc"](matches)
@@ -44,7 +51,11 @@ class Relating:
         if read.any():
             scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
             supports[read] = np.interp(scores, [0, self.text.threshold, 1], [0, EVEN_ODDS, 1])
-        return (shared + supports) / 2 if self.inclusion else supports
+        if self.inclusion is None:
+            return supports
+        # A general wording adds no level if it has hardly any sentences beyond those of the specific one.
+        alike = np.minimum(shared, shared.T) >= SAME_SENTENCES
+        return (shared + np.where(alike, np.maximum(supports, supports.T), supports)) / 2
 
 
 def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating: Relating) -> list[KeyPoint]:
@@ -60,7 +71,9 @@ def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating:
         if keeps_tree and all(key_points[id].source_row is None for id in ids):
             continue
         texts = [key_points[id].text for id in ids]
-        tree = build_hierarchy(texts, scores=relating.scores(texts, matches[ids]), builder=relating.builder)
+        tree = build_hierarchy(
+            texts, scores=relating.scores(texts, matches[ids]), threshold=relating.threshold, builder=relating.builder
+        )
         # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
         heads = [ids[min(cluster)] for cluster in tree.clusters]
         for cluster, head, parent in zip(tree.clusters, heads, tree.parents, strict=True):

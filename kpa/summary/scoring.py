@@ -37,9 +37,6 @@ class Scoring:
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         return self.encoder.embed(texts, self.topic, label if self.progress else None)
 
-    def embed_key_points(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
-        return self.embed(self.encoder.as_key_points(texts), label)
-
     def thresholds(self, embeddings: NDArray[np.float32]) -> dict[str, float]:
         """The matcher's own, or else ones derived from the scores between the corpus's sentences."""
         if self.matcher.thresholds:

@@ -10,11 +10,13 @@ from kpa.summary.records import Skipped, Span
 # Han, kana, Thai, Lao, Khmer and Burmese are written without spaces.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
-MAX_WORDS = 50  # of a sentence; it keeps nearly every one within the 128 tokens that a matcher reads
+LONG_SENTENCE = 14  # words
+LEAST_PART = 4
+MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the 128 tokens that a matcher reads
 
 # Lines, list items and the parts around a semicolon are points of their own, whatever the splitter thinks.
 _BREAK = re.compile(r"[\r\n\u2028\u2029;；•]+|(?:^|(?<=\s))(?:\(?\d{1,2}\)|[1-9]\.(?=\s+[^\W\d]))")
-_PAUSE = re.compile(r"[,:，、)–—-]$")
+_PAUSE = re.compile(r"([,:，–—-]|\.\.)$")
 _LEADING = re.compile(r"[\s*>.,:!?–—-]*")
 _NON_ANSWER = re.compile(
     r"""(?:
@@ -72,13 +74,13 @@ def _spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 
 def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A run-on sentence in parts of at most `MAX_WORDS`, cut at a pause where there is one."""
+    """A long sentence often makes several points, and whole it matches none: it is cut at its pauses."""
     words = list(_WORD.finditer(text, start, end))
     first = 0
-    while first < len(words):
-        last = len(words) - 1
-        if last - first >= MAX_WORDS:
-            choices = range(first + MAX_WORDS // 3, min(first + MAX_WORDS, last - 2))
-            last = max(choices, key=lambda place: (bool(_PAUSE.search(words[place][0])), place))
-        yield words[first].start(), words[last].end()
-        first = last + 1
+    for place, word in enumerate(words):
+        taken, left = place + 1 - first, len(words) - place - 1
+        may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
+        at_pause = may_cut and (_PAUSE.search(word[0]) or words[place + 1][0].lower() == "but")
+        if at_pause or taken == MAX_WORDS or not left:
+            yield words[first].start(), word.end()
+            first = place + 1

@@ -19,7 +19,9 @@ _SCALE_MIDDLES = {1: 0.5, 5: 3, 10: 5.5, 100: 50}  # by the top of the scale
 SENTIMENT_EXAMPLES = 400  # of each side
 RIDGE = 1.0
 CLEAR_SENTIMENT = 0.5  # on a scale where the examples are -1 and 1
-BOTH_SIDES_SHARE = 0.12  # a file has both sides when this share of its sentences is clearly on each
+# A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
+# a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
+LEAST_PRAISE, LEAST_COMPLAINT = 0.15, 0.04
 
 
 def find_side_column(table: Table) -> str | None:
@@ -86,4 +88,5 @@ def sentiments(
 
 
 def has_both_sides(sentiment: NDArray[np.floating]) -> bool:
-    return bool(min(np.mean(sentiment > CLEAR_SENTIMENT), np.mean(sentiment < -CLEAR_SENTIMENT)) >= BOTH_SIDES_SHARE)
+    praise, complaint = np.mean(sentiment > CLEAR_SENTIMENT), np.mean(sentiment < -CLEAR_SENTIMENT)
+    return bool(praise >= LEAST_PRAISE and complaint >= LEAST_COMPLAINT)

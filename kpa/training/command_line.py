@@ -48,9 +48,7 @@ class RunArguments(TrainingArguments):
         self.pushes, self.push_to_hub = self.push_to_hub, False
         self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         self.bf16: bool
-        if self.bf16 and not has_native_bf16(
-            "cpu" if self.use_cpu else torch.accelerator.current_accelerator().type
-        ):
+        if self.bf16 and not has_native_bf16("cpu" if self.use_cpu else torch.accelerator.current_accelerator().type):
             logger.warning("This machine has no native bf16, and emulating it is slow: training in fp32.")
             self.bf16 = False
         super().__post_init__()
@@ -75,9 +73,7 @@ def _read_recipe(file: Path, kinds: Sequence[type]) -> dict[str, Any]:
     try:
         recipe = dict(json.loads(file.read_text(encoding="utf-8-sig")))
     except (OSError, ValueError, TypeError) as error:
-        raise KpaError(
-            f"Could not read the recipe {file} ({error}). It is a JSON object of flags."
-        ) from error
+        raise KpaError(f"Could not read the recipe {file} ({error}). It is a JSON object of flags.") from error
     if unknown := recipe.keys() - {item.name for kind in kinds for item in fields(kind)}:
         raise KpaError(f"{file} has unknown keys: {', '.join(sorted(unknown))}. --help lists the flags.")
     return recipe

@@ -32,18 +32,14 @@ def guard_output(args: RunArguments, evaluated: str | None = None) -> None:
     if folder.exists() and not folder.is_dir():
         raise KpaError(f"--output_dir {folder} is a file. Name a folder.")
     if finished_model(folder) and not (args.overwrite_output_dir or evaluates_own_folder(args, evaluated)):
-        raise KpaError(
-            f"{folder} holds a finished model. Choose another --output_dir, or add --overwrite_output_dir."
-        )
+        raise KpaError(f"{folder} holds a finished model. Choose another --output_dir, or add --overwrite_output_dir.")
 
 
 def checkpoint_to_resume(args: RunArguments, identity: Mapping[str, Any]) -> str | None:
     """The last whole checkpoint of an unfinished run. `identity` holds the settings that must not have changed."""
     if args.resume_from_checkpoint not in (None, True, "True", "true"):
         if not _is_whole(Path(args.resume_from_checkpoint)):
-            raise KpaError(
-                f"--resume_from_checkpoint {args.resume_from_checkpoint} is not a whole checkpoint."
-            )
+            raise KpaError(f"--resume_from_checkpoint {args.resume_from_checkpoint} is not a whole checkpoint.")
         return str(args.resume_from_checkpoint)
     folder = Path(args.output_dir)
     record = folder / "run.json"

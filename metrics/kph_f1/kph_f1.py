@@ -56,9 +56,7 @@ class KphF1(evaluate.Metric):
         try:
             return [{field: row[field] for field in self.features[side]} for row in rows]
         except KeyError as error:
-            raise KpaError(
-                f"One of the {side} has no {error}. Each needs {list(self.features[side])}."
-            ) from None
+            raise KpaError(f"One of the {side} has no {error}. Each needs {list(self.features[side])}.") from None
 
     def _compute(self, predictions: list[Row], references: list[Row]) -> dict[str, float]:
         counts = []

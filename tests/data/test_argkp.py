@@ -114,4 +114,4 @@ def test_a_written_sentence_matches_its_key_point_and_those_above(tmp_path):
     labels = dict(zip(group.arguments.values(), group.labels.tolist(), strict=True))
     assert list(group.key_points.values()) == ["Bad room", "Dirty room", "Clean room"]
     assert (labels["dust"], labels["Spotless"]) == ([1, 1, 0], [0, 0, -1])
-    assert (labels["Poor room"], labels["Clean room"]) == ([1, 0, 0], [0, 0, 1])
+    assert (labels["Poor room"], labels["Clean room"]) == ([1, -1, 0], [0, 0, 1])

@@ -41,7 +41,7 @@ def test_each_distinct_text_is_encoded_once(trained_bi):
     embeddings = matcher.engine.network.model.encoder.get_input_embeddings()
     embeddings.register_forward_hook(lambda module, inputs, output: encoded.append(len(output)))
     matcher.score(SENTENCES * 3, KEY_POINTS)
-    assert sum(encoded) == len(set(SENTENCES)) + len(KEY_POINTS)
+    assert sum(encoded) == len({*SENTENCES, *KEY_POINTS})
 
 
 def test_the_adapter_alone_scores_as_the_whole_model(trained_bi):

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -63,7 +64,7 @@ TEXTS = st.lists(
 def test_every_row_has_sentences_or_is_skipped_and_spans_never_overlap(texts):
     spans, skipped = split_comments(texts, "en")
     assert sorted([*{span.row for span in spans}, *(skip.row for skip in skipped)]) == list(range(len(texts)))
-    assert all(a.end <= b.start for a, b in zip(spans, spans[1:], strict=False) if a.row == b.row)
+    assert all(a.end <= b.start for a, b in pairwise(spans) if a.row == b.row)
     for row, text in enumerate(texts):
         assert "".join(text[span.start : span.end] for span in spans if span.row == row).count("late") == text.count(
             "late"

@@ -24,7 +24,7 @@ _LAYER_WEIGHTS = {"avg_2ndlast": [1.0, 0.0], "avg_sumlast4": [1.0, 1.0, 1.0, 1.0
 
 
 def export(name: str, out: Path, revision: str | None = None) -> None:
-    """The embeddings are those of `BiMatcher.embed` with no topic. The key points' prefix becomes a prompt."""
+    """The embeddings are those of `BiMatcher.embed` with no topic."""
     if finished_model(out):
         raise KpaError(f"{out} already holds a model. Name another folder with --out.")
     check_writable(out)
@@ -53,4 +53,4 @@ def _sentence_transformer(parts: Parts, scratch: Path) -> SentenceTransformer:
         steps.append(modules.WeightedLayerPooling(size, layers, first, torch.nn.Parameter(torch.tensor(weights))))
     class_token = "lasttoken" if encoder.config.model_type in CLASS_TOKEN_LAST else "cls"
     steps += [modules.Pooling(size, class_token if config.pooling == "cls" else "mean"), modules.Normalize()]
-    return SentenceTransformer(modules=steps, prompts={"key_point": config.key_point_prefix}, device="cpu")
+    return SentenceTransformer(modules=steps, device="cpu")

@@ -16,7 +16,6 @@ class ModelArguments:
     pooling: str | None = flag(None, "cls (cross's default), avg_last (bi's), avg_2ndlast or avg_sumlast4.")
     use_topic: bool = flag(False, "cross: prepend the topic, negated for con. bi: remove the topic's direction.")
     sbert_fusion: str | None = flag(None, "cross: a sentence-transformers model whose embeddings are concatenated.")
-    key_point_prefix: str = flag("", "bi: text put before key points, which lets the score be asymmetric.")
     max_length: int = flag(128, "Longer inputs are truncated, counted and reported.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
@@ -26,8 +25,6 @@ class ModelArguments:
     def __post_init__(self) -> None:
         if self.sbert_fusion and self.architecture != "cross":
             raise KpaError("--sbert_fusion is for cross-encoders. Add --architecture cross, or leave it out.")
-        if self.key_point_prefix and self.architecture == "cross":
-            raise KpaError("--key_point_prefix is for bi-encoders. Use --architecture bi, or leave it out.")
         if self.max_length < 8 or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
 

@@ -70,10 +70,8 @@ class BiEncoderTrainer(MatcherTrainer):
         super().__init__(parts, train_dataset=examples, data_collator=self._collate, **arguments)
         self.groups, self.targets, self.loss = groups, targets, loss
         self.curve = ScoreCurve.of(parts.model.config.to_dict()).in_training()
-        prefix = parts.model.config.key_point_prefix
-        self.key_points = [[prefix + text for text in group.key_points.values()] for group in groups]
-        arguments_and_topics = ([*group.arguments.values(), group.topic or ""] for group in groups)
-        texts = list(set(chain(*self.key_points, *arguments_and_topics)))
+        of_groups = ([*group.arguments.values(), *group.key_points.values(), group.topic or ""] for group in groups)
+        texts = list(set(chain(*of_groups)))
         encodings = parts.network().plain_tokenizer().encode_batch(texts)
         self.token_ids = {text: encoding.ids for text, encoding in zip(texts, encodings, strict=True)}
         self.truncated = sum(bool(encoding.overflowing) for encoding in encodings)
@@ -92,7 +90,7 @@ class BiEncoderTrainer(MatcherTrainer):
             group = self.groups[number]
             texts = list(group.arguments.values())
             arguments = [places.setdefault(texts[row], len(places)) for row in rows]
-            key_points = [places.setdefault(text, len(places)) for text in self.key_points[number]]
+            key_points = [places.setdefault(text, len(places)) for text in group.key_points.values()]
             topic = group.topic if self.curve.use_topic else None
             if topic:
                 places.setdefault(topic, len(places))

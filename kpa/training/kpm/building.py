@@ -32,8 +32,7 @@ def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
     }
     if arguments.architecture != "cross":
-        shared |= {"pooling": arguments.pooling or "avg_last", "key_point_prefix": arguments.key_point_prefix}
-        return Parts(BiEncoder(BiEncoderConfig(**shared), encoder), tokenizer)
+        return Parts(BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer)
     fusion = None
     if arguments.sbert_fusion:
         from kpa.matching.sbert import Fusion
@@ -61,11 +60,10 @@ def _trained_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         "architecture": "bi" if isinstance(parts.model, BiEncoder) else "cross",
         "pooling": config.pooling,
         "use_topic": config.use_topic,
-        "key_point_prefix": getattr(config, "key_point_prefix", ""),
         "sbert_fusion": getattr(config, "sbert_fusion", None),
     }
     for name, value in own.items():
-        if getattr(arguments, name) not in (None, False, "", value):
+        if getattr(arguments, name) not in (None, False, value):
             raise KpaError(
                 f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
                 f"Leave out --{name}, or start from a plain encoder."

@@ -7,13 +7,10 @@ from kpa.evaluation.mean_average_precision import UNDECIDED
 
 
 def pair_loss(logits: Tensor, targets: Tensor) -> Tensor:
-    """Binary cross entropy over the pairs whose target is not NaN. It makes scores comparable across texts.
-
-    It is a sum over each argument's key points, so that many easy ones don't drown a hard one, such as an opposite.
-    """
+    """Binary cross entropy over the pairs whose target is not NaN. It makes scores comparable across texts."""
     known = ~targets.isnan()
     total = torch.nn.functional.binary_cross_entropy_with_logits(logits[known], targets[known], reduction="sum")
-    return total / len(logits)
+    return total / known.sum().clamp(min=1)
 
 
 def contrastive_loss(logits: Tensor, between_arguments: Tensor, labels: Tensor) -> Tensor:
