@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from kpa.summary.sentences import count_words
 
 MAX_CANDIDATES = 2000
+LEAST_OF_MEDIAN = 0.5  # a bar relative to the corpus, since arguments are all long and survey answers short
 
 _CLAUSE_BREAK = re.compile(
     r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(?:and|but|because|so\ that|which|since|especially)\s))\s*",
@@ -18,12 +20,12 @@ _CLAUSE_BREAK = re.compile(
 )
 _OPENER = re.compile(
     r"""(?:(?:
-        and|but|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls|again
+        and|but|yet|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls|again
         |honestly|additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|feel|believe)(?:\ that|\ like)?(?=\ \w+\ \w)
     )\b[\s,:!]+|[\s"“”'(\[])*""",
     re.I | re.VERBOSE,
 )
-_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap|as well)\b|[\s.!,:"“”。！])*$""", re.I)
+_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap|as well)\b|[\s.!,:"“”。！，–—-])*$""", re.I)
 _WORD = re.compile(r"[^\W\d_]+")
 
 # Words that name no subject. A text made of them alone ("There is a serious problem") makes no point.
@@ -39,12 +41,13 @@ _EMPTY_WORDS = re.compile(
 # What makes a text a worse key point, each with the share of its quality that is left.
 _FLAWS = {
     r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then|something|someone)\b": 0.25,
-    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even)\b": 0.3,
+    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even|except)\b": 0.3,
     r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
     r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i)$": 0.25,
     r"\b(them|these|those|it|also|another|other)\b": 0.7,
     r"[?？]": 0.3,
-    r"[,，、/&:]|\b(and|or|but)\b": 0.5,
+    r"[,，、/:]": 0.5,
+    r"&|\b(and|or|but|while)\b": 0.5,
     r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.4,
     r"\b(i|my|me|you|your)\b": 0.6,
     r"\b(sucks?|damn\w*|crap\w*|shit\w*|fuck\w*|hell|stupid|freaking)\b": 0.4,
@@ -56,7 +59,8 @@ PER_EXTRA_WORD = 0.93
 CLAUSE = 0.7  # a piece of a sentence may have lost what it needed
 RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
 NO_SUBJECT = 0.02
-ATYPICAL = 0.2  # the typicality of a candidate whose words nobody else uses
+ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
+TYPICALITY_POWER = 2
 STEM_LENGTH = 5
 
 
@@ -81,7 +85,8 @@ def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
     best: dict[str, Candidate] = {}
     for candidate in sorted(found, key=lambda candidate: (-candidate.quality, candidate.sentence)):
         best.setdefault(candidate.text.lower(), candidate)
-    return list(best.values())[:MAX_CANDIDATES]
+    least = LEAST_OF_MEDIAN * median(candidate.quality for candidate in best.values())
+    return [candidate for candidate in best.values() if candidate.quality >= least][:MAX_CANDIDATES]
 
 
 def quality(text: str, frequency: Counter[str]) -> float:
@@ -110,7 +115,7 @@ def typicality(candidates: Sequence[Candidate], sentences: Sequence[str], matche
         np.mean([max(0, row[users[stem]].sum() - 1) for stem in _stems(candidate.text)] or [0]) / (row.sum() + 1)
         for candidate, row in zip(candidates, matched, strict=True)
     ]
-    return ATYPICAL + np.array(shares)
+    return (ATYPICAL + np.array(shares)) ** TYPICALITY_POWER
 
 
 def _stems(text: str) -> set[str]:

@@ -19,16 +19,21 @@ MATCH_WORTH = 0.25  # of a bare match; a sentence identical to its key point add
 
 @dataclass(frozen=True)
 class Granularity:
-    """A candidate whose sentences overlap a chosen key point's by more than `same` only repeats it."""
+    """A candidate whose sentences overlap a chosen key point's by more than `same` only repeats it.
+
+    It must also be the closest key point for the share `own` of its sentences. One that isn't ("Enforce the traffic
+    laws") mostly matches sentences that make a more general point ("Fix the traffic"), and would be overcounted.
+    """
 
     same: float
+    own: float
     most: int  # key points, unless the user names a number
 
 
 GRANULARITIES = {
-    "coarse": Granularity(0.25, 20),
-    "normal": Granularity(0.48, 50),
-    "fine": Granularity(0.7, 100),
+    "coarse": Granularity(0.25, 0.6, 20),
+    "normal": Granularity(0.48, 0.45, 50),
+    "fine": Granularity(0.7, 0.2, 100),
 }
 
 
@@ -64,7 +69,7 @@ class Coverage:
 
 
 def choose(
-    worth: Floats, quality: Floats, seeds_worth: Floats, coverage: Coverage, same: float, min_count: int
+    worth: Floats, quality: Floats, seeds_worth: Floats, coverage: Coverage, granularity: Granularity, min_count: int
 ) -> Iterator[int]:
     """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments.
 
@@ -76,15 +81,16 @@ def choose(
     heapq.heapify(queue)
     while queue:
         _, place = heapq.heappop(queue)
-        if coverage.counts[worth[place] > best].sum() < min_count:
+        matched, closest = worth[place] > 0, worth[place] > best
+        if coverage.counts[closest].sum() < min_count or closest.sum() < granularity.own * matched.sum():
             continue
         gain = float(np.maximum(worth[place] - best, 0) @ coverage.weights * quality[place])
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, place))
-        elif all(_overlap(worth[place] > 0, matched) <= same for matched in taken):
+        elif all(_overlap(matched, other) <= granularity.same for other in taken):
             yield place
             best = np.maximum(best, worth[place])
-            taken.append(worth[place] > 0)
+            taken.append(matched)
 
 
 def _overlap(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:

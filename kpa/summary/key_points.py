@@ -55,8 +55,8 @@ def extract(
         points.embeddings[clauses] = scoring.embed([candidates[place].text for place in clauses], "Encoding clauses")
     worth = coverage.worth(points)
     quality = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
-    same = GRANULARITIES[settings.granularity].same
-    chosen = choose(worth, quality, coverage.worth(_points(seeds, corpus, scoring)), coverage, same, min_count)
+    granularity = GRANULARITIES[settings.granularity]
+    chosen = choose(worth, quality, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count)
     casing = Casing(texts)
     return [
         KeyPoint(

@@ -14,10 +14,12 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.summary.records import KeyPoint
 from kpa.summary.settings import Settings
 
-# The text scorer is generous to any two key points on one theme, so their mean must be well above even odds.
-COMBINED_THRESHOLD = 0.62
+# The text scorer is generous to any two key points on one theme, so their mean must be above even odds.
+COMBINED_THRESHOLD = 0.55
 LEAST_SHARED = 2 * COMBINED_THRESHOLD - 1  # with less, even a perfect text score falls short
-SAME_SENTENCES = 0.5
+FEW_SENTENCES = 15
+SAME_SENTENCES = 0.4
+LARGEST_CHILD = 0.6  # of its parent's sentences; two large themes that touch both stay roots
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,19 @@ class Relating:
     def threshold(self) -> float:
         return COMBINED_THRESHOLD if self.inclusion and self.text else EVEN_ODDS
 
-    def scores(self, texts: Sequence[str], matches: sparse.csr_array) -> np.ndarray:
+    def scores(self, texts: Sequence[str], matches: sparse.csr_array, loose: sparse.csr_array) -> np.ndarray:
         """How far each key point supports each other one, on a scale where 0.5 is even odds."""
-        shared = INCLUSION_SCORERS[self.inclusion or "bininc"](matches)
+        inclusion, sizes = INCLUSION_SCORERS[self.inclusion or "bininc"], (matches > 0).sum(axis=1)
+        # A handful of matches says little about overlap, so a small key point leans on its near misses too.
+        trust = (sizes / (sizes + FEW_SENTENCES))[:, None]
+        shared = trust * inclusion(matches) + (1 - trust) * inclusion(loose)
         if self.text is None:
             return shared
-        # The text scorer is slow, and only pairs that share sentences have a chance.
-        read = ((shared >= LEAST_SHARED) | (self.inclusion is None)) & ~np.eye(len(texts), dtype=bool)
+        read = ~np.eye(len(texts), dtype=bool)
+        alike = np.minimum(shared, shared.T) >= SAME_SENTENCES
+        if self.inclusion:
+            # The text scorer is slow, so it reads only the pairs that have a chance.
+            read &= (shared >= LEAST_SHARED) & (alike | (sizes[:, None] <= LARGEST_CHILD * sizes))
         supports = np.zeros_like(shared)
         if read.any():
             scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
@@ -54,13 +62,15 @@ class Relating:
         if self.inclusion is None:
             return supports
         # A general wording adds no level if it has hardly any sentences beyond those of the specific one.
-        alike = np.minimum(shared, shared.T) >= SAME_SENTENCES
         return (shared + np.where(alike, np.maximum(supports, supports.T), supports)) / 2
 
 
-def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating: Relating) -> list[KeyPoint]:
+def arrange(
+    key_points: Sequence[KeyPoint], matches: sparse.csr_array, loose: sparse.csr_array, relating: Relating
+) -> list[KeyPoint]:
     """The key points that remain, with their ids, and with parents and other wordings filled in.
 
+    `matches` and `loose` hold the scores [key points, sentences] from the normal and the loose threshold up.
     A supplied key point is never merged away, and a supplied tree is kept as it is.
     """
     placed = list(key_points)
@@ -72,7 +82,10 @@ def arrange(key_points: Sequence[KeyPoint], matches: sparse.csr_array, relating:
             continue
         texts = [key_points[id].text for id in ids]
         tree = build_hierarchy(
-            texts, scores=relating.scores(texts, matches[ids]), threshold=relating.threshold, builder=relating.builder
+            texts,
+            scores=relating.scores(texts, matches[ids], loose[ids]),
+            threshold=relating.threshold,
+            builder=relating.builder,
         )
         # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
         heads = [ids[min(cluster)] for cluster in tree.clusters]

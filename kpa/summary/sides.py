@@ -16,7 +16,7 @@ SIDE_COLUMNS = ("stance", "rating", "stars", "sentiment")  # used without being 
 MAX_NAMED_SIDES = 5
 _SCALE_MIDDLES = {1: 0.5, 5: 3, 10: 5.5, 100: 50}  # by the top of the scale
 
-SENTIMENT_EXAMPLES = 400  # of each side
+SENTIMENT_EXAMPLES = 600  # of each side
 RIDGE = 1.0
 CLEAR_SENTIMENT = 0.5  # on a scale where the examples are -1 and 1
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
@@ -73,7 +73,7 @@ def sentiments(
     The model is a ridge regression on the matcher's own embeddings, fitted to model-written key points. It needs
     no second encoder, and unlike a model of film reviews it doesn't take "Improve the buses" for praise.
     """
-    points = [point for subject in read_written_trees() for point in subject.points]
+    points = [point for subject in read_written_trees() + read_written_trees("mirrored") for point in subject.points]
     texts = [
         text
         for side in (POSITIVE, NEGATIVE)

@@ -83,7 +83,8 @@ class Summarizer:
         if key_points:
             logger.info("Matching and arranging key points")
             scores = match(corpus, key_points, scoring, min(threshold, thresholds["loose"]))
-            key_points = arrange(key_points, scores * (scores >= thresholds["normal"]), self._relating[english])
+            normal, loose = (scores * (scores >= thresholds[level]) for level in ("normal", "loose"))
+            key_points = arrange(key_points, normal, loose, self._relating[english])
             kept = self._worth_keeping(key_points, scores >= threshold, corpus, min_count)
             key_points, matches = keep(key_points, kept), _matches(scores[kept], corpus)
 

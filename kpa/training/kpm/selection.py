@@ -140,6 +140,8 @@ def _refuse_other_settings(selection: Selection) -> None:
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
         selection = Selection(*parse_arguments((*ARGUMENTS, SelectionArguments), argv))
+        if selection.args.pushes:
+            raise KpaError("A selection pushes nothing. Push the best model afterwards with `kpa push`.")
         _refuse_other_settings(selection)
         selection.select()
 
