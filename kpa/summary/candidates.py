@@ -43,7 +43,7 @@ _FLAWS = {
     r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then|something|someone)\b": 0.25,
     r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even|except)\b": 0.3,
     r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
-    r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i)$": 0.25,
+    r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i|not|has|have|had|be|as)$": 0.25,
     r"\b(them|these|those|it|also|another|other)\b": 0.7,
     r"[?？]": 0.3,
     r"[,，、/:]": 0.5,
@@ -56,11 +56,10 @@ _FLAW_PATTERNS = [(re.compile(pattern, re.I), left) for pattern, left in _FLAWS.
 _SHORT = {1: 0.3, 2: 0.7}  # by words: a bare subject makes no point
 IDEAL_WORDS = 8  # beyond it, each word costs
 PER_EXTRA_WORD = 0.93
-CLAUSE = 0.7  # a piece of a sentence may have lost what it needed
+CLAUSE = 0.6  # a piece of a sentence may have lost what it needed
 RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
 NO_SUBJECT = 0.02
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
-TYPICALITY_POWER = 2
 STEM_LENGTH = 5
 
 
@@ -78,7 +77,9 @@ def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
     """The best-reading pieces of the sentences, each wording once, best first."""
     frequency = Counter(word for sentence in sentences for word in set(_WORD.findall(sentence.lower())))
     found = [
-        Candidate(text, place, quality(text, frequency) * (1 if is_whole and sentence[-1] != "," else CLAUSE), is_whole)
+        Candidate(
+            text, place, quality(text, frequency) * (1 if is_whole and _is_complete(sentence) else CLAUSE), is_whole
+        )
         for place, sentence in enumerate(sentences)
         for text, is_whole in _pieces(sentence)
     ]
@@ -115,11 +116,16 @@ def typicality(candidates: Sequence[Candidate], sentences: Sequence[str], matche
         np.mean([max(0, row[users[stem]].sum() - 1) for stem in _stems(candidate.text)] or [0]) / (row.sum() + 1)
         for candidate, row in zip(candidates, matched, strict=True)
     ]
-    return (ATYPICAL + np.array(shares)) ** TYPICALITY_POWER
+    return ATYPICAL + np.array(shares)
 
 
 def _stems(text: str) -> set[str]:
     return {word[:STEM_LENGTH].rstrip("s") for word in _WORD.findall(text.lower()) if not _EMPTY_WORDS.fullmatch(word)}
+
+
+def _is_complete(sentence: str) -> bool:
+    """Whether it looks like a sentence of its own, rather than a part cut from a long one."""
+    return not (sentence[0].islower() or sentence.endswith(","))
 
 
 def _pieces(sentence: str) -> Iterator[tuple[str, bool]]:

@@ -19,6 +19,7 @@ from kpa.summary.settings import Settings
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
 SENTENCES_AT_A_TIME = 20_000
+WORDING_POWER = 2  # how much a good wording counts against the number of sentences gained
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 
 
@@ -54,9 +55,11 @@ def extract(
     if clauses := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
         points.embeddings[clauses] = scoring.embed([candidates[place].text for place in clauses], "Encoding clauses")
     worth = coverage.worth(points)
-    quality = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
+    wording = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
     granularity = GRANULARITIES[settings.granularity]
-    chosen = choose(worth, quality, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count)
+    chosen = choose(
+        worth, wording**WORDING_POWER, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count
+    )
     casing = Casing(texts)
     return [
         KeyPoint(

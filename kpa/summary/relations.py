@@ -42,7 +42,7 @@ class Relating:
     def threshold(self) -> float:
         return COMBINED_THRESHOLD if self.inclusion and self.text else EVEN_ODDS
 
-    def scores(self, texts: Sequence[str], matches: sparse.csr_array, loose: sparse.csr_array) -> np.ndarray:
+    def scores(self, key_points: Sequence[KeyPoint], matches: sparse.csr_array, loose: sparse.csr_array) -> np.ndarray:
         """How far each key point supports each other one, on a scale where 0.5 is even odds."""
         inclusion, sizes = INCLUSION_SCORERS[self.inclusion or "bininc"], (matches > 0).sum(axis=1)
         # A handful of matches says little about overlap, so a small key point leans on its near misses too.
@@ -50,11 +50,12 @@ class Relating:
         shared = trust * inclusion(matches) + (1 - trust) * inclusion(loose)
         if self.text is None:
             return shared
+        texts = [point.text for point in key_points]
         read = ~np.eye(len(texts), dtype=bool)
         alike = np.minimum(shared, shared.T) >= SAME_SENTENCES
         if self.inclusion:
             # The text scorer is slow, so it reads only the pairs that have a chance.
-            read &= (shared >= LEAST_SHARED) & (alike | (sizes[:, None] <= LARGEST_CHILD * sizes))
+            read &= (shared >= LEAST_SHARED) & (alike | _may_be_under(key_points, sizes))
         supports = np.zeros_like(shared)
         if read.any():
             scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
@@ -63,6 +64,15 @@ class Relating:
             return supports
         # A general wording adds no level if it has hardly any sentences beyond those of the specific one.
         return (shared + np.where(alike, np.maximum(supports, supports.T), supports)) / 2
+
+
+def _may_be_under(key_points: Sequence[KeyPoint], sizes: np.ndarray) -> np.ndarray:
+    """True at `[i, j]` where `j` is clearly the larger and, if it was extracted, was chosen before `i`.
+
+    Main themes are chosen first. A large key point that comes late straddles them, and would swallow them all.
+    """
+    supplied = np.array([point.source_row is None for point in key_points])
+    return (sizes[:, None] <= LARGEST_CHILD * sizes) & (np.tri(len(sizes), dtype=bool) | supplied)
 
 
 def arrange(
@@ -83,7 +93,7 @@ def arrange(
         texts = [key_points[id].text for id in ids]
         tree = build_hierarchy(
             texts,
-            scores=relating.scores(texts, matches[ids], loose[ids]),
+            scores=relating.scores([key_points[id] for id in ids], matches[ids], loose[ids]),
             threshold=relating.threshold,
             builder=relating.builder,
         )

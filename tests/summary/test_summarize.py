@@ -30,7 +30,7 @@ REVIEWS = [text.format(word) for word in ("clean", "dirty") for text in ROOMS]
 
 
 def summarize(comments, **options):
-    return kpa.summarize(comments, progress=False, **{"scorer": "bininc", **options})
+    return kpa.summarize(comments, progress=False, **{"scorer": "bininc", "sides": "never", **options})
 
 
 def tree(summary):
@@ -124,7 +124,7 @@ def test_seeds_all_stay_and_are_not_extracted_again():
 
 @pytest.mark.parametrize("columns", [{}, {"Rating": [5] * 12 + [1] * 12}])
 def test_praise_and_complaint_are_summarised_apart(columns):
-    summary = summarize({"review": REVIEWS, **columns})
+    summary = summarize({"review": REVIEWS, **columns}, sides="auto")
     rows = {
         side: {match.row for match in summary.matches if summary.key_points[match.key_point_id].side == side}
         for side in ("positive", "negative")
@@ -133,7 +133,7 @@ def test_praise_and_complaint_are_summarised_apart(columns):
 
 
 def test_opposites_are_not_merged_even_without_sides():
-    summary = summarize(REVIEWS, sides="never", scorer="auto")
+    summary = summarize(REVIEWS, scorer="auto")
     assert {point.subtree_comments for point in summary.key_points if point.parent_id is None} == {12}
 
 
@@ -153,7 +153,7 @@ def test_another_language_is_noticed():
 
 
 def test_austin_gives_each_main_theme_once_among_its_largest_roots(data_dir):
-    summary = summarize(data_dir("comments") / "austin.csv", scorer="auto")
+    summary = summarize(data_dir("comments") / "austin.csv", scorer="auto", sides="auto")
     roots = sorted(
         (point for point in summary.key_points if point.parent_id is None), key=lambda point: -point.subtree_comments
     )
