@@ -32,8 +32,8 @@ class Granularity:
 
 GRANULARITIES = {
     "coarse": Granularity(0.25, 0.6, 20),
-    "normal": Granularity(0.48, 0.45, 50),
-    "fine": Granularity(0.7, 0.2, 100),
+    "normal": Granularity(0.48, 0.45, 60),
+    "fine": Granularity(0.7, 0.2, 120),
 }
 
 

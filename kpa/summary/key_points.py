@@ -19,7 +19,9 @@ from kpa.summary.settings import Settings
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
 SENTENCES_AT_A_TIME = 20_000
-WORDING_POWER = 2  # how much a good wording counts against the number of sentences gained
+# How much a good wording counts against the sentences gained, by the number of sentences. A large corpus has a
+# well-worded candidate for every point; in a small one, insisting on it would lose whole points.
+WORDING_POWERS = {100: 0.5, 300: 1.0, 1000: 2.0}
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 
 
@@ -57,9 +59,8 @@ def extract(
     worth = coverage.worth(points)
     wording = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
     granularity = GRANULARITIES[settings.granularity]
-    chosen = choose(
-        worth, wording**WORDING_POWER, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count
-    )
+    wording **= np.interp(len(texts), list(WORDING_POWERS), list(WORDING_POWERS.values()))
+    chosen = choose(worth, wording, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count)
     casing = Casing(texts)
     return [
         KeyPoint(
