@@ -40,7 +40,8 @@ _EMPTY_WORDS = re.compile(
 )
 # What makes a text a worse key point, each with the share of its quality that is left.
 _FLAWS = {
-    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which|otherwise|then|now|something|someone)\b": 0.25,
+    r"^(it|its|they|their|them|this|that|these|those|he|she|such|which)\b": 0.25,
+    r"^(otherwise|then|now|something|someone)\b": 0.25,
     r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even|except)\b": 0.3,
     r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
     r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i|not|has|have|had|be|as)$": 0.25,
