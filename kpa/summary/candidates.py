@@ -42,7 +42,8 @@ _EMPTY_WORDS = re.compile(
 _FLAWS = {
     r"^(it|its|they|their|them|this|that|these|those|he|she|such|which)\b": 0.25,
     r"^(otherwise|then|now|something|someone)\b": 0.25,
-    r"^(if|when|while|although|though|since|as|like|with|without|to|for|in|on|at|of|by|from|especially|even|except)\b": 0.3,
+    r"^(if|when|while|although|though|since|as|like|especially|even)\b": 0.3,
+    r"^(with|without|to|for|in|on|at|of|by|from|except)\b": 0.3,
     r"^(is|are|was|were|has|have|had|would|should|could|can|cannot|will|not|\d+)\b": 0.4,
     r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i|not|has|have|had|be|as)$": 0.25,
     r"\b(them|these|those|it|also|another|other)\b": 0.7,
