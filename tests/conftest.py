@@ -1,6 +1,7 @@
 """Tiny random models and toy data, made on the spot, and the real data where it can be reached."""
 
 import csv
+import logging
 import os
 import string
 from functools import cache
@@ -21,6 +22,12 @@ TOPICS = {
 }
 REASONS = ["it costs money", "it is safe", "it saves time"]
 OPENINGS = ["", "I think ", "clearly ", "as we all know by now, "]
+
+
+@pytest.fixture(autouse=True)
+def _no_handler_outlives_its_stream():
+    yield
+    logging.getLogger("kpa").handlers.clear()
 
 
 @pytest.fixture(scope="session")

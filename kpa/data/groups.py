@@ -9,9 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kpa.data.written_trees import WrittenPoint, WrittenSubject
-from kpa.evaluation.mean_average_precision import UNDECIDED
-
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -37,34 +34,6 @@ def groups_of_pairs(pairs: Iterable[Mapping[str, Any]]) -> list[Group]:
         labels = np.array([[labelled[row, column] for column in key_points] for row in arguments], np.int8)
         groups.append(Group(topic, stance, arguments, key_points, labels))
     return groups
-
-
-def group_of_subject(subject: WrittenSubject) -> Group:
-    """A model-written subject, both sides together, so that praise and complaint are each other's negatives."""
-    points = subject.points
-    rows: dict[str, list[int]] = {}
-    for place, point in enumerate(points):
-        denied = [0 if other.side == point.side else UNDECIDED for other in points]
-        rows |= dict.fromkeys(point.opposites, denied)
-        labels = _labels(points, place)
-        rows |= dict.fromkeys(point.sentences, labels)
-        # A symmetric model can't match child to parent and yet refuse parent to child.
-        below = [place in other.ancestors for other in points]
-        rows |= dict.fromkeys(point.wordings, np.where(below, UNDECIDED, labels).tolist())
-    return Group(
-        topic=None,
-        stance=None,
-        arguments={f"{subject.name} {number}": text for number, text in enumerate(rows)},
-        key_points={f"{subject.name} {number}": point.wordings[0] for number, point in enumerate(points)},
-        labels=np.array(list(rows.values()), np.int8),
-    )
-
-
-def _labels(points: Sequence[WrittenPoint], place: int) -> list[int]:
-    """A point matches itself and its parent. Pulling it to higher ancestors too would blur it with its cousins."""
-    ancestors = points[place].ancestors
-    known = dict.fromkeys(ancestors, UNDECIDED) | dict.fromkeys((place, *ancestors[-1:]), 1)
-    return [known.get(other, 0) for other in range(len(points))]
 
 
 def sample_arguments(groups: Sequence[Group], most: int | None) -> list[Group]:

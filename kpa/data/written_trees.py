@@ -27,7 +27,7 @@ class WrittenSubject:
 
 
 def read_written_trees(folder: str | Path = "trees") -> list[WrittenSubject]:
-    """`folder` is `trees`, `mirrored` (flat lists of opposites), or a full path."""
+    """`folder` is one of those in the card, or a full path."""
     folder = shipped_folder("data_scripts") / "written_trees" / folder
     return [_read_subject(file) for file in sorted(folder.glob("*.txt"))]
 

@@ -8,9 +8,7 @@ import numpy as np
 import pytest
 
 import kpa
-from kpa.data.groups import group_of_subject
 from kpa.data.sources import Source
-from kpa.data.written_trees import read_written_trees
 
 
 @pytest.fixture
@@ -98,20 +96,3 @@ def test_a_changed_copy_cannot_pass_for_the_benchmark(own_data, monkeypatch):
     monkeypatch.setenv("KPA_DATA_DIR", str(own_data.rename(own_data.with_name("argkp")).parent))
     with pytest.raises(kpa.KpaError, match="wrong checksum"):
         kpa.load_dataset("argkp")
-
-
-def test_a_written_sentence_matches_its_key_point_and_those_above(tmp_path):
-    lines = [
-        "# inn",
-        "## negative",
-        "- Bad room | Poor room",
-        "  - Dirty room",
-        "    > dust",
-        "    ! Spotless",
-    ]
-    (tmp_path / "inn.txt").write_text("\n".join([*lines, "## positive", "- Clean room"]))
-    group = group_of_subject(*read_written_trees(tmp_path))
-    labels = dict(zip(group.arguments.values(), group.labels.tolist(), strict=True))
-    assert list(group.key_points.values()) == ["Bad room", "Dirty room", "Clean room"]
-    assert (labels["dust"], labels["Spotless"]) == ([1, 1, 0], [0, 0, -1])
-    assert (labels["Poor room"], labels["Clean room"]) == ([1, -1, 0], [0, 0, 1])

@@ -100,11 +100,11 @@ def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, t
 
 
 @pytest.mark.parametrize("labeller", ["bininc", "nli"])
-def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, files, tiny_sbert, tiny_backbone, tmp_path, labeller):
+def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller):
     (corpora := tmp_path / "corpora").mkdir()
     shutil.copy(Path(__file__).parents[2] / "examples" / "library-survey.csv", corpora)
     nli = save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral"))
-    flags = ["--corpora_dir", corpora, "--weak_labels", labeller, "--matcher", tiny_sbert]
+    flags = ["--corpora_dir", corpora, "--weak_labels", labeller]
     results = run("--do_train", "--model_name_or_path", nli, "--max_steps", 2, "--negatives_per_positive", 1, *flags)
     assert 0 < results["train_positives"] <= results["train_pairs"] <= 2 * results["train_positives"]
     assert load_text_scorer(str(tmp_path), "fp32")(TEXTS) == pytest.approx(written_scores(tmp_path, "a"))

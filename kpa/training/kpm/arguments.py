@@ -36,7 +36,7 @@ class DataArguments:
     folds: int = flag(0, "Cross-validate: deal the train and dev topics into this many folds.")
     fold: int = flag(0, "The fold that stands in for dev, from 0.")
     threshold_split: str = flag("dev", "The split that the thresholds are learned on.", choices=["dev", "train"])
-    written_trees: bool = flag(False, "Also train on the model-written reviews and survey answers.")
+    written_trees: bool = flag(False, "Also train on the model-written reviews, survey answers and arguments.")
     max_train_samples: int | None = flag(None, "Train on about this many arguments.")
     max_eval_samples: int | None = flag(None, "Evaluate on about this many arguments of each split.")
 

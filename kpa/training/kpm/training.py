@@ -9,8 +9,8 @@ from typing import Any
 
 from transformers import set_seed
 
-from kpa.data.groups import Group, group_of_subject
-from kpa.data.written_trees import read_written_trees
+from kpa.data.groups import Group
+from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 from kpa.matching.models import BiEncoder
 from kpa.matching.networks import Parts
@@ -60,7 +60,7 @@ def train(
     checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
     groups = list(splits["train"])
     if data.written_trees:
-        groups += map(group_of_subject, read_written_trees() + read_written_trees("mirrored"))
+        groups += written_groups()
     trainer = _trainer(parts, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
     if trainer.truncated:
         logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
