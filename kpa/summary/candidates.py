@@ -1,13 +1,10 @@
 """The sentences and clauses that could stand as key points, and how well each would read."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
-
-import numpy as np
-from numpy.typing import NDArray
 
 from kpa.summary.sentences import count_words
 
@@ -29,7 +26,7 @@ _CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap|as well)\b
 _WORD = re.compile(r"[^\W\d_]+")
 
 # Words that name no subject. A text made of them alone ("There is a serious problem") makes no point.
-_EMPTY_WORDS = re.compile(
+EMPTY_WORDS = re.compile(
     r"""a|about|agree|all|an|any|are|as|at|bad|be|been|better|big|can|could|cool|disagree|do|does|doesn|doing|don
     |done|enough|everything|far|fine|fix|fixed|focus|for|get|good|great|has|have|help|huge|i|important|improve
     |improved|improvement|in|is|issues?|it|just|keep|lot|major|make|many|matters?|me|more|much|must|my|need(s|ed)?
@@ -61,8 +58,6 @@ PER_EXTRA_WORD = 0.93
 CLAUSE = 0.6  # a piece of a sentence may have lost what it needed
 RARE_WORD = 0.9  # a word that nobody else uses is a detail or a typo
 NO_SUBJECT = 0.02
-ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
-STEM_LENGTH = 5
 
 
 @dataclass(frozen=True)
@@ -77,7 +72,7 @@ class Candidate:
 
 def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
     """The best-reading pieces of the sentences, each wording once, best first."""
-    frequency = Counter(word for sentence in sentences for word in set(_WORD.findall(sentence.lower())))
+    frequency = Counter(word for sentence in sentences for word in set(words_of(sentence)))
     found = [
         Candidate(
             text, place, quality(text, frequency) * (1 if is_whole and _is_complete(sentence) else CLAUSE), is_whole
@@ -94,35 +89,17 @@ def find_candidates(sentences: Sequence[str]) -> list[Candidate]:
 
 def quality(text: str, frequency: Counter[str]) -> float:
     """How well `text` reads as a key point: short, whole, one point, and in words that others use."""
-    length, words = count_words(text), _WORD.findall(text.lower())
+    length, words = count_words(text), words_of(text)
     score = _SHORT.get(length, PER_EXTRA_WORD ** max(0, length - IDEAL_WORDS))
     for pattern, left in _FLAW_PATTERNS:
         score *= left if pattern.search(text) else 1
-    if all(map(_EMPTY_WORDS.fullmatch, words)):
+    if all(map(EMPTY_WORDS.fullmatch, words)):
         score *= NO_SUBJECT
     return score * RARE_WORD ** min(2, sum(frequency[word] == 1 for word in words))
 
 
-def typicality(candidates: Sequence[Candidate], sentences: Sequence[str], matched: NDArray[np.bool_]) -> NDArray:
-    """How far the sentences that match each candidate use its words. `matched` is [candidates, sentences].
-
-    Of many ways to put a point, this favours the usual one, and it holds back a candidate whose details
-    ("toll roads") are missing from most of what it matches ("traffic").
-    """
-    users = defaultdict(list)
-    for place, sentence in enumerate(sentences):
-        for stem in _stems(sentence):
-            users[stem].append(place)
-    shares = [
-        # Its own sentence is no evidence.
-        np.mean([max(0, row[users[stem]].sum() - 1) for stem in _stems(candidate.text)] or [0]) / (row.sum() + 1)
-        for candidate, row in zip(candidates, matched, strict=True)
-    ]
-    return ATYPICAL + np.array(shares)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:STEM_LENGTH].rstrip("s") for word in _WORD.findall(text.lower()) if not _EMPTY_WORDS.fullmatch(word)}
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
 
 
 def _is_complete(sentence: str) -> bool:

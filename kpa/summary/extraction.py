@@ -77,7 +77,7 @@ def choose(
     """
     best, taken = seeds_worth.max(axis=0, initial=0), list(seeds_worth > 0)
     # Gains only fall, so a stale gain is an upper bound and most candidates are never looked at again.
-    queue = [(-gain, place) for place, gain in enumerate((worth @ coverage.weights * quality).tolist())]
+    queue = [(-gain, place) for place, gain in enumerate((worth @ coverage.weights * quality).tolist()) if gain]
     heapq.heapify(queue)
     while queue:
         _, place = heapq.heappop(queue)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from kpa.summary.candidates import find_candidates, typicality
+from kpa.summary.candidates import Candidate, find_candidates
 from kpa.summary.casing import Casing
 from kpa.summary.corpus import Corpus
 from kpa.summary.extraction import GRANULARITIES, Coverage, Points, choose
@@ -15,6 +15,8 @@ from kpa.summary.records import KeyPoint
 from kpa.summary.sampling import stable_sample
 from kpa.summary.scoring import Scoring
 from kpa.summary.settings import Settings
+from kpa.summary.sides import POSITIVE
+from kpa.summary.wording import POINTLESS, as_factor, fluency, pointedness, typicality
 
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
@@ -57,9 +59,8 @@ def extract(
     if clauses := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
         points.embeddings[clauses] = scoring.embed([candidates[place].text for place in clauses], "Encoding clauses")
     worth = coverage.worth(points)
-    wording = typicality(candidates, texts, worth > 0) * [candidate.quality for candidate in candidates]
+    wording = _wording(candidates, points, texts, worth > 0, corpus, scoring)
     granularity = GRANULARITIES[settings.granularity]
-    wording **= np.interp(len(texts), list(WORDING_POWERS), list(WORDING_POWERS.values()))
     chosen = choose(worth, wording, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count)
     casing = Casing(texts)
     return [
@@ -73,6 +74,27 @@ def extract(
             islice(chosen, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))), len(seeds)
         )
     ]
+
+
+def _wording(
+    candidates: Sequence[Candidate],
+    points: Points,
+    sentences: Sequence[str],
+    matched: np.ndarray,
+    corpus: Corpus,
+    scoring: Scoring,
+) -> np.ndarray:
+    """The factor on each candidate's gain. It is 0 for one that makes no point, unless most make none."""
+    texts = [candidate.text for candidate in candidates]
+    stance = pointedness(points.embeddings, scoring.embed)
+    if corpus.sentiment:
+        # Under "Positive", a key point must itself be praise.
+        signs = np.where(points.sides == corpus.side_index(POSITIVE), 1, -1)
+        stance *= as_factor(signs * corpus.sentiment(points.embeddings))
+    stance[stance < min(POINTLESS, np.median(stance))] = 0
+    wording = stance * typicality(texts, sentences, matched) * fluency(texts, sentences)
+    wording *= [candidate.quality for candidate in candidates]
+    return wording ** np.interp(len(sentences), list(WORDING_POWERS), list(WORDING_POWERS.values()))
 
 
 def match(corpus: Corpus, key_points: Sequence[KeyPoint], scoring: Scoring, lowest: float) -> sparse.csr_array:

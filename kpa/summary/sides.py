@@ -1,13 +1,14 @@
 """Which side each sentence is on: from a column of stances or ratings, or from its sentiment."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kpa.data.written_trees import read_written_trees
 from kpa.errors import KpaError
+from kpa.summary.probes import Embed, Probe
 from kpa.summary.sampling import stable_sample
 from kpa.tables.table import Table, fold
 
@@ -17,7 +18,6 @@ MAX_NAMED_SIDES = 5
 _SCALE_MIDDLES = {1: 0.5, 5: 3, 10: 5.5, 100: 50}  # by the top of the scale
 
 SENTIMENT_EXAMPLES = 600  # of each side
-RIDGE = 1.0
 CLEAR_SENTIMENT = 0.5  # on a scale where the examples are -1 and 1
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
 # a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
@@ -65,26 +65,17 @@ def _number(cell: str) -> float:
     return number
 
 
-def sentiments(
-    embeddings: NDArray[np.float32], embed: Callable[[list[str]], NDArray[np.float32]]
-) -> NDArray[np.floating]:
+def sentiment_probe(embed: Embed) -> Probe:
     """About 1 for praise and -1 for a complaint or a request.
 
-    The model is a ridge regression on the matcher's own embeddings, fitted to model-written key points. It needs
-    no second encoder, and unlike a model of film reviews it doesn't take "Improve the buses" for praise.
+    Unlike a model of film reviews, it doesn't take "Improve the buses" for praise.
     """
     points = [point for subject in read_written_trees() + read_written_trees("mirrored") for point in subject.points]
-    texts = [
-        text
+    praise, complaints = (
+        stable_sample((point.wordings[0] for point in points if point.side == side), SENTIMENT_EXAMPLES)
         for side in (POSITIVE, NEGATIVE)
-        for text in stable_sample((point.wordings[0] for point in points if point.side == side), SENTIMENT_EXAMPLES)
-    ]
-    examples = embed(texts).astype(np.float64)
-    centre = examples.mean(axis=0)
-    examples -= centre
-    labels = np.repeat([1.0, -1.0], SENTIMENT_EXAMPLES)
-    direction = np.linalg.solve(examples.T @ examples + RIDGE * np.eye(len(centre)), examples.T @ labels)
-    return embeddings @ direction.astype(np.float32) - centre @ direction
+    )
+    return Probe.fit(embed, praise, complaints)
 
 
 def has_both_sides(sentiment: NDArray[np.floating]) -> bool:

@@ -1,0 +1,69 @@
+"""How good a key point each candidate would be, by evidence from the corpus and from the matcher's embeddings.
+
+Each measure is a factor in (0, 1], to multiply with the rule-based `Candidate.quality`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from kpa.data.written_trees import read_written_trees
+from kpa.summary.candidates import EMPTY_WORDS, words_of
+from kpa.summary.probes import Embed, Probe
+
+ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
+STEM_LENGTH = 5
+UNFAMILIAR = 0.4  # what is left to a candidate none of whose word pairs anybody else uses
+STEEPNESS = 6  # of the curve from a probe's value to a factor
+POINTLESS = 0.4  # below this factor, a text is no key point at all
+
+
+def typicality(candidates: Sequence[str], sentences: Sequence[str], matched: NDArray[np.bool_]) -> NDArray:
+    """How far the sentences that match each candidate use its words. `matched` is [candidates, sentences].
+
+    Of many ways to put a point, this favours the usual one, and it holds back a candidate whose details
+    ("toll roads") are missing from most of what it matches ("traffic").
+    """
+    users = defaultdict(list)
+    for place, sentence in enumerate(sentences):
+        for stem in _stems(sentence):
+            users[stem].append(place)
+    shares = [
+        # Its own sentence is no evidence.
+        np.mean([max(0, row[users[stem]].sum() - 1) for stem in _stems(text)] or [0]) / (row.sum() + 1)
+        for text, row in zip(candidates, matched, strict=True)
+    ]
+    return ATYPICAL + np.array(shares)
+
+
+def fluency(candidates: Sequence[str], sentences: Sequence[str]) -> NDArray:
+    """Grows with the share of a candidate's word pairs that another sentence has too. Garbled text has few."""
+    uses = Counter(pair for sentence in sentences for pair in _word_pairs(sentence))
+    shares = np.array([np.mean([uses[pair] > 1 for pair in _word_pairs(text)] or [0]) for text in candidates])
+    return UNFAMILIAR ** (1 - shares)
+
+
+def pointedness(embeddings: NDArray[np.floating], embed: Embed) -> NDArray:
+    """High for a claim or a request. Low for narrative ("We stayed three nights"), a fragment or a bare subject."""
+    (examples,) = read_written_trees("wordings")
+    points, others = (
+        [text for point in examples.points if point.side == side for text in point.wordings]
+        for side in ("point", "no point")
+    )
+    return as_factor(Probe.fit(embed, points, others)(embeddings))
+
+
+def as_factor(values: NDArray[np.floating]) -> NDArray:
+    return expit(STEEPNESS * values)
+
+
+def _stems(text: str) -> list[str]:
+    return sorted({word[:STEM_LENGTH].rstrip("s") for word in words_of(text) if not EMPTY_WORDS.fullmatch(word)})
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(words_of(text)))
