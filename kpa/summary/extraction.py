@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 
 NO_SIDE = -1
-MATCH_WORTH = 0.25  # of a bare match; a sentence identical to its key point adds 1
+MATCH_WORTH = 0.1  # of a bare match; a sentence identical to its key point adds 1
 
 
 @dataclass(frozen=True)

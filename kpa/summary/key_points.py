@@ -23,7 +23,7 @@ EXTRACTION_SAMPLE = 10_000
 SENTENCES_AT_A_TIME = 20_000
 # How much a good wording counts against the sentences gained, by the number of sentences. A large corpus has a
 # well-worded candidate for every point; in a small one, insisting on it would lose whole points.
-WORDING_POWERS = {100: 0.5, 300: 1.0, 1000: 2.0}
+WORDING_POWERS = {100: 0.3, 300: 1.0, 1000: 1.5}
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 
 

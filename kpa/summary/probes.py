@@ -27,7 +27,7 @@ class Probe:
         examples -= centre
         labels = np.repeat([1.0, -1.0], [len(high), len(low)])
         direction = np.linalg.solve(examples.T @ examples + RIDGE * np.eye(len(centre)), examples.T @ labels)
-        return cls(direction.astype(np.float32), float(centre @ direction))
+        return cls(direction.astype(np.float32), float(centre @ direction - labels.mean()))
 
     def __call__(self, embeddings: NDArray[np.floating]) -> NDArray[np.floating]:
         return embeddings @ self.direction - self.offset

@@ -11,7 +11,7 @@ from kpa.matching.matcher import Matcher
 from kpa.summary.settings import Settings
 
 # Without calibration, the share of a corpus's pairs of sentences that are taken to match.
-MATCHING_SHARES = {"loose": 0.05, "normal": 0.025, "strict": 0.0125}
+MATCHING_SHARES = {"loose": 0.03, "normal": 0.015, "strict": 0.0075}
 LEAST_NEIGHBOURS = 3  # in a small corpus the shares rise, until a sentence normally has this many matches
 THRESHOLD_SAMPLE = 2000
 PLAUSIBLE_COSINES = (0.3, 0.95)  # for a corpus in which nothing is alike, or everything is

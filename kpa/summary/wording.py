@@ -14,10 +14,12 @@ from scipy.special import expit
 from kpa.data.written_trees import read_written_trees
 from kpa.summary.candidates import EMPTY_WORDS, words_of
 from kpa.summary.probes import Embed, Probe
+from kpa.summary.sampling import stable_sample
 
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
 STEM_LENGTH = 5
 UNFAMILIAR = 0.4  # what is left to a candidate none of whose word pairs anybody else uses
+SURVEY_POINTS = 150  # further examples of key points, for variety
 STEEPNESS = 6  # of the curve from a probe's value to a factor
 POINTLESS = 0.4  # below this factor, a text is no key point at all
 
@@ -54,6 +56,8 @@ def pointedness(embeddings: NDArray[np.floating], embed: Embed) -> NDArray:
         [text for point in examples.points if point.side == side for text in point.wordings]
         for side in ("point", "no point")
     )
+    surveyed = (text for subject in read_written_trees("surveys") for point in subject.points for text in point.wordings)
+    points += stable_sample(surveyed, SURVEY_POINTS)
     return as_factor(Probe.fit(embed, points, others)(embeddings))
 
 
