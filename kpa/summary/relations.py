@@ -1,5 +1,6 @@
 """Arranging counted key points in a tree, equivalent ones as one node."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,11 +16,12 @@ from kpa.summary.records import KeyPoint
 from kpa.summary.settings import Settings
 
 # The text scorer is generous to any two key points on one theme, so their mean must be above even odds.
-COMBINED_THRESHOLD = 0.55
+COMBINED_THRESHOLD = 0.6
 LEAST_SHARED = 2 * COMBINED_THRESHOLD - 1  # with less, even a perfect text score falls short
 FEW_SENTENCES = 15
 SAME_SENTENCES = 0.4
 LARGEST_CHILD = 0.6  # of its parent's sentences; two large themes that touch both stay roots
+_NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class Relating:
             return shared
         texts = [point.text for point in key_points]
         read = ~np.eye(len(texts), dtype=bool)
-        alike = np.minimum(shared, shared.T) >= SAME_SENTENCES
+        # Both models sometimes miss a negation, so a key point with one is never merged with a key point without.
+        negated = np.array([bool(_NEGATION.search(text)) for text in texts])
+        alike = (np.minimum(shared, shared.T) >= SAME_SENTENCES) & (negated[:, None] == negated)
         if self.inclusion:
             # The text scorer is slow, so it reads only the pairs that have a chance.
             read &= (shared >= LEAST_SHARED) & (alike | _may_be_under(key_points, sizes))
