@@ -56,7 +56,9 @@ def pointedness(embeddings: NDArray[np.floating], embed: Embed) -> NDArray:
         [text for point in examples.points if point.side == side for text in point.wordings]
         for side in ("point", "no point")
     )
-    surveyed = (text for subject in read_written_trees("surveys") for point in subject.points for text in point.wordings)
+    surveyed = (
+        text for subject in read_written_trees("surveys") for point in subject.points for text in point.wordings
+    )
     points += stable_sample(surveyed, SURVEY_POINTS)
     return as_factor(Probe.fit(embed, points, others)(embeddings))
 

@@ -17,6 +17,7 @@ from kpa.matching.networks import Parts
 from kpa.runtime.batching import length_sorted_batches
 from kpa.training.kpm.arguments import LossArguments
 from kpa.training.kpm.losses import contrastive_loss, pair_loss
+from kpa.training.kpm.targets import Targets
 from kpa.training.kpm.trainer import MatcherTrainer
 
 # A step's texts go through the encoder in several passes of like length, since padding costs as much as text.
@@ -31,7 +32,7 @@ class Block:
     arguments: list[int]
     key_points: list[int]
     labels: NDArray[np.int8]
-    targets: NDArray[np.float64]
+    targets: Targets
 
 
 class GroupSampler(torch.utils.data.Sampler):
@@ -56,13 +57,13 @@ class GroupSampler(torch.utils.data.Sampler):
 
 
 class BiEncoderTrainer(MatcherTrainer):
-    """`targets` has a matrix for each group, with NaN for the pairs to leave out."""
+    """`targets` has an entry for each of the `groups`."""
 
     def __init__(
         self,
         parts: Parts,
         groups: Sequence[Group],
-        targets: Sequence[NDArray[np.float64]],
+        targets: Sequence[Targets],
         loss: LossArguments,
         **arguments: Any,
     ) -> None:
@@ -94,7 +95,7 @@ class BiEncoderTrainer(MatcherTrainer):
             topic = group.topic if self.curve.use_topic else None
             if topic:
                 places.setdefault(topic, len(places))
-            blocks.append(Block(topic, arguments, key_points, group.labels[rows], self.targets[number][rows]))
+            blocks.append(Block(topic, arguments, key_points, group.labels[rows], self.targets[number].of_rows(rows)))
         return {"texts": list(places), "blocks": blocks}
 
     def compute_loss(
@@ -128,9 +129,11 @@ class BiEncoderTrainer(MatcherTrainer):
                 without_direction(key_points, direction),
             )
         logits = self.curve.logits(arguments @ key_points.T, topic)
-        loss = pair_loss(logits, torch.from_numpy(block.targets).to(logits))
+        between = self.curve.logits(arguments @ arguments.T, topic)
+        loss = pair_loss(logits, torch.from_numpy(block.targets.pairs).to(logits))
+        if block.targets.between is not None:
+            loss = loss + pair_loss(between, torch.from_numpy(block.targets.between).to(logits))
         if self.loss.contrastive_weight:
             labels = torch.from_numpy(block.labels).to(logits.device)
-            between = self.curve.logits(arguments @ arguments.T, topic)
             loss = loss + self.loss.contrastive_weight * contrastive_loss(logits, between, labels)
         return loss

@@ -1,37 +1,53 @@
 """What a bi-encoder is trained towards: the labels, softened by a teacher where there is one."""
 
-import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.matcher import Matcher
 from kpa.training.kpm.arguments import LossArguments
-from kpa.training.kpm.scoring import score_split
-
-logger = logging.getLogger(__name__)
 
 
-def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[NDArray[np.float64]]:
-    """A matrix for each group, with NaN for the pairs to leave out."""
+@dataclass(frozen=True)
+class Targets:
+    """`pairs` is [arguments, key points], with NaN for those to leave out. `between` is [arguments, arguments]."""
+
+    pairs: NDArray[np.float64]
+    between: NDArray[np.float64] | None = None
+
+    def of_rows(self, rows: list[int]) -> "Targets":
+        return Targets(self.pairs[rows], None if self.between is None else self.between[np.ix_(rows, rows)])
+
+
+def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[Targets]:
     if not loss.teacher:
-        return [np.where(group.labels == UNDECIDED, _undecided(group, loss), group.labels) for group in groups]
-    logger.info("Scoring the training data with the teacher, %s", loss.teacher)
+        return [Targets(_labelled(group, loss)) for group in groups]
     teacher = Matcher.from_pretrained(loss.teacher)
     teacher.engine.shared = True
     if isinstance(teacher, BiMatcher) and teacher.curve:
         teacher.curve = teacher.curve.in_training()
-    weight = loss.teacher_weight
     return [
-        np.where(group.labels == UNDECIDED, scores, (1 - weight) * group.labels + weight * scores)
-        for group, scores in zip(groups, score_split(teacher, groups).scores, strict=True)
+        _taught(group, teacher, loss.teacher_weight) for group in tqdm(groups, "Asking the teacher", unit=" groups")
     ]
 
 
-def _undecided(group: Group, loss: LossArguments) -> float:
+def _labelled(group: Group, loss: LossArguments) -> NDArray[np.float64]:
     # In ArgKP the annotators disagreed; in a written tree, which has no topic, nothing is known of the pair.
-    return np.nan if loss.undecided_target is None or group.topic is None else loss.undecided_target
+    undecided = np.nan if loss.undecided_target is None or group.topic is None else loss.undecided_target
+    return np.where(group.labels == UNDECIDED, undecided, group.labels)
+
+
+def _taught(group: Group, teacher: Matcher, weight: float) -> Targets:
+    """A bi-encoder also scores the arguments against each other, which costs it no more encoding."""
+    arguments, key_points = list(group.arguments.values()), list(group.key_points.values())
+    others = arguments if isinstance(teacher, BiMatcher) else []
+    scores = teacher.score(arguments, key_points + others, group.topic, group.stance)
+    pairs, between = np.hsplit(scores, [len(key_points)])
+    mixed = np.where(group.labels == UNDECIDED, pairs, (1 - weight) * group.labels + weight * pairs)
+    return Targets(mixed, between if others else None)
