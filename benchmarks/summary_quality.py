@@ -5,6 +5,8 @@ python -m benchmarks.summary_quality --split test
 """
 
 import argparse
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -14,18 +16,20 @@ from kpa.data.groups import Group, groups_of_pairs
 from kpa.evaluation.summary_quality import UNMATCHED, coverage, grouping
 
 
-def ours(group: Group, topic: str | None) -> Grouping:
+def ours(group: Group, **options: Any) -> Grouping:
     arguments = list(group.arguments.values())
-    summary = kpa.summarize(arguments, max_key_points=len(group.key_points), topic=topic, progress=False)
+    # A group has one stance.
+    summary = kpa.summarize(arguments, max_key_points=len(group.key_points), sides="never", progress=False, **options)
     assigned = np.full(len(arguments), UNMATCHED)
     for match in sorted(summary.matches, key=lambda match: match.score):
         assigned[match.row] = match.key_point_id
     return np.array([point.source_row for point in summary.key_points], int), assigned
 
 
-METHODS = {
-    "kpa": lambda group: ours(group, None),
-    "kpa-with-topic": lambda group: ours(group, group.topic),
+METHODS: dict[str, Callable[[Group], Grouping]] = {
+    "kpa": ours,
+    "kpa-with-topic": lambda group: ours(group, topic=group.topic),
+    "kpa-accurate-with-topic": lambda group: ours(group, topic=group.topic, model="accurate"),
     "k-means": lambda group: k_means(list(group.arguments.values()), len(group.key_points)),
     "bertopic": lambda group: bertopic(list(group.arguments.values()), len(group.key_points)),
 }

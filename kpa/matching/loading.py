@@ -10,7 +10,7 @@ from kpa.runtime.folders import shipped_folder
 from kpa.runtime.hardware import best_device, resolve_precision
 from kpa.runtime.loading import fingerprint, model_folder, read_config
 
-SHIPPED = {"default": "kpm-default"}  # folders in model_cards/
+SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate"}  # folders in model_cards/
 ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 

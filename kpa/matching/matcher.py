@@ -22,9 +22,9 @@ class Matcher(ABC):
     def from_pretrained(
         name: str | Path | None = None, *, revision: str | None = None, precision: str = "auto"
     ) -> "Matcher":
-        """Load `default`, `multilingual`, a folder or a Hub id: one of ours, or a sentence-transformers model.
+        """Load `default`, `accurate`, `multilingual`, or the folder or Hub id of ours or a sentence-transformers model.
 
-        `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped model on a processor;
+        `precision` is fp32, bf16 or int8. `auto` is int8 for a shipped model on a processor;
         otherwise it is bf16 where that is native, and fp32 elsewhere.
         """
         from kpa.matching.loading import load_matcher

@@ -45,6 +45,7 @@ _FLAWS = {
     r"\b(a|an|the|and|or|of|to|for|with|in|is|are|was|were|that|my|our|very|they|we|i|not|has|have|had|be|as)$": 0.25,
     r"\b(them|these|those|it|also|another|other)\b": 0.7,
     r"[?？]": 0.3,
+    r"\b(\w+ \w+)\b.*\b\1\b": 0.2,
     r"[,，、/:]": 0.5,
     r"&|\b(and|or|but|while)\b": 0.5,
     r"[()\[\]\"“”=<>{}@*#]|\.\.|--|\w\.\w|https?": 0.4,

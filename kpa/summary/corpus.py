@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.summary.extraction import NO_SIDE, Points
-from kpa.summary.probes import Probe
 from kpa.summary.records import Span
 from kpa.summary.scoring import Scoring
-from kpa.summary.sides import NEGATIVE, NEUTRAL, POSITIVE, has_both_sides, sentiment_probe
+from kpa.summary.sides import NEGATIVE, NEUTRAL, POSITIVE, has_both_sides
 
 
 @dataclass(frozen=True)
@@ -20,14 +19,13 @@ class Corpus:
     """Sorted by text, so that nothing made from it depends on the order of rows.
 
     `spans[i]` are the places where `texts[i]` was said; `points.sides` index `side_names`.
-    `sentiment` is the probe that chose sides, if one did.
     """
 
     texts: list[str]
     spans: list[list[Span]]
     points: Points
     side_names: tuple[str, ...]
-    sentiment: Probe | None
+    has_sentiment_sides: bool
 
     def side_index(self, name: str | None) -> int:
         return self.side_names.index(name) if name in self.side_names else NO_SIDE
@@ -55,13 +53,12 @@ def build_corpus(
     texts = [text for text, _ in keys]
     embeddings = scoring.embed(texts, "Encoding sentences")
     sides = [side for _, side in keys]
-    sentiment = None
-    if by_sentiment != "never" and not all(sides) and set(sides) <= {"", POSITIVE, NEGATIVE}:
-        probe = sentiment_probe(scoring.embed)
-        values = probe(embeddings)
-        if by_sentiment == "always" or any(sides) or has_both_sides(values):
-            sides = [side or (POSITIVE if value > 0 else NEGATIVE) for side, value in zip(sides, values, strict=True)]
-            sentiment = probe
+    guessed = by_sentiment != "never" and not all(sides) and set(sides) <= {"", POSITIVE, NEGATIVE}
+    if guessed:
+        values = scoring.sentiment(embeddings)
+        guessed = by_sentiment == "always" or any(sides) or has_both_sides(values)
+    if guessed:
+        sides = [side or (POSITIVE if value > 0 else NEGATIVE) for side, value in zip(sides, values, strict=True)]
     names = tuple(sorted({side or NEUTRAL for side in sides})) if any(sides) else ()
     indexes = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in sides])
-    return Corpus(texts, [spans[key] for key in keys], Points(embeddings, indexes), names, sentiment)
+    return Corpus(texts, [spans[key] for key in keys], Points(embeddings, indexes), names, guessed)

@@ -16,15 +16,17 @@ from kpa.summary.sampling import stable_sample
 from kpa.summary.scoring import Scoring
 from kpa.summary.settings import Settings
 from kpa.summary.sides import POSITIVE
-from kpa.summary.wording import POINTLESS, as_factor, fluency, pointedness, typicality
+from kpa.summary.wording import POINTLESS, as_factor, fluency, typicality
 
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
 SENTENCES_AT_A_TIME = 20_000
 # How much a good wording counts against the sentences gained, by the number of sentences. A large corpus has a
 # well-worded candidate for every point; in a small one, insisting on it would lose whole points.
-WORDING_POWERS = {100: 0.3, 300: 1.0, 1000: 1.5}
+WORDING_POWERS = {100: 0.3, 300: 1.0, 1000: 1.5, 3000: 2.0}
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
+# Unless a number is asked for, a key point must read this well beside the leading ones. Worse ones match wrongly.
+LEAST_WORDING, LEADING = 0.25, 10
 
 
 def usual_min_count(comments: int) -> int:
@@ -61,7 +63,13 @@ def extract(
     worth = coverage.worth(points)
     wording = _wording(candidates, points, texts, worth > 0, corpus, scoring)
     granularity = GRANULARITIES[settings.granularity]
-    chosen = choose(worth, wording, coverage.worth(_points(seeds, corpus, scoring)), coverage, granularity, min_count)
+    power = np.interp(len(texts), list(WORDING_POWERS), list(WORDING_POWERS.values()))
+    seeds_worth = coverage.worth(_points(seeds, corpus, scoring))
+    ranked = choose(worth, wording**power, seeds_worth, coverage, granularity, min_count)
+    chosen = list(islice(ranked, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))))
+    if chosen and not settings.max_key_points:
+        least = LEAST_WORDING * np.median(wording[chosen[:LEADING]])
+        chosen = [place for place in chosen if wording[place] >= least]
     casing = Casing(texts)
     return [
         KeyPoint(
@@ -70,9 +78,7 @@ def extract(
             side=corpus.side_of(sources[place]),
             source_row=corpus.spans[sources[place]][0].row,
         )
-        for number, place in enumerate(
-            islice(chosen, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))), len(seeds)
-        )
+        for number, place in enumerate(chosen, len(seeds))
     ]
 
 
@@ -86,15 +92,14 @@ def _wording(
 ) -> np.ndarray:
     """The factor on each candidate's gain. It is 0 for one that makes no point, unless most make none."""
     texts = [candidate.text for candidate in candidates]
-    stance = pointedness(points.embeddings, scoring.embed)
-    if corpus.sentiment:
+    makes_point = as_factor(scoring.pointedness(points.embeddings))
+    if corpus.has_sentiment_sides:
         # Under "Positive", a key point must itself be praise.
         signs = np.where(points.sides == corpus.side_index(POSITIVE), 1, -1)
-        stance *= as_factor(signs * corpus.sentiment(points.embeddings))
-    stance[stance < min(POINTLESS, np.median(stance))] = 0
-    wording = stance * typicality(texts, sentences, matched) * fluency(texts, sentences)
-    wording *= [candidate.quality for candidate in candidates]
-    return wording ** np.interp(len(sentences), list(WORDING_POWERS), list(WORDING_POWERS.values()))
+        makes_point *= as_factor(signs * scoring.sentiment(points.embeddings))
+    makes_point[makes_point < min(POINTLESS, np.median(makes_point))] = 0
+    by_rule = [candidate.quality for candidate in candidates]
+    return makes_point * typicality(texts, sentences, matched) * fluency(texts, sentences) * by_rule
 
 
 def match(corpus: Corpus, key_points: Sequence[KeyPoint], scoring: Scoring, lowest: float) -> sparse.csr_array:

@@ -1,14 +1,18 @@
-"""The matcher as a summary uses it: with its topic, its progress bars and thresholds for any model."""
+"""The matcher as a summary uses it: with its topic, its progress bars, its probes and thresholds for any model."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kpa.matching.bi_matcher import BiMatcher
 from kpa.matching.matcher import Matcher
+from kpa.summary.probes import Probe
 from kpa.summary.settings import Settings
+from kpa.summary.sides import sentiment_probe
+from kpa.summary.wording import point_probe
 
 # Without calibration, the share of a corpus's pairs of sentences that are taken to match.
 MATCHING_SHARES = {"loose": 0.03, "normal": 0.015, "strict": 0.0075}
@@ -36,6 +40,14 @@ class Scoring:
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         return self.encoder.embed(texts, self.topic, label if self.progress else None)
+
+    @cached_property
+    def sentiment(self) -> Probe:
+        return sentiment_probe(self.embed)
+
+    @cached_property
+    def pointedness(self) -> Probe:
+        return point_probe(self.embed)
 
     def thresholds(self, embeddings: NDArray[np.float32]) -> dict[str, float]:
         """The matcher's own, or else ones derived from the scores between the corpus's sentences."""

@@ -36,7 +36,7 @@ class Settings:
     side_column: str | None = _option(None, "a column of stances or ratings that gives the sides", metavar="COLUMN")
     compare_by: str | None = _option(None, "compare the shares of this column's groups", metavar="COLUMN")
     weight_column: str | None = _option(None, "survey weights, applied to shares", metavar="COLUMN")
-    model: str = _option("default", "default, multilingual, a folder or a Hub id", metavar="ID")
+    model: str = _option("default", "default, accurate (slower), multilingual, a folder or a Hub id", metavar="ID")
     revision: str | None = _option(None, "the Hub revision of --model")
     precision: str = _option("auto", "of the models' arithmetic", choices=PRECISIONS)
     scorer: str = _option(

@@ -1,11 +1,10 @@
 """How good a key point each candidate would be, by evidence from the corpus and from the matcher's embeddings.
 
-Each measure is a factor in (0, 1], to multiply with the rule-based `Candidate.quality`.
+Each measure gives a factor in (0, 1], to multiply with the rule-based `Candidate.quality`.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +17,10 @@ from kpa.summary.sampling import stable_sample
 
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
 STEM_LENGTH = 5
-UNFAMILIAR = 0.4  # what is left to a candidate none of whose word pairs anybody else uses
+UNFAMILIAR = 0.4  # what is left to a candidate none of whose phrases anybody else uses
 SURVEY_POINTS = 150  # further examples of key points, for variety
 STEEPNESS = 6  # of the curve from a probe's value to a factor
-POINTLESS = 0.4  # below this factor, a text is no key point at all
+POINTLESS = 0.7  # below this factor, a text is no key point at all
 
 
 def typicality(candidates: Sequence[str], sentences: Sequence[str], matched: NDArray[np.bool_]) -> NDArray:
@@ -43,13 +42,13 @@ def typicality(candidates: Sequence[str], sentences: Sequence[str], matched: NDA
 
 
 def fluency(candidates: Sequence[str], sentences: Sequence[str]) -> NDArray:
-    """Grows with the share of a candidate's word pairs that another sentence has too. Garbled text has few."""
-    uses = Counter(pair for sentence in sentences for pair in _word_pairs(sentence))
-    shares = np.array([np.mean([uses[pair] > 1 for pair in _word_pairs(text)] or [0]) for text in candidates])
+    """Grows with the share of a candidate's phrases that another sentence has too. Garbled text has few."""
+    uses = Counter(phrase for sentence in sentences for phrase in _phrases(sentence))
+    shares = np.array([np.mean([uses[phrase] > 1 for phrase in _phrases(text)] or [0]) for text in candidates])
     return UNFAMILIAR ** (1 - shares)
 
 
-def pointedness(embeddings: NDArray[np.floating], embed: Embed) -> NDArray:
+def point_probe(embed: Embed) -> Probe:
     """High for a claim or a request. Low for narrative ("We stayed three nights"), a fragment or a bare subject."""
     (examples,) = read_written_trees("wordings")
     points, others = (
@@ -60,7 +59,7 @@ def pointedness(embeddings: NDArray[np.floating], embed: Embed) -> NDArray:
         text for subject in read_written_trees("surveys") for point in subject.points for text in point.wordings
     )
     points += stable_sample(surveyed, SURVEY_POINTS)
-    return as_factor(Probe.fit(embed, points, others)(embeddings))
+    return Probe.fit(embed, points, others)
 
 
 def as_factor(values: NDArray[np.floating]) -> NDArray:
@@ -71,5 +70,7 @@ def _stems(text: str) -> list[str]:
     return sorted({word[:STEM_LENGTH].rstrip("s") for word in words_of(text) if not EMPTY_WORDS.fullmatch(word)})
 
 
-def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(words_of(text)))
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    """Runs of two and three words."""
+    words = words_of(text)
+    return {tuple(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1)}
