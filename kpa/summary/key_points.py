@@ -26,7 +26,7 @@ SENTENCES_AT_A_TIME = 20_000
 WORDING_POWERS = {100: 0.3, 300: 1.0, 1000: 1.5, 3000: 2.0}
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 # Unless a number is asked for, a key point must read this well beside the leading ones. Worse ones match wrongly.
-LEAST_WORDING, LEADING = 0.25, 10
+LEAST_WORDING, LEADING = 0.18, 10
 
 
 def usual_min_count(comments: int) -> int:
