@@ -68,8 +68,8 @@ def extract(
     ranked = choose(worth, wording**power, seeds_worth, coverage, granularity, min_count)
     chosen = list(islice(ranked, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))))
     if chosen and not settings.max_key_points:
-        least = LEAST_WORDING * np.median(wording[chosen[:LEADING]])
-        chosen = [place for place in chosen if wording[place] >= least]
+        relative = (wording / np.median(wording[chosen[:LEADING]])) ** min(1, power)
+        chosen = [place for place in chosen if relative[place] >= LEAST_WORDING]
     casing = Casing(texts)
     return [
         KeyPoint(

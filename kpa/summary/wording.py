@@ -44,7 +44,7 @@ def typicality(candidates: Sequence[str], sentences: Sequence[str], matched: NDA
 def fluency(candidates: Sequence[str], sentences: Sequence[str]) -> NDArray:
     """Grows with the share of a candidate's phrases that another sentence has too. Garbled text has few."""
     uses = Counter(phrase for sentence in sentences for phrase in _phrases(sentence))
-    shares = np.array([np.mean([uses[phrase] > 1 for phrase in _phrases(text)] or [0]) for text in candidates])
+    shares = np.array([np.mean([uses[phrase] > 1 for phrase in _phrases(text)] or [False]) for text in candidates])
     return UNFAMILIAR ** (1 - shares)
 
 
