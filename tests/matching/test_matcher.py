@@ -113,6 +113,15 @@ def test_the_default_model_beats_its_untrained_encoder_away_from_debates(data_di
     assert trained > untrained
 
 
+@pytest.mark.parametrize("name", ["default", "accurate"])
+def test_a_shipped_model_takes_a_request_for_its_complaint_and_not_for_its_opposite(name):
+    matcher = kpa.Matcher.from_pretrained(name)
+    scores = matcher.score(
+        ["Property taxes are too high", "The room was clean"], ["Lower property taxes", "Dirty room"]
+    )
+    assert (scores >= matcher.threshold).tolist() == [[True, False], [False, False]]
+
+
 def test_once_cached_the_default_model_runs_without_torch():
     kpa.Matcher.from_pretrained(precision="int8")
     program = "import kpa, sys; kpa.Matcher.from_pretrained(precision='int8').score(['a'], ['b'])"
