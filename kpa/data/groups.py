@@ -1,6 +1,7 @@
 """Matching data in the form that training and scoring use: one matrix of labels for each group of texts."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,13 +13,27 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """The arguments and key points of one topic and stance. `labels` is [arguments, key points]."""
+    """The arguments and key points of one topic and stance. `labels` is [arguments, key points].
+
+    With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
+    """
 
     topic: str | None
     stance: int | None
     arguments: Mapping[str, str]  # by id
     key_points: Mapping[str, str]
     labels: NDArray[np.int8]
+    needs_topic: bool = False
+    name: str = ""
+
+
+def with_description(label: str, description: str) -> str:
+    """A key point and its description as the one text that a model reads."""
+    label, description = label.strip(), description.strip()
+    if not description:
+        return label
+    repeats_label = re.match(rf"{re.escape(label)}(?!\w)", description, re.IGNORECASE)
+    return description if repeats_label else f"{label}: {description}"
 
 
 def groups_of_pairs(pairs: Iterable[Mapping[str, Any]]) -> list[Group]:

@@ -12,18 +12,21 @@ from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.runtime.folders import shipped_folder
 
-DATASETS = ("argkp", "thinkp")
+BENCHMARKS = ("argkp", "thinkp")
+DATASETS = (*BENCHMARKS, "roast", "mams", "cebab", "perspectrum", "banking77")
 
 
 def load_dataset(name: str, data_dir: str | Path | None = None) -> datasets.DatasetDict:
-    """Load `argkp` or `thinkp`, or from `data_dir` your own data in that layout.
+    """Load a data set by name, or from `data_dir` your own data in its layout.
 
+    The benchmarks are `argkp` and `thinkp`; `roast`, `mams`, `cebab`, `perspectrum` and `banking77` are for training.
     Without `data_dir` the files come from `KPA_DATA_DIR`, or are downloaded and checked.
     """
     script = data_script(name)
     folder = script.SOURCE.folder(data_dir)
     # A builder's cache is keyed on the folder's path. Its name adds what is in the folder, and the script.
     files = [file for file in folder.iterdir() if file.suffix in (".csv", ".jsonl")]
+    files += [file for file in script.SOURCE.files(folder) if file.is_file() and file not in files]
     key = contents_hash([*files, Path(str(script.__file__))])
     builder = script.BUILDER(data_dir=str(folder.resolve()), config_name=key)
     try:

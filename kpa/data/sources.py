@@ -1,10 +1,11 @@
-"""Where a benchmark's files come from: the user's folder, or their pinned addresses."""
+"""Where a data set's files come from: the user's folder, or their pinned addresses."""
 
 import hashlib
 import os
+import urllib.parse
 import urllib.request
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path
 
@@ -16,14 +17,18 @@ DOWNLOAD_TIMEOUT_SECONDS = 60
 
 @dataclass(frozen=True)
 class Source:
-    """A benchmark at one commit. `checksums` maps each path under `url` to its SHA-256."""
+    """A data set at one commit. `checksums` maps each path under `url` to its SHA-256.
+
+    A file is kept in the folder `name` under its own name, unless `saved_as` gives its path another.
+    """
 
     name: str
     url: str
     checksums: Mapping[str, str]
+    saved_as: Mapping[str, str] = field(default_factory=dict)
 
     def folder(self, data_dir: str | Path | None = None) -> Path:
-        """The folder that holds the files, side by side.
+        """The folder that holds the files.
 
         `data_dir` may hold the user's own data, so it is taken as it is. The copy under
         `KPA_DATA_DIR` and a download both stand for the benchmark, so they must match its checksums.
@@ -34,15 +39,17 @@ class Source:
             return Path(data_dir)
         above = os.environ.get("KPA_DATA_DIR")
         folder = Path(above, self.name) if above else cache_folder("data") / self.name
-        for path, checksum in self.checksums.items():
-            file = folder / Path(path).name
+        for (path, checksum), file in zip(self.checksums.items(), self.files(folder), strict=True):
             if file.is_file():
                 _verify(file.read_bytes(), checksum, str(file))
             elif above:
                 raise KpaError(f"{file} is missing. Put it there, or unset KPA_DATA_DIR to download it.")
             else:
-                _download(f"{self.url}/{path}", checksum, file)
+                _download(f"{self.url}/{urllib.parse.quote(path)}", checksum, file)
         return folder
+
+    def files(self, folder: Path) -> list[Path]:
+        return [folder / self.saved_as.get(path, Path(path).name) for path in self.checksums]
 
 
 def contents_hash(files: Iterable[Path]) -> str:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from huggingface_hub import DatasetCard, SpaceCard
 
 import kpa
-from kpa.data.loading import DATASETS, load_dataset
+from kpa.data.loading import BENCHMARKS, load_dataset
 from kpa.errors import KpaError
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hierarchy.scorers.networks import load_classifier
@@ -33,7 +33,7 @@ def publish(namespace: str, *, private: bool | None = None) -> None:
     models = [folder for folder in sorted(shipped_folder("model_cards").iterdir()) if finished_model(folder)]
     releases = [
         *(("model", _write_model, folder) for folder in models),
-        *(("dataset", _write_dataset, shipped_folder("data_scripts") / name) for name in DATASETS),
+        *(("dataset", _write_dataset, shipped_folder("data_scripts") / name) for name in BENCHMARKS),
         *(("space", _write_space, script.parent) for script in metric_scripts()),
     ]
     repositories = [

@@ -1,0 +1,38 @@
+"""CEBaB as a `datasets` builder. Load it with `kpa.load_dataset("cebab")`."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+from datasets import Value
+
+from kpa.data.builder import PinnedBuilder
+from kpa.data.sources import Source
+
+SOURCE = Source(
+    name="labelled/cebab",
+    url="https://raw.githubusercontent.com/CEBaBing/CEBaB/40e68518fe66a3b5e53b52741c5b180c8a096295",
+    checksums={
+        "CEBaB-v1.1.zip": "afe8ebcb5d18f33297512cd5c7e05f1590b82fb0683367042454c3eda7d5c6ae",
+    },
+)
+ASPECTS = ("food", "ambiance", "service", "noise")
+
+
+class Cebab(PinnedBuilder):
+    """Short restaurant reviews, and edits of each that flip or remove one aspect."""
+
+    source = SOURCE
+    licence = "CC-BY-4.0"
+    splits: ClassVar = {"train": "train_inclusive", "validation": "dev", "test": "test"}
+    columns: ClassVar = dict.fromkeys(("id", "original_id", "text", *ASPECTS), Value("string"))
+
+    def rows(self, folder: Path, split: str) -> Iterator[dict[str, Any]]:
+        for review in json.loads(zipfile.Path(folder / "CEBaB-v1.1.zip", f"CEBaB-v1.1/{split}.json").read_bytes()):
+            verdicts = {aspect: review[f"{aspect}_aspect_majority"].lower() for aspect in ASPECTS}
+            yield {"id": review["id"], "original_id": review["original_id"], "text": review["description"], **verdicts}
+
+
+BUILDER = Cebab

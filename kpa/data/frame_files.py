@@ -1,0 +1,76 @@
+"""The frames of `data_scripts/coded_comments` and `written_answers`, whose cards give the format."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kpa.data.coded_texts import Code, CodedFrame, CodedText, deal
+from kpa.data.comment_sources import source_texts
+from kpa.data.groups import Group
+from kpa.errors import KpaError
+from kpa.evaluation.mean_average_precision import UNDECIDED
+from kpa.runtime.folders import shipped_folder
+
+GROUPS_PER_FRAME = 3
+HELD_OUT_SUBJECTS = ("farmland", "roast-phones", "foreign-intervention-3", "argkp-retirement")
+HELD_OUT_SURVEYS_EVERY = 8
+
+
+def coded_comments_groups(split: str) -> list[Group]:
+    held_out = split == "validation"
+    files = [file for file in frame_files("coded_comments") if file.stem.startswith(HELD_OUT_SUBJECTS) == held_out]
+    texts_of = cache(source_texts)
+    return [group for file in files for group in deal(read_frame(file, texts_of), GROUPS_PER_FRAME)]
+
+
+def written_answers_groups(split: str) -> list[Group]:
+    frames = [read_frame(file) for file in frame_files("written_answers")]
+    # The two surveys of a question pair share their answers, so neither can be held out.
+    single = [frame.name for frame in frames if not frame.needs_question]
+    held_out = single[HELD_OUT_SURVEYS_EVERY - 1 :: HELD_OUT_SURVEYS_EVERY]
+    chosen = [frame for frame in frames if (frame.name in held_out) == (split == "validation")]
+    return [group for frame in chosen for group in deal(frame, GROUPS_PER_FRAME)]
+
+
+def frame_files(data_set: str) -> list[Path]:
+    return sorted((shipped_folder("data_scripts") / data_set / "frames").glob("*.json"))
+
+
+def read_frame(file: Path, texts_of: Callable[[str], Sequence[str]] = source_texts) -> CodedFrame:
+    """`texts_of` gives the rows of the source that a frame of real sentences names."""
+    stored = json.loads(file.read_bytes())
+    codes = [Code(**code) for code in stored["codes"]]
+    parents = {code.code: code.parent for code in codes}
+    sentences = _sentences(file, stored, texts_of(stored["source"])) if "source" in stored else list(stored["coded"])
+    texts = [
+        CodedText(str(number), sentence, _marks(listed.split(), parents))
+        for number, (sentence, listed) in enumerate(zip(sentences, stored["coded"].values(), strict=True))
+    ]
+    return CodedFrame(file.stem, stored["question"], codes, texts, stored["needs_question"])
+
+
+def _sentences(file: Path, stored: Mapping[str, Any], rows: Sequence[str]) -> list[str]:
+    spans = (map(int, span.split(":")) for span in stored["coded"])
+    sentences = [" ".join(rows[row][start:end].split()) for row, start, end in spans if row < len(rows)]
+    if hashlib.sha256("\n".join(sentences).encode()).hexdigest() != stored["sha256"]:
+        raise KpaError(
+            f"{file}: its spans in {stored['source']} are not the sentences that were coded, as their SHA-256 differs. "
+            "Restore the frame's file, or code the sentences again."
+        )
+    return sentences
+
+
+def _marks(listed: Sequence[str], parents: Mapping[str, str | None]) -> dict[str, int]:
+    """A code implies its ancestors, and `?code` leaves undecided those that nothing else implies."""
+    doubtful = [above for mark in listed if mark.startswith("?") for above in _lineage(mark[1:], parents)]
+    certain = [above for mark in listed if not mark.startswith("?") for above in _lineage(mark, parents)]
+    return dict.fromkeys(doubtful, UNDECIDED) | dict.fromkeys(certain, 1)
+
+
+def _lineage(code: str | None, parents: Mapping[str, str | None]) -> Iterator[str]:
+    while code is not None:
+        yield code
+        code = parents[code]
