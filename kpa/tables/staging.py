@@ -1,32 +1,47 @@
-"""Replacing a folder's output files all together, or not at all."""
+"""Replacing a folder's output files all together or not at all, and never at the cost of the user's."""
 
+import logging
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kpa.errors import KpaError
+from kpa.tables.locking import locked_folder
+from kpa.tables.moves import NEW, REPLACED, move_all, scratch_folder
+from kpa.tables.replacing import Replacement
+
+logger = logging.getLogger(__name__)
+
+WAIT_SECONDS = 10.0  # long enough for another process to finish a save
+
+_one_thread = threading.Lock()
 
 
 @contextmanager
-def staged_folder(out: str | Path, *, obsolete: Iterable[str | Path] = ()) -> Iterator[Path]:
+def staged_folder(
+    out: str | Path, *, obsolete: Iterable[str | Path] = (), record: bool = True, overwrite: bool = False
+) -> Iterator[Path]:
     """Yield a scratch folder, whose files replace those in `out` once the block has ended well.
 
-    Other files in `out` stay, except those named in `obsolete` (relative to it) that weren't written again.
+    A file in their way that kpa didn't write, or that has changed since, is kept under another name, with a warning.
+
+    Args:
+        obsolete: Files, relative to `out`, that an earlier save may have written and that must not outlive it.
+        record: Whether to leave a record of the files, by which the next save knows them.
+        overwrite: Keep nothing. For a caller that knows in another way that the files are its own.
     """
     out = Path(out)
     with ExitStack() as undo:
         _make_folder(out, undo)
-        # Inside `out` it is on the same file system, so moving a file needs no room and can't stop halfway.
-        with TemporaryDirectory(prefix=".kpa-", dir=out) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            new.mkdir()
-            old.mkdir()
-            yield new
-            written = {path.relative_to(new) for path in new.rglob("*") if path.is_file()}
-            _swap(sorted(written | set(map(Path, obsolete))), new, old, out)
+        with locked_folder(out, wait=WAIT_SECONDS), scratch_folder(out) as scratch:
+            yield scratch / NEW
+            replacement = Replacement(scratch / REPLACED, record, overwrite)
+            _replace(replacement, scratch, [Path(name) for name in obsolete], undo)
         undo.pop_all()
+    for file, kept in replacement.kept:
+        logger.warning("%s may hold work of yours, so it is kept as %s.", file, kept.name)
 
 
 def check_writable(out: Path) -> None:
@@ -36,31 +51,30 @@ def check_writable(out: Path) -> None:
         raise KpaError(f"Cannot write into {existing}: it is a file. Name a folder.")
     if not os.access(existing, os.W_OK):
         raise KpaError(f"Cannot write into {existing}: permission denied. Name another folder.")
+    if existing == out:
+        with locked_folder(out, wait=WAIT_SECONDS):
+            pass
 
 
-def _swap(names: list[Path], new: Path, old: Path, out: Path) -> None:
-    with ExitStack() as undo:
-        for number, name in enumerate(names):
-            source, target = new / name, out / name
-            if target.is_file():
-                _move(target, old / str(number), undo)
-            if source.is_file():
-                if target.is_dir():
-                    raise KpaError(f"Cannot write {target}: it is a folder. Move it, or write elsewhere.")
-                _make_folder(target.parent, undo)
-                _move(source, target, undo)
-        undo.pop_all()
+def check_input_stays(file: str | Path, out: Path, outputs: Iterable[str]) -> None:
+    """Refuse a run that would move its own input. `outputs` are glob patterns for what it may write into `out`."""
+    paths = (path for pattern in outputs for path in out.glob(pattern))
+    if Path(file).exists() and any(path.exists() and path.samefile(file) for path in paths):
+        raise KpaError(f"{file} is the input, and has the name of an output file. Rename it, or name another --out.")
 
 
-def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    # The way back is noted first, since an interrupt can fall between the two steps.
-    undo.callback(_move_back, source, target)
-    source.replace(target)
-
-
-def _move_back(source: Path, target: Path) -> None:
-    if not source.exists():
-        target.replace(source)
+def _replace(replacement: Replacement, scratch: Path, obsolete: list[Path], undo: ExitStack) -> None:
+    new, out = scratch / NEW, scratch.parent
+    folders = {path.parent.relative_to(new) for path in new.rglob("*") if path.is_file()}
+    folders |= {path.parent for path in obsolete if (out / path).exists()}
+    with _one_thread, ExitStack() as locks:
+        for folder in sorted(folders):
+            _make_folder(out / folder, undo)
+            # A part of a split summary may be saved or reviewed by itself.
+            locks.enter_context(locked_folder(out / folder, wait=WAIT_SECONDS))
+            (new / folder).mkdir(parents=True, exist_ok=True)
+            replacement.add_folder(new / folder, out / folder, [p.name for p in obsolete if p.parent == folder])
+        move_all(replacement.moves, scratch)
 
 
 def _make_folder(folder: Path, undo: ExitStack) -> None:

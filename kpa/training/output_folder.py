@@ -3,11 +3,13 @@
 import json
 import logging
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError
+from kpa.tables.staging import staged_folder
 from kpa.training.command_line import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,12 @@ def guard_output(args: RunArguments, evaluated: str | None = None) -> None:
         raise KpaError(f"--output_dir {folder} is a file. Name a folder.")
     if finished_model(folder) and not (args.overwrite_output_dir or evaluates_own_folder(args, evaluated)):
         raise KpaError(f"{folder} holds a finished model. Choose another --output_dir, or add --overwrite_output_dir.")
+
+
+def staged_output(args: RunArguments, obsolete: Iterable[str | Path]) -> AbstractContextManager[Path]:
+    """A model's folder is passed around, so it gets no record. An earlier run shows by its results instead."""
+    overwrite = args.overwrite_output_dir or Path(args.output_dir, RESULTS).exists()
+    return staged_folder(args.output_dir, obsolete=obsolete, record=False, overwrite=overwrite)
 
 
 def checkpoint_to_resume(args: RunArguments, identity: Mapping[str, Any]) -> str | None:

@@ -16,7 +16,7 @@ FILES = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "repo
 
 
 def files_in(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.glob("[!.]*")}
 
 
 def save_edited(folder, edit):

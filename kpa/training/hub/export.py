@@ -32,7 +32,7 @@ def export(name: str, out: Path, revision: str | None = None) -> None:
     if read_config(source).get("model_type") != BI_ENCODER:
         raise KpaError(f"{name} is not one of kpa's bi-encoders. Train one with --architecture bi.")
     parts = load_parts(source)
-    with TemporaryDirectory() as scratch, staged_folder(out) as folder:
+    with TemporaryDirectory() as scratch, staged_folder(out, record=False) as folder:
         _sentence_transformer(parts, Path(scratch)).save(str(folder), create_model_card=False)
         if (source / RECIPE).exists():
             model_card(source, exported_to=out).save(folder / CARD)

@@ -9,14 +9,14 @@ from typing import Any
 from kpa.errors import KpaError, exit_on_error
 from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hierarchy.scores import TextScorer
-from kpa.tables.staging import check_writable, staged_folder
+from kpa.tables.staging import check_writable
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.hub.pushing import pushing_afterwards
 from kpa.training.hub.recipes import describe_model
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import Scoring
 from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
-from kpa.training.output_folder import RESULTS, finished_model, guard_output, write_json
+from kpa.training.output_folder import RESULTS, finished_model, guard_output, staged_output, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) ->
     else:
         scores, threshold = scoring.run()
     if args.should_save:
-        with staged_folder(out, obsolete=EVALUATION_FILES) as folder:
+        with staged_output(args, obsolete=EVALUATION_FILES) as folder:
             results, text = target.write(folder, scores, threshold)
             write_scores(folder / SCORES, dict(zip(target.key_points, scores, strict=True)))
             settings = {"builder": task.builder[0], "threshold": threshold}
@@ -73,7 +73,7 @@ def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments)
 
     trained = train(model, task, args)
     if args.should_save:
-        with staged_folder(args.output_dir, obsolete=OUTPUTS) as folder:
+        with staged_output(args, obsolete=OUTPUTS) as folder:
             trained.save(folder)
             write_json(folder / TRAINING_RESULTS, trained.metrics)
     return trained.scorer

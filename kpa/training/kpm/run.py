@@ -10,7 +10,6 @@ from kpa.evaluation.classification import calibrate
 from kpa.matching.matcher import Matcher
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.torch_engine import TorchEngine
-from kpa.tables.staging import staged_folder
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.hub.pushing import pushing_afterwards
 from kpa.training.hub.recipes import describe_model
@@ -20,7 +19,7 @@ from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mi
 from kpa.training.kpm.scoring import ScoredSplit, score_split
 from kpa.training.kpm.splits import load_splits
 from kpa.training.kpm.training import ADAPTER_FOLDER, train
-from kpa.training.output_folder import RESULTS, evaluates_own_folder, guard_output, write_json
+from kpa.training.output_folder import RESULTS, evaluates_own_folder, guard_output, staged_output, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +55,7 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     results = (trained.metrics if trained else _earlier_results(args, model)) | _results(scored, matcher.thresholds)
 
     if args.should_save:
-        with staged_folder(args.output_dir, obsolete=_earlier_files(args) if trained else ()) as folder:
+        with staged_output(args, obsolete=_earlier_files(args) if trained else ()) as folder:
             if trained:
                 trained.parts.model.config.thresholds = matcher.thresholds
                 trained.save(folder, model)
