@@ -1,14 +1,18 @@
 """Texts coded against a frame of themes and points, and how they are dealt into groups for training."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from kpa.data.groups import Group, with_description
 
 DESCRIBED_SHARE = 0.5
+MOST_TEXTS = 200
+MOST_WORDS = 35
 
 
 @dataclass(frozen=True)
@@ -41,15 +45,25 @@ class CodedFrame:
 
 
 def deal(frame: CodedFrame, count: int) -> list[Group]:
-    """Deal the texts into `count` groups, each of which shows the next of every code's labels."""
-    chance = random.Random(frame.name)
-    groups = []
-    for turn in range(min(count, len(frame.texts))):
-        groups.append(group_of_texts(frame, frame.texts[turn::count], turn, chance))
-    return groups
+    """Deal the texts into `count` groups, like cards."""
+    return [_group(frame, frame.texts[turn::count], turn) for turn in range(min(count, len(frame.texts)))]
 
 
-def group_of_texts(frame: CodedFrame, texts: Sequence[CodedText], turn: int, chance: random.Random) -> Group:
+def cut(frame: CodedFrame) -> list[Group]:
+    """Cut the short texts into groups of at most `MOST_TEXTS`, keeping neighbours together."""
+    texts = [text for text in frame.texts if is_short(text.text)]
+    count = math.ceil(len(texts) / MOST_TEXTS)
+    bounds = pairwise(len(texts) * turn // max(count, 1) for turn in range(count + 1))
+    return [_group(frame, texts[start:end], turn) for turn, (start, end) in enumerate(bounds)]
+
+
+def is_short(text: str) -> bool:
+    return 0 < len(text.split()) <= MOST_WORDS
+
+
+def _group(frame: CodedFrame, texts: Sequence[CodedText], turn: int) -> Group:
+    """Each turn shows the next of every code's labels."""
+    chance = random.Random(f"{frame.name} {turn}")
     key_points = {}
     for place, code in enumerate(frame.codes):
         label = code.labels[(place + turn) % len(code.labels)]

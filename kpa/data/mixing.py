@@ -2,14 +2,22 @@
 
 from collections.abc import Callable
 
+from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
 from kpa.data.frame_files import coded_comments_groups, written_answers_groups
 from kpa.data.groups import Group
+from kpa.data.perspectrum_groups import perspectrum_groups
+from kpa.data.roast_groups import roast_groups
 from kpa.errors import KpaError
 
 SPLITS = ("train", "validation")
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
+    "roast": roast_groups,
+    "mams": mams_groups,
+    "cebab": cebab_groups,
+    "banking77": banking77_groups,
+    "perspectrum": perspectrum_groups,
 }
 
 
