@@ -17,7 +17,7 @@ from pathlib import Path
 
 import kpa
 from benchmarks.peers import encoder
-from kpa.summary.sentences import split_comments
+from kpa.pipeline.comments import split_comments
 from kpa.tables.reading import read_table
 from kpa.tables.writing import write_csv
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from kpa.hierarchy.build import build_hierarchy
     from kpa.hierarchy.forest import Hierarchy
     from kpa.matching.matcher import Matcher
-    from kpa.summary.pipeline import summarize
+    from kpa.pipeline.summarize import summarize
     from kpa.summary.summary import Summary
 
 __all__ = ["Hierarchy", "KpaError", "Matcher", "Summary", "build_hierarchy", "load_dataset", "summarize"]
@@ -22,7 +22,7 @@ _HOMES = {
     "Summary": "kpa.summary.summary",
     "build_hierarchy": "kpa.hierarchy.build",
     "load_dataset": "kpa.data.loading",
-    "summarize": "kpa.summary.pipeline",
+    "summarize": "kpa.pipeline.summarize",
 }
 
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from kpa.matching.loading import BI_ENCODER, CROSS_ENCODER
+from kpa.matching.names import BI_ENCODER, CROSS_ENCODER
 from kpa.runtime.loading import FORMAT_VERSION, check_format_version
 
 

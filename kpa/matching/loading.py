@@ -1,45 +1,48 @@
-"""From a name to a matcher. A bi-encoder whose int8 copy is cached loads without torch."""
+"""From a matcher's name to its running network. One whose int8 copy is cached loads without torch."""
 
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from kpa.matching.bi_matcher import BiMatcher
-from kpa.matching.matcher import Matcher
-from kpa.runtime.engines import Network, load_engine
-from kpa.runtime.folders import shipped_folder
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.matching.names import BI_ENCODER, CROSS_ENCODER, SHIPPED, matcher_folder
+from kpa.runtime.engine_choice import load_engine
+from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import best_device, resolve_precision
-from kpa.runtime.loading import fingerprint, model_folder, read_config
+from kpa.runtime.loading import fingerprint, read_config
 
-SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate"}  # folders in model_cards/
-ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
-BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
+Pair = tuple[str, str]
 
 
-def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
-    if name in SHIPPED:
-        return shipped_folder("model_cards") / SHIPPED[str(name)]
-    return model_folder(ALIASES.get(str(name), name), revision)
+@dataclass(frozen=True)
+class RunningModel:
+    """`engine` gives a text's embedding or a pair's two logits. With SBERT fusion, `fused_logits` adds to those."""
+
+    engine: Engine
+    config: Mapping[str, Any]
+    fused_logits: Callable[[Sequence[Pair]], NDArray[np.float32]] | None = None
 
 
-def load_matcher(name: str | Path, revision: str | None, precision: str) -> Matcher:
+def load_model(name: str | Path, revision: str | None, precision: str, *, shared: bool = False) -> RunningModel:
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED)
     folder = matcher_folder(name, revision)
     config = read_config(folder)
-    engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder))
-    if config.get("model_type") == BI_ENCODER:
-        return BiMatcher.trained(engine(partial(_bi_network, folder)), config)
-    if config.get("model_type") == CROSS_ENCODER:
-        from kpa.matching.networks import load_parts
-
-        parts = load_parts(folder, best_device())
-        return parts.matcher(engine(parts.network))
-    return BiMatcher(engine(partial(_plain_network, folder)))
+    engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder), shared=shared)
+    if config.get("model_type") not in (BI_ENCODER, CROSS_ENCODER):
+        return RunningModel(engine(partial(_plain_network, folder)), {})
+    bundle = cache(partial(_bundle, folder))
+    fused_logits = bundle().fused_logits if config.get("sbert_fusion") else None
+    return RunningModel(engine(lambda: bundle().network()), config, fused_logits)
 
 
-def _bi_network(folder: Path) -> Network:
-    from kpa.matching.networks import load_parts
+def _bundle(folder: Path) -> Any:
+    from kpa.matching.bundle import load_bundle
 
-    return load_parts(folder).network()
+    return load_bundle(folder, best_device())
 
 
 def _plain_network(folder: Path) -> Network:

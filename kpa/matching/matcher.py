@@ -1,22 +1,29 @@
 """`Matcher`: the one way in which both the scripts and `kpa summarize` score sentences against key points."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 from kpa.errors import KpaError
-from kpa.runtime.engines import Engine
+from kpa.matching.curve import ScoreCurve, unit, without_direction
+from kpa.matching.loading import Pair, RunningModel, load_model
+from kpa.matching.names import CROSS_ENCODER
+from kpa.matching.topic import with_topic
+from kpa.runtime.engines import INPUTS_AT_A_TIME
 
 
 class Matcher(ABC):
     """Scores how well sentences match key points. A score depends only on its pair, topic and stance."""
 
-    def __init__(self, engine: Engine, thresholds: Mapping[str, float] | None) -> None:
-        self.engine = engine
-        self.thresholds = dict(thresholds or {})
+    def __init__(self, model: RunningModel) -> None:
+        self.engine = model.engine
+        self.thresholds: dict[str, float] = dict(model.config.get("thresholds") or {})
 
     @staticmethod
     def from_pretrained(
@@ -27,9 +34,7 @@ class Matcher(ABC):
         `precision` is fp32, bf16 or int8. `auto` is int8 for a shipped model on a processor;
         otherwise it is bf16 where that is native, and fp32 elsewhere.
         """
-        from kpa.matching.loading import load_matcher
-
-        return load_matcher(name or "default", revision, precision)
+        return matcher_of(load_model(name or "default", revision, precision))
 
     @property
     def threshold(self) -> float | None:
@@ -45,16 +50,105 @@ class Matcher(ABC):
     ) -> NDArray[np.float64]:
         """An array [sentences, key points] in [0, 1]. `stance` is 1 for the topic, or -1 against it."""
         sentences, key_points = _texts(sentences, "sentences"), _texts(key_points, "key_points")
-        if stance not in (None, 1, -1):
-            raise KpaError(f"The stance is {stance!r}, and must be 1 (for the topic), -1 (against) or None.")
+        _check_stance(stance)
         if not sentences or not key_points:
             return np.zeros((len(sentences), len(key_points)))
         return self._score(sentences, key_points, topic, stance)
+
+    def score_pairs(
+        self, pairs: Iterable[Pair], topic: str | None = None, stance: int | None = None
+    ) -> NDArray[np.float64]:
+        """The score of each (sentence, key point), as `score` would give it."""
+        checked = [_pair(pair, index) for index, pair in enumerate(pairs)]
+        _check_stance(stance)
+        return self._score_pairs(checked, topic, stance) if checked else np.zeros(0)
 
     @abstractmethod
     def _score(
         self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
     ) -> NDArray[np.float64]: ...
+
+    @abstractmethod
+    def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]: ...
+
+
+class BiMatcher(Matcher):
+    """Embeds each text once. Without a `curve`, as for a plain sentence encoder, the score is the cosine, from 0 up."""
+
+    def __init__(self, model: RunningModel) -> None:
+        super().__init__(model)
+        self.curve = ScoreCurve.of(model.config) if model.config else None
+
+    def embed(self, texts: Sequence[str], topic: str | None = None, progress: str | None = None) -> NDArray[np.float32]:
+        embeddings = unit(self.engine.run(texts, progress))
+        if topic and self.curve and self.curve.use_topic:
+            return without_direction(embeddings, unit(self.engine.run([topic])))
+        return embeddings
+
+    def score_cosines(self, cosines: NDArray[np.floating], topic: str | None = None) -> NDArray[Any]:
+        """The scores of products of embeddings, which `embed` made with the same `topic`."""
+        if self.curve is None:
+            return np.clip(cosines, 0, 1)
+        return expit(self.curve.logits(cosines, topic))
+
+    def cosine_at(self, score: float, topic: str | None = None) -> float:
+        """The inverse of `score_cosines`."""
+        if self.curve is None:
+            return score
+        return float((logit(score) - self.curve.logits(0.0, topic)) / self.curve.scale)
+
+    def _score(
+        self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
+    ) -> NDArray[np.float64]:
+        embeddings = self.embed(sentences + key_points, topic).astype(np.float64)
+        return self.score_cosines(embeddings[: len(sentences)] @ embeddings[len(sentences) :].T, topic)
+
+    def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]:
+        embeddings = self.embed([text for pair in pairs for text in pair], topic).astype(np.float64)
+        return self.score_cosines((embeddings[::2] * embeddings[1::2]).sum(axis=1), topic)
+
+
+class CrossMatcher(Matcher):
+    """Reads every pair."""
+
+    def __init__(self, model: RunningModel) -> None:
+        super().__init__(model)
+        self._use_topic, self._fused_logits = model.config["use_topic"], model.fused_logits
+
+    def _score(
+        self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
+    ) -> NDArray[np.float64]:
+        distinct, places = np.unique(np.array(sentences, object), return_inverse=True)
+        step = max(1, INPUTS_AT_A_TIME // len(key_points))
+        parts = [
+            self._score_pairs(list(product(distinct[at : at + step], key_points)), topic, stance)
+            for at in range(0, len(distinct), step)
+        ]
+        return np.concatenate(parts).reshape(len(distinct), len(key_points))[places]
+
+    def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]:
+        topic = topic if self._use_topic else None
+        inputs = [(with_topic(sentence, topic, stance), key_point) for sentence, key_point in pairs]
+        logits = self.engine.run(inputs).astype(np.float64)
+        if self._fused_logits:
+            logits += self._fused_logits(pairs)
+        return expit(logits[:, 1] - logits[:, 0])
+
+
+def matcher_of(model: RunningModel) -> Matcher:
+    return CrossMatcher(model) if model.config.get("model_type") == CROSS_ENCODER else BiMatcher(model)
+
+
+def _check_stance(stance: int | None) -> None:
+    if stance not in (None, 1, -1):
+        raise KpaError(f"The stance is {stance!r}, and must be 1 (for the topic), -1 (against) or None.")
+
+
+def _pair(pair: Any, index: int) -> Pair:
+    texts = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else ()
+    if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
+        raise KpaError(f"pairs[{index}] is {pair!r}. Give each pair as two strings: (sentence, key point).")
+    return texts[0], texts[1]
 
 
 def _texts(texts: Iterable[str], name: str) -> list[str]:

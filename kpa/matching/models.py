@@ -71,6 +71,16 @@ class CrossEncoder(MatcherModel):
         features = pooled if sbert_embeddings is None else torch.cat([pooled, sbert_embeddings], dim=-1)
         return self.classifier(self.dropout(features))
 
+    def unfused_logits(self, **inputs: Tensor) -> Tensor:
+        """The classifier is linear, so the logits are these plus `fused_logits`, and an engine needs only tokens."""
+        pooled = self.pool(**inputs).float()
+        with torch.autocast(pooled.device.type, enabled=False):
+            return self.classify(torch.nn.functional.pad(pooled, (0, 2 * self.config.fusion_size)))
+
+    def fused_logits(self, sbert_embeddings: Tensor) -> Tensor:
+        nothing = sbert_embeddings.new_zeros(len(sbert_embeddings), self.encoder.config.hidden_size)
+        return self.classify(nothing, sbert_embeddings) - self.classify(nothing, 0 * sbert_embeddings)
+
     def forward(
         self,
         input_ids: Tensor,

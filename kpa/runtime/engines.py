@@ -42,22 +42,25 @@ class Network:
 
 
 class Engine(ABC):
-    """A batch holds inputs of one length, so nothing is padded and no result depends on its batch."""
+    """A batch holds inputs of one length, so nothing is padded and no result depends on its batch.
+
+    A `shared` engine divides its work among the processes of a launch, which must all make the same calls.
+    """
 
     precision: str
     tokens_per_batch: int
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, *, shared: bool = False) -> None:
         self.tokenizer = tokenizer
         self.truncated: set[Input] = set()
-        self.shared = False  # set where every process of a launch makes the same calls
+        self._shared = shared
 
     def run(self, inputs: Sequence[Input], progress: str | None = None) -> NDArray[np.float32]:
         """One row for each input. `progress` labels a progress bar; without it there is none."""
         distinct = sorted(set(inputs), key=lambda item: (len(item), item))
         if not distinct:
             return np.zeros((0, 0), np.float32)
-        total = len(distinct) // (process_count() if self.shared else 1)
+        total = len(distinct) // (process_count() if self._shared else 1)
         with tqdm(total=total, desc=progress, disable=not (progress and is_main_process()), unit=" texts") as bar:
             starts = range(0, len(distinct), INPUTS_AT_A_TIME)
             rows = np.concatenate([self._run_part(distinct[at : at + INPUTS_AT_A_TIME], bar) for at in starts])
@@ -84,25 +87,8 @@ class Engine(ABC):
                 bar.update(len(rows))
                 yield rows
 
-        rows = np.concatenate(share(work, batches) if self.shared else list(work(batches)))
+        rows = np.concatenate(share(work, batches) if self._shared else list(work(batches)))
         return rows[np.argsort(np.concatenate(batches))]
 
     @abstractmethod
     def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...
-
-
-def load_engine(load: Callable[[], Network], precision: str, fingerprint: Callable[[], str]) -> Engine:
-    """An engine at `precision` (fp32, bf16 or int8).
-
-    An int8 copy is cached under `fingerprint()`, so that later runs call neither `load` nor torch.
-    """
-    if precision == "int8":
-        from kpa.runtime.int8_engine import Int8Engine
-
-        return Int8Engine.cached(load, fingerprint())
-    from kpa.runtime.hardware import best_device
-    from kpa.runtime.torch_engine import TorchEngine
-
-    network = load()
-    network.model.to(best_device())
-    return TorchEngine(network, precision)

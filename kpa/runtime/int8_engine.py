@@ -17,15 +17,15 @@ from kpa.runtime.hardware import core_count
 
 logger = logging.getLogger(__name__)
 
-EXPORT_VERSION = 1  # raise it when the export changes, so that cached copies are made again
+EXPORT_VERSION = 2  # raise it when the export changes, so that cached copies are made again
 
 
 class Int8Engine(Engine):
     precision = "int8"
     tokens_per_batch = 192  # small enough for a batch's activations to stay in one core's cache
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(Tokenizer.from_file(str(folder / "tokenizer.json")))
+    def __init__(self, folder: Path, *, shared: bool = False) -> None:
+        super().__init__(Tokenizer.from_file(str(folder / "tokenizer.json")), shared=shared)
         options = onnxruntime.SessionOptions()
         # One batch on each core is faster than all cores on one batch.
         options.intra_op_num_threads = 1
@@ -34,12 +34,12 @@ class Int8Engine(Engine):
         self.input_names = [node.name for node in self.session.get_inputs()]
 
     @classmethod
-    def cached(cls, load: Callable[[], Network], fingerprint: str) -> "Int8Engine":
+    def cached(cls, load: Callable[[], Network], fingerprint: str, *, shared: bool = False) -> "Int8Engine":
         folder = cache_folder("int8") / f"{fingerprint}-{EXPORT_VERSION}"
         if not folder.is_dir():
             logger.info("Making a fast copy of the model, once")
             _export(load(), folder)
-        return cls(folder)
+        return cls(folder, shared=shared)
 
     def _forward(self, batches: Iterable[Batch]) -> Iterator[NDArray[np.float32]]:
         def run(batch: Batch) -> NDArray[np.float32]:

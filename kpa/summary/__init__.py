@@ -1,1 +1,1 @@
-"""From comments to a counted tree of key points, and its files."""
+"""The `Summary` that users hold, and its folder."""

@@ -1,28 +1,24 @@
 """The files of a saved summary."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from kpa.summary import report, sheets, storage
+from kpa.frame import storage
+from kpa.frame.result import Result
+from kpa.report import page, sheets
 from kpa.tables.staging import staged_folder
 from kpa.tables.writing import write_csv
-
-if TYPE_CHECKING:
-    from kpa.summary.summary import Summary
 
 REPORT = "report.html"
 COMPARISON = "comparison.csv"
 
 
-def save(summary: Summary, out: Path) -> None:
+def save(summary: Result, out: Path) -> None:
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=[COMPARISON]) as scratch:
         write_files(summary, scratch)
 
 
-def write_files(summary: Summary, folder: Path) -> None:
+def write_files(summary: Result, folder: Path) -> None:
     """Write every file of a summary straight into a folder."""
     tables = {
         "key_points.csv": sheets.key_points,
@@ -35,4 +31,4 @@ def write_files(summary: Summary, folder: Path) -> None:
     for name, make in tables.items():
         sheet = make(summary)
         write_csv(folder / name, sheet.header, sheet.rows)
-    (folder / REPORT).write_text(report.render(summary), encoding="utf-8", errors="replace")
+    (folder / REPORT).write_text(page.render(summary), encoding="utf-8", errors="replace")

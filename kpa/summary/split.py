@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from kpa.summary import folder, report
+from kpa.report import page
+from kpa.summary import folder
 from kpa.summary.summary import Summary
 from kpa.tables.staging import staged_folder
 
@@ -23,8 +24,8 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
             (scratch / names[value]).mkdir()
             folder.write_files(summary, scratch / names[value])
         links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
-        page = report.render_index(summaries, column, links)
-        (scratch / INDEX).write_text(page, encoding="utf-8", errors="replace")
+        index = page.render_index(summaries, column, links)
+        (scratch / INDEX).write_text(index, encoding="utf-8", errors="replace")
 
 
 def folder_names(values: Iterable[str]) -> dict[str, str]:

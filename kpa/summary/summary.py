@@ -5,42 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kpa.errors import KpaError
-from kpa.summary import folder, report, sheets, storage, terminal
-from kpa.summary.records import Counts, KeyPoint, Match, ModelRecord, Skipped, Span
-from kpa.summary.settings import Settings
-from kpa.summary.tree import own_rows, subtree_rows
+from kpa.frame import storage
+from kpa.frame.result import Result, counted
+from kpa.report import page, sheets, terminal
+from kpa.summary import folder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False)
-class Summary:
+class Summary(Result):
     """A counted tree of key points, with all that it takes to redraw and re-threshold it."""
-
-    texts: tuple[str, ...]  # of every row, skipped ones too
-    columns: dict[str, list[str]]  # the user's other columns
-    sentences: tuple[Span, ...]
-    key_points: tuple[KeyPoint, ...]
-    matches: tuple[Match, ...]  # scored at or above `threshold`
-    near_misses: tuple[Match, ...]  # scored below it, down to the model's loose threshold
-    skipped: tuple[Skipped, ...]
-    threshold: float
-    model: ModelRecord
-    settings: Settings
-    notes: tuple[str, ...] = ()  # warnings for the user
-
-    @property
-    def counts(self) -> Counts:
-        """How many rows, comments and sentences there are, and how many matched."""
-        return Counts(
-            rows=len(self.texts),
-            skipped=len(self.skipped),
-            comments=len(self.texts) - len(self.skipped),
-            matched_comments=len({match.row for match in self.matches}),
-            sentences=len(self.sentences),
-            matched_sentences=len({(match.row, match.start) for match in self.matches}),
-        )
 
     def rethreshold(self, strictness: str | float) -> "Summary":
         """The same tree, counted again at `loose`, `normal`, `strict` or a score. Nothing is encoded."""
@@ -53,7 +29,7 @@ class Summary:
         else:
             threshold = float(strictness)
             settings = replace(self.settings, threshold=threshold)
-        lowest = _lowest_score(self)
+        lowest = self.lowest_score
         if not lowest <= threshold <= 1:
             raise KpaError(
                 f"The threshold {threshold:g} is not between {lowest:g}, the lowest score that this summary "
@@ -93,27 +69,4 @@ class Summary:
         return f"<Summary of {self.counts.comments:,} comments in {len(self.key_points)} key points>"
 
     def _repr_html_(self) -> str:
-        return report.render_tree(self)
-
-
-def counted(summary: Summary) -> Summary:
-    """The summary with its scored pairs split at its threshold, and its key points' counts filled in."""
-    lowest = _lowest_score(summary)
-    pairs = sorted(
-        (pair for pair in summary.matches + summary.near_misses if pair.score >= lowest),
-        key=lambda pair: (pair.key_point_id, pair.row, pair.start),
-    )
-    summary = replace(
-        summary,
-        matches=tuple(pair for pair in pairs if pair.score >= summary.threshold),
-        near_misses=tuple(pair for pair in pairs if pair.score < summary.threshold),
-    )
-    key_points = tuple(
-        replace(key_point, comments=len(own), subtree_comments=len(subtree))
-        for key_point, own, subtree in zip(summary.key_points, own_rows(summary), subtree_rows(summary), strict=True)
-    )
-    return replace(summary, key_points=key_points)
-
-
-def _lowest_score(summary: Summary) -> float:
-    return min(summary.model.thresholds["loose"], summary.threshold)
+        return page.render_tree(self)

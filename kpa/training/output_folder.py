@@ -9,19 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError
+from kpa.hub.run_files import RESULTS, finished_model
 from kpa.tables.staging import staged_folder
 from kpa.training.command_line import RunArguments
 
 logger = logging.getLogger(__name__)
 
-RESULTS = "all_results.json"
-_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors")
 _STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
-
-
-def finished_model(folder: Path) -> Path | None:
-    """The weights of the finished model in `folder`, if it holds one."""
-    return next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
 
 
 def evaluates_own_folder(args: RunArguments, evaluated: str | None) -> bool:

@@ -7,8 +7,8 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 
 from kpa import KpaError, build_hierarchy
 from kpa.hierarchy.scorers.config import ScorerConfig
-from kpa.hierarchy.scorers.deberta import SPAN, narrow_positions
 from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.runtime.deberta import SPAN, narrow_positions
 from tests.hierarchy.tiny import LABELS, save_nli
 
 TEXTS = ["cold fries", "poor food", "it is loud in here", "rude staff", "bad service"]

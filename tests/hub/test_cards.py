@@ -7,9 +7,9 @@ import evaluate
 import pytest
 from huggingface_hub import DatasetCard, ModelCard
 
+from kpa.hub.cards import model_card
 from kpa.runtime.folders import shipped_folder
 from kpa.training.command_line import parse_arguments
-from kpa.training.hub.cards import model_card
 from kpa.training.kpm.run import ARGUMENTS
 from kpa.training.output_folder import finished_model
 

@@ -8,8 +8,7 @@ from safetensors.torch import load_file
 from transformers import AutoModel
 
 from kpa import KpaError, Matcher
-from kpa.matching.bi_matcher import BiMatcher
-from kpa.matching.cross_matcher import CrossMatcher
+from kpa.matching.matcher import BiMatcher, CrossMatcher
 from kpa.matching.models import BiEncoder
 from tests.hub.stand_in import USER
 

@@ -3,9 +3,9 @@ import pytest
 from sentence_transformers import SentenceTransformer
 
 from kpa import Matcher
+from kpa.matching.bundle import ModelBundle, load_encoder
 from kpa.matching.config import BiEncoderConfig
 from kpa.matching.models import BiEncoder
-from kpa.matching.networks import Parts, load_encoder
 from kpa.matching.pooling import POOLINGS
 from tests.hub.stand_in import USER
 
@@ -16,7 +16,7 @@ TEXTS = ["it is safe", "a text that is far too long for a model that reads sixte
 def test_an_export_gives_the_same_embeddings(tiny_backbone, command, tmp_path, backbone, pooling):
     encoder, tokenizer = load_encoder(tiny_backbone(backbone))
     config = BiEncoderConfig(encoder_config=encoder.config, pooling=pooling, max_length=16)
-    Parts(BiEncoder(config, encoder), tokenizer).save(tmp_path / "ours")
+    ModelBundle(BiEncoder(config, encoder), tokenizer).save(tmp_path / "ours")
     command("export", tmp_path / "ours", "--out", tmp_path / "plain")
     ours = Matcher.from_pretrained(tmp_path / "ours", precision="fp32").embed(TEXTS)
     np.testing.assert_allclose(SentenceTransformer(str(tmp_path / "plain")).encode(TEXTS), ours, atol=1e-5)

@@ -11,8 +11,8 @@ import pytest
 from kpa import Matcher, load_dataset
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import load_classifier
+from kpa.hub.cards import write_card
 from kpa.runtime.adapters import add_adapter, save_adapter
-from kpa.training.hub.cards import write_card
 from tests.hub.stand_in import USER
 
 ROOT = Path(__file__).parents[2]
@@ -54,7 +54,7 @@ def release(monkeypatch, tmp_path, trained_bi, toy_data, kph_flags):
         shutil.copy(trained_bi / "all_results.json", folder)
         write_card(folder)
     data = {"argkp": toy_data, "thinkp": flags["--data_dir"]}
-    monkeypatch.setattr("kpa.training.hub.publishing.load_dataset", lambda name: load_dataset(name, data[name]))
+    monkeypatch.setattr("kpa.hub.publishing.load_dataset", lambda name: load_dataset(name, data[name]))
 
 
 def test_what_is_published_loads_with_the_usual_clients(hub, release, command, run_example, tmp_path):

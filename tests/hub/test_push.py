@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 
 from kpa.data.written_trees import read_written_trees
 from kpa.training.command_line import RunArguments
-from kpa.training.hub.pushing import pushing_afterwards
+from kpa.training.pushing import pushing_afterwards
 from tests.hub.stand_in import READ_TOKEN, TOKEN, USER, Repo
 
 PUSH = ("--push_to_hub", "--hub_model_id", f"{USER}/mine")

@@ -6,28 +6,28 @@ import kpa
 from kpa.matching.policies import POLICIES
 from kpa.matching.pooling import POOLINGS
 from kpa.matching.topic import with_topic
-from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.kpm.arguments import ModelArguments
-from kpa.training.kpm.building import build_parts
+from kpa.training.kpm.building import build_bundle
+from kpa.training.kpm.scoring import matcher_in_memory
 
 SENTENCES = ["it is safe", "as we all know by now, it saves time and much more", "no"]
 
 
 def cross_encoder(folder, pooling):
-    return build_parts(ModelArguments(str(folder), architecture="cross", pooling=pooling), torch.device("cpu"))
+    return build_bundle(ModelArguments(str(folder), architecture="cross", pooling=pooling), torch.device("cpu"))
 
 
 @pytest.mark.parametrize("pooling", POOLINGS)
 @pytest.mark.parametrize("kind", ["bert", "roberta", "albert", "xlnet"])
 def test_a_score_is_the_same_padded_in_training_alone_and_after_saving(tiny_backbone, kind, pooling, tmp_path):
-    parts = cross_encoder(tiny_backbone(kind), pooling)
-    padded = parts.tokenizer(SENTENCES, ["it costs money"] * 3, padding=True, return_tensors="pt")
-    expected = parts.model.eval()(**padded).logits.softmax(dim=-1)[:, 1].detach().numpy()
+    bundle = cross_encoder(tiny_backbone(kind), pooling)
+    padded = bundle.tokenizer(SENTENCES, ["it costs money"] * 3, padding=True, return_tensors="pt")
+    expected = bundle.model.eval()(**padded).logits.softmax(dim=-1)[:, 1].detach().numpy()
     assert np.ptp(expected) > 1e-3
-    matcher = parts.matcher(TorchEngine(parts.network(), "fp32"))
+    matcher = matcher_in_memory(bundle, "fp32")
     alone = [matcher.score([sentence], ["it costs money"])[0, 0] for sentence in SENTENCES]
     np.testing.assert_allclose(alone, expected, atol=1e-5)
-    parts.save(tmp_path)
+    bundle.save(tmp_path)
     loaded = kpa.Matcher.from_pretrained(tmp_path, precision="fp32")
     np.testing.assert_allclose(loaded.score(SENTENCES, ["other", "it costs money"])[:, 1], expected, atol=1e-5)
 
@@ -36,11 +36,11 @@ def test_a_score_is_the_same_padded_in_training_alone_and_after_saving(tiny_back
 def test_cls_pooling_reads_the_pretrained_encoders_class_token(tiny_backbone, kind, position):
     from transformers import AutoModel
 
-    parts = cross_encoder(tiny_backbone(kind), "cls")
-    tokens = parts.tokenizer("it is safe", "no", return_tensors="pt")
-    assert tokens["input_ids"][0, position] == parts.tokenizer.convert_tokens_to_ids("[CLS]")
+    bundle = cross_encoder(tiny_backbone(kind), "cls")
+    tokens = bundle.tokenizer("it is safe", "no", return_tensors="pt")
+    assert tokens["input_ids"][0, position] == bundle.tokenizer.convert_tokens_to_ids("[CLS]")
     expected = AutoModel.from_pretrained(tiny_backbone(kind))(**tokens).last_hidden_state[:, position]
-    torch.testing.assert_close(parts.model.eval().pool(**tokens), expected)
+    torch.testing.assert_close(bundle.model.eval().pool(**tokens), expected)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("cls", 5), ("avg_last", 10), ("avg_2ndlast", 8), ("avg_sumlast4", 28)])

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from kpa.errors import KpaError
-from kpa.summary import report
-from kpa.summary.records import KeyPoint
+from kpa.frame.records import KeyPoint
+from kpa.report import page as report
 from kpa.summary.split import folder_names, save_split
 from kpa.summary.summary import Summary
 from kpa.tables.reading import read_table
-from tests.summary.handmade import summary_of, town
+from tests.handmade import summary_of, town
 
 FILES = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "report.html"}
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kpa.errors import KpaError
-from kpa.summary.records import Counts, KeyPoint
-from tests.summary.handmade import summary_of, town
+from kpa.frame.records import Counts, KeyPoint
+from tests.handmade import summary_of, town
 
 
 def counts_of(summary):

@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from kpa.errors import KpaError
-from kpa.hierarchy.scorers.deberta import narrow_positions
+from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Network
 from kpa.runtime.loading import model_folder, read_config, reading_model
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.nli import NliScorer
-from kpa.runtime.engines import Network, load_engine
+from kpa.runtime.engine_choice import load_engine
+from kpa.runtime.engines import Network
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import fingerprint, model_folder
@@ -13,7 +14,7 @@ from kpa.runtime.loading import fingerprint, model_folder
 SHIPPED = {"default": "kph-default"}  # folders in model_cards/
 
 
-def load_text_scorer(name: str = "default", precision: str = "auto") -> NliScorer:
+def load_text_scorer(name: str = "default", precision: str = "auto", *, shared: bool = False) -> NliScorer:
     """Load `default`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
 
     `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped scorer on a processor;
@@ -22,7 +23,9 @@ def load_text_scorer(name: str = "default", precision: str = "auto") -> NliScore
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED)
     folder = shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name)
     config = ScorerConfig.read(folder)
-    entailment = load_engine(partial(_entailment, folder, config), precision, partial(fingerprint, folder))
+    entailment = load_engine(
+        partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
+    )
     if (encoder := config.similarity_model) is None:
         return NliScorer(config, entailment)
     similarity = load_engine(

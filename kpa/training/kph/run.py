@@ -9,14 +9,15 @@ from typing import Any
 from kpa.errors import KpaError, exit_on_error
 from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hierarchy.scores import TextScorer
+from kpa.hub.run_files import RESULTS, finished_model
 from kpa.tables.staging import check_writable
 from kpa.training.command_line import RunArguments, parse_arguments
-from kpa.training.hub.pushing import pushing_afterwards
-from kpa.training.hub.recipes import describe_model
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
-from kpa.training.kph.scoring import Scoring
+from kpa.training.kph.scoring import ScorerEnsemble
 from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
-from kpa.training.output_folder import RESULTS, finished_model, guard_output, staged_output, write_json
+from kpa.training.output_folder import guard_output, staged_output, write_json
+from kpa.training.pushing import pushing_afterwards
+from kpa.training.recipes import describe_model
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) ->
     _check(task, model, args)
     out = Path(args.output_dir)
     target = load_target(task)
-    scoring = Scoring(task, target.key_points, trains=args.do_train)
+    scoring = ScorerEnsemble(task, target.key_points, trains=args.do_train)
     if args.do_train:
         scores, threshold = scoring.run(_train(model, task, args))
     else:

@@ -16,7 +16,7 @@ from kpa.tables.reading import read_table
 from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments
 
 
-class Scoring:
+class ScorerEnsemble:
     """The mean of a run's scorers and columns. Making one loads them all, so that it fails early."""
 
     def __init__(self, task: HierarchyArguments, key_points: Mapping[str, Sequence[str]], *, trains: bool) -> None:
@@ -45,6 +45,5 @@ def _load_scorer(name: str, task: HierarchyArguments) -> TextScorer:
         table = read_table(str(task.sentences_file))
         sentences = [text for text in table.columns[table.text_column()] if text.strip()]
         return CorpusScorer(name, Matcher.from_pretrained(task.matcher, precision=task.precision), sentences)
-    scorer = load_text_scorer(PAPER_NLI_MODEL if name == "nli" else name, task.precision)
-    scorer.entailment.shared = True
+    scorer = load_text_scorer(PAPER_NLI_MODEL if name == "nli" else name, task.precision, shared=True)
     return replace(scorer, progress="Scoring pairs")

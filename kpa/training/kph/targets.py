@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from kpa.data.loading import data_script
+from kpa.frame.supplied import read_key_points
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
-from kpa.summary.supplied import read_key_points
 from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_scores
 from kpa.training.kph.report import plot_precision_recall, table_rows, write_table

@@ -11,10 +11,10 @@ from transformers import set_seed
 
 from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.scorers.config import ScorerConfig
-from kpa.hierarchy.scorers.deberta import narrow_positions
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.runtime.adapters import add_adapter, save_adapter
+from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments
@@ -67,8 +67,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) 
     tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)
     adapter = tuned if model.lora_rank else None
     classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
-    entailment = TorchEngine(classifier.network(model.max_length), precision)
-    entailment.shared = True
+    entailment = TorchEngine(classifier.network(model.max_length), precision, shared=True)
     config = ScorerConfig(
         max_length=model.max_length, similarity_model=model.similarity_model, neighbours=model.neighbours
     )

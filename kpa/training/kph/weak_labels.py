@@ -14,11 +14,11 @@ from scipy import sparse
 from kpa.data.groups import groups_of_pairs
 from kpa.data.loading import load_dataset
 from kpa.errors import KpaError
+from kpa.frame.records import KeyPoint
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.summary.pipeline import summarize
-from kpa.summary.records import KeyPoint
+from kpa.pipeline.summarize import summarize
 from kpa.summary.summary import Summary
 from kpa.tables.reading import read_table
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments

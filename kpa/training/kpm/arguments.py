@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kpa.errors import KpaError
+from kpa.runtime.hardware import PRECISIONS
 from kpa.training.command_line import flag
 
 TEST_TOPICS = 3  # in Cosenza's internal test split
@@ -20,9 +21,7 @@ class ModelArguments:
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
     encoder_dropout: float | None = flag(None, "In place of the encoder's own. 0 is much faster on a processor.")
-    precision: str = flag(
-        "auto", "For evaluation; after training, int8 means fp32.", choices=["auto", "fp32", "bf16", "int8"]
-    )
+    precision: str = flag("auto", "For evaluation; after training, int8 means fp32.", choices=list(PRECISIONS))
 
     def __post_init__(self) -> None:
         if self.sbert_fusion and self.architecture != "cross":

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from kpa.data.groups import Group
-from kpa.matching.bi_matcher import ScoreCurve, without_direction
-from kpa.matching.networks import Parts
+from kpa.matching.bundle import ModelBundle
+from kpa.matching.curve import ScoreCurve, without_direction
 from kpa.runtime.batching import length_sorted_batches
 from kpa.training.kpm.arguments import LossArguments
 from kpa.training.kpm.losses import contrastive_loss, pair_loss
@@ -61,19 +61,19 @@ class BiEncoderTrainer(MatcherTrainer):
 
     def __init__(
         self,
-        parts: Parts,
+        bundle: ModelBundle,
         groups: Sequence[Group],
         targets: Sequence[Targets],
         loss: LossArguments,
         **arguments: Any,
     ) -> None:
         examples = [(number, row) for number, group in enumerate(groups) for row in range(len(group.arguments))]
-        super().__init__(parts, train_dataset=examples, data_collator=self._collate, **arguments)
+        super().__init__(bundle, train_dataset=examples, data_collator=self._collate, **arguments)
         self.groups, self.targets, self.loss = groups, targets, loss
-        self.curve = ScoreCurve.of(parts.model.config.to_dict()).in_training()
+        self.curve = ScoreCurve.of(bundle.model.config.to_dict()).in_training()
         of_groups = ([*group.arguments.values(), *group.key_points.values(), group.topic or ""] for group in groups)
         texts = list(set(chain(*of_groups)))
-        encodings = parts.network().plain_tokenizer().encode_batch(texts)
+        encodings = bundle.network().plain_tokenizer().encode_batch(texts)
         self.token_ids = {text: encoding.ids for text, encoding in zip(texts, encodings, strict=True)}
         self.truncated = sum(bool(encoding.overflowing) for encoding in encodings)
 
@@ -114,7 +114,7 @@ class BiEncoderTrainer(MatcherTrainer):
         budget = TOKENS_PER_PASS.get(device.type, TOKENS_PER_PASS["cpu"]) if self.args.world_size == 1 else 2**62
         passes = list(length_sorted_batches(token_ids, budget))
         padded = [
-            self.parts.tokenizer.pad({"input_ids": [token_ids[index] for index in indexes]}, return_tensors="pt")
+            self.bundle.tokenizer.pad({"input_ids": [token_ids[index] for index in indexes]}, return_tensors="pt")
             for indexes in passes
         ]
         return torch.cat([model(**batch.to(device)) for batch in padded])[np.argsort(np.concatenate(passes))]
@@ -129,8 +129,10 @@ class BiEncoderTrainer(MatcherTrainer):
                 without_direction(key_points, direction),
             )
         logits = self.curve.logits(arguments @ key_points.T, topic)
-        between = self.curve.logits(arguments @ arguments.T, topic)
         loss = pair_loss(logits, torch.from_numpy(block.targets.pairs).to(logits))
+        if block.targets.between is None and not self.loss.contrastive_weight:
+            return loss
+        between = self.curve.logits(arguments @ arguments.T, topic)
         if block.targets.between is not None:
             loss = loss + pair_loss(between, torch.from_numpy(block.targets.between).to(logits))
         if self.loss.contrastive_weight:

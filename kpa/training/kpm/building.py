@@ -6,10 +6,10 @@ import torch
 from transformers import PreTrainedConfig
 
 from kpa.errors import KpaError
+from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
-from kpa.matching.loading import matcher_folder
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
-from kpa.matching.networks import Parts, load_encoder, load_parts
+from kpa.matching.names import matcher_folder
 from kpa.runtime.adapters import add_adapter
 from kpa.runtime.loading import model_folder, read_config
 from kpa.training.kpm.arguments import ModelArguments
@@ -20,10 +20,10 @@ def is_trained_matcher(arguments: ModelArguments) -> bool:
     return read_config(folder).get("model_type") in MODELS
 
 
-def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
+def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
     """A new matcher around a plain encoder, or a trained one to train further."""
     if is_trained_matcher(arguments):
-        return _trained_parts(arguments, device)
+        return _trained_bundle(arguments, device)
     encoder, tokenizer = load_encoder(arguments.model_name_or_path, arguments.model_revision)
     shared = {
         "encoder_config": encoder.config,
@@ -32,7 +32,9 @@ def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
     }
     if arguments.architecture != "cross":
-        return Parts(BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer)
+        return ModelBundle(
+            BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer
+        )
     fusion = None
     if arguments.sbert_fusion:
         from kpa.matching.sbert import Fusion
@@ -44,7 +46,7 @@ def build_parts(arguments: ModelArguments, device: torch.device) -> Parts:
         fusion_size=fusion.size if fusion else 0,
         **shared,
     )
-    return Parts(CrossEncoder(config, encoder), tokenizer, fusion)
+    return ModelBundle(CrossEncoder(config, encoder), tokenizer, fusion)
 
 
 def _positions(config: PreTrainedConfig) -> float:
@@ -53,11 +55,11 @@ def _positions(config: PreTrainedConfig) -> float:
     return positions - 2 if positions > 0 else float("inf")
 
 
-def _trained_parts(arguments: ModelArguments, device: torch.device) -> Parts:
-    parts = load_parts(matcher_folder(arguments.model_name_or_path, arguments.model_revision), device)
-    config = parts.model.config
+def _trained_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
+    bundle = load_bundle(matcher_folder(arguments.model_name_or_path, arguments.model_revision), device)
+    config = bundle.model.config
     own = {
-        "architecture": "bi" if isinstance(parts.model, BiEncoder) else "cross",
+        "architecture": "bi" if isinstance(bundle.model, BiEncoder) else "cross",
         "pooling": config.pooling,
         "use_topic": config.use_topic,
         "sbert_fusion": getattr(config, "sbert_fusion", None),
@@ -68,18 +70,18 @@ def _trained_parts(arguments: ModelArguments, device: torch.device) -> Parts:
                 f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
                 f"Leave out --{name}, or start from a plain encoder."
             )
-    return parts
+    return bundle
 
 
-def make_trainable(parts: Parts, arguments: ModelArguments) -> torch.nn.Module:
+def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.Module:
     """The module to train: the model itself, or the model inside an adapter."""
-    encoder = parts.model.encoder
+    encoder = bundle.model.encoder
     if arguments.frozen_layers >= encoder.config.num_hidden_layers:
         raise KpaError(f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers.")
-    trainable = parts.model.requires_grad_(True)
+    trainable = bundle.model.requires_grad_(True)
     if arguments.lora_rank:
-        heads = ["classifier"] if isinstance(parts.model, CrossEncoder) else []
-        trainable = add_adapter(parts.model, arguments.lora_rank, heads)
+        heads = ["classifier"] if isinstance(bundle.model, CrossEncoder) else []
+        trainable = add_adapter(bundle.model, arguments.lora_rank, heads)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"\blayer\.(\d+)\.", name)
         is_low = int(layer[1]) < arguments.frozen_layers if layer else arguments.frozen_layers and "embedding" in name

@@ -7,18 +7,18 @@ import torch
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
-from kpa.matching.networks import Parts
+from kpa.matching.bundle import ModelBundle
 from kpa.matching.topic import with_topic
 from kpa.training.kpm.trainer import MatcherTrainer
 
 
 class CrossEncoderTrainer(MatcherTrainer):
-    def __init__(self, parts: Parts, groups: Sequence[Group], **arguments: Any) -> None:
-        tokenizer = parts.network().plain_tokenizer()
+    def __init__(self, bundle: ModelBundle, groups: Sequence[Group], **arguments: Any) -> None:
+        tokenizer = bundle.network().plain_tokenizer()
         examples = []
         self.truncated = 0
         for group in groups:
-            topic = group.topic if parts.model.config.use_topic else None
+            topic = group.topic if bundle.model.config.use_topic else None
             for argument, labels in zip(group.arguments.values(), group.labels.tolist(), strict=True):
                 for key_point, label in zip(group.key_points.values(), labels, strict=True):
                     if label != UNDECIDED:
@@ -26,17 +26,17 @@ class CrossEncoderTrainer(MatcherTrainer):
                         self.truncated += bool(encoding.overflowing)
                         tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
                         examples.append({**tokens, "pair": (argument, key_point), "label": label})
-        if parts.fusion:
-            parts.fusion.prepare([text for example in examples for text in example["pair"]])
-        super().__init__(parts, train_dataset=examples, data_collator=self._collate, **arguments)
+        if bundle.fusion:
+            bundle.fusion.prepare([text for example in examples for text in example["pair"]])
+        super().__init__(bundle, train_dataset=examples, data_collator=self._collate, **arguments)
 
     def _collate(self, examples: list[dict[str, Any]]) -> dict[str, torch.Tensor]:
-        tokenizer = self.parts.tokenizer
+        tokenizer = self.bundle.tokenizer
         names = [name for name in tokenizer.model_input_names if name in examples[0]]
         batch = dict(
             tokenizer.pad({name: [example[name] for example in examples] for name in names}, return_tensors="pt")
         )
         batch["labels"] = torch.tensor([example["label"] for example in examples])
-        if self.parts.fusion:
-            batch["sbert_embeddings"] = self.parts.fusion.of_pairs([example["pair"] for example in examples])
+        if self.bundle.fusion:
+            batch["sbert_embeddings"] = self.bundle.fusion.of_pairs([example["pair"] for example in examples])
         return batch

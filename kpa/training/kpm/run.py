@@ -7,19 +7,21 @@ from pathlib import Path
 
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
-from kpa.matching.matcher import Matcher
+from kpa.hub.run_files import RESULTS
+from kpa.matching.bundle import ModelBundle
+from kpa.matching.loading import load_model
+from kpa.matching.matcher import Matcher, matcher_of
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments, parse_arguments
-from kpa.training.hub.pushing import pushing_afterwards
-from kpa.training.hub.recipes import describe_model
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
-from kpa.training.kpm.scoring import ScoredSplit, score_split
+from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
 from kpa.training.kpm.splits import load_splits
 from kpa.training.kpm.training import ADAPTER_FOLDER, train
-from kpa.training.output_folder import RESULTS, evaluates_own_folder, guard_output, staged_output, write_json
+from kpa.training.output_folder import evaluates_own_folder, guard_output, staged_output, write_json
+from kpa.training.pushing import pushing_afterwards
+from kpa.training.recipes import describe_model
 
 logger = logging.getLogger(__name__)
 
@@ -40,11 +42,7 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     guard_output(args, model.model_name_or_path)
     splits = load_splits(data, args)
     trained = train(model, data, loss, args, splits) if args.do_train else None
-    if trained:
-        matcher = trained.parts.matcher(TorchEngine(trained.parts.network(), resolve_precision(model.precision)))
-    else:
-        matcher = _load_to_evaluate(model)
-    matcher.engine.shared = True
+    matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model)
 
     calibrates = (trained or not matcher.thresholds) and data.threshold_split in splits
     wanted = {"train": False, "dev": args.do_eval, "internal_test": args.do_predict, "test": args.do_predict}
@@ -57,7 +55,7 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     if args.should_save:
         with staged_output(args, obsolete=_earlier_files(args) if trained else ()) as folder:
             if trained:
-                trained.parts.model.config.thresholds = matcher.thresholds
+                trained.bundle.model.config.thresholds = matcher.thresholds
                 trained.save(folder, model)
             _write_splits(scored, folder)
             write_json(folder / RESULTS, results)
@@ -68,13 +66,20 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     return results
 
 
+def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
+    if precision == "int8":
+        logger.warning("A model that was just trained is scored in fp32. For int8, evaluate its folder in another run.")
+        precision = "fp32"
+    return matcher_in_memory(bundle, resolve_precision(precision))
+
+
 def _load_to_evaluate(model: ModelArguments) -> Matcher:
     if model.architecture == "cross" and not is_trained_matcher(model):
         raise KpaError(
             f"{model.model_name_or_path} is not a trained cross-encoder. Add --do_train, "
             "or use --architecture bi for the untrained cosine baseline."
         )
-    return Matcher.from_pretrained(model.model_name_or_path, revision=model.model_revision, precision=model.precision)
+    return matcher_of(load_model(model.model_name_or_path, model.model_revision, model.precision, shared=True))
 
 
 def _earlier_results(args: RunArguments, model: ModelArguments) -> dict[str, float]:

@@ -13,7 +13,10 @@ from kpa.evaluation.mean_average_precision import (
     average_precision,
     mean_average_precision,
 )
-from kpa.matching.matcher import Matcher
+from kpa.matching.bundle import ModelBundle
+from kpa.matching.loading import RunningModel
+from kpa.matching.matcher import Matcher, matcher_of
+from kpa.runtime.torch_engine import TorchEngine
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,13 @@ class ScoredSplit:
             "pair_ap": average_precision(labels == 1, scores),
             **mean_average_precision(self.best_matches()),
         }
+
+
+def matcher_in_memory(bundle: ModelBundle, precision: str) -> Matcher:
+    """The model as it is being trained, with its work shared between the processes."""
+    engine = TorchEngine(bundle.network(), precision, shared=True)
+    fused_logits = bundle.fused_logits if bundle.fusion else None
+    return matcher_of(RunningModel(engine, bundle.model.config.to_dict(), fused_logits))
 
 
 def score_split(matcher: Matcher, groups: Sequence[Group]) -> ScoredSplit:

@@ -16,13 +16,14 @@ from itertools import product
 from pathlib import Path
 
 from kpa.errors import KpaError, exit_on_error
+from kpa.hub.run_files import RESULTS
 from kpa.matching.pooling import POOLINGS
 from kpa.runtime.loading import model_folder, read_config
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
 from kpa.training.kpm.tables import Row, mean_of, write_table
-from kpa.training.output_folder import RESULTS, write_json
+from kpa.training.output_folder import write_json
 
 logger = logging.getLogger(__name__)
 

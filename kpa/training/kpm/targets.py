@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
-from kpa.matching.bi_matcher import BiMatcher
-from kpa.matching.matcher import Matcher
+from kpa.matching.loading import load_model
+from kpa.matching.matcher import BiMatcher, Matcher, matcher_of
 from kpa.training.kpm.arguments import LossArguments
 
 
@@ -28,8 +28,7 @@ class Targets:
 def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[Targets]:
     if not loss.teacher:
         return [Targets(_labelled(group, loss)) for group in groups]
-    teacher = Matcher.from_pretrained(loss.teacher)
-    teacher.engine.shared = True
+    teacher = matcher_of(load_model(loss.teacher, None, "auto", shared=True))
     if isinstance(teacher, BiMatcher) and teacher.curve:
         teacher.curve = teacher.curve.in_training()
     return [

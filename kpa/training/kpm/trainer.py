@@ -7,10 +7,8 @@ from typing import Any
 from transformers import Trainer
 
 from kpa.data.groups import Group
-from kpa.matching.matcher import Matcher
-from kpa.matching.networks import Parts
-from kpa.runtime.torch_engine import TorchEngine
-from kpa.training.kpm.scoring import score_split
+from kpa.matching.bundle import ModelBundle
+from kpa.training.kpm.scoring import matcher_in_memory, score_split
 
 
 class MatcherTrainer(Trainer):
@@ -18,15 +16,10 @@ class MatcherTrainer(Trainer):
 
     truncated: int  # how many distinct training inputs are longer than the model's `max_length`
 
-    def __init__(self, parts: Parts, **arguments: Any) -> None:
-        super().__init__(processing_class=parts.tokenizer, **arguments)
-        self.parts = parts
+    def __init__(self, bundle: ModelBundle, **arguments: Any) -> None:
+        super().__init__(processing_class=bundle.tokenizer, **arguments)
+        self.bundle = bundle
         self.model_accepts_loss_kwargs = False  # losses are means over a batch
-
-    def matcher(self) -> Matcher:
-        engine = TorchEngine(self.parts.network(), "bf16" if self.args.bf16 else "fp32")
-        engine.shared = True
-        return self.parts.matcher(engine)
 
     def evaluate(
         self,
@@ -35,7 +28,8 @@ class MatcherTrainer(Trainer):
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         started = time.perf_counter()
-        measures = score_split(self.matcher(), eval_dataset or self.eval_dataset).measures()
+        matcher = matcher_in_memory(self.bundle, "bf16" if self.args.bf16 else "fp32")
+        measures = score_split(matcher, eval_dataset or self.eval_dataset).measures()
         measures["runtime"] = round(time.perf_counter() - started, 2)
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in measures.items()}
         self.log(metrics)

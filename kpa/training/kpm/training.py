@@ -12,13 +12,13 @@ from transformers import set_seed
 from kpa.data.groups import Group
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
+from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
-from kpa.matching.networks import Parts
 from kpa.runtime.adapters import save_adapter
 from kpa.training.command_line import RunArguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
-from kpa.training.kpm.building import build_parts, is_trained_matcher, make_trainable
+from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
 from kpa.training.kpm.cross_trainer import CrossEncoderTrainer
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
@@ -32,17 +32,17 @@ CHECKPOINT_MEASURES = ("loss", "pair_ap", "map_strict", "map_relaxed", "map_avg"
 
 @dataclass(frozen=True)
 class Trained:
-    """`parts` has any adapter merged in. `adapter` is the unmerged model, where its base is a plain encoder."""
+    """`bundle` has any adapter merged in. `adapter` is the unmerged model, where its base is a plain encoder."""
 
-    parts: Parts
+    bundle: ModelBundle
     adapter: Any
     metrics: dict[str, float]
 
     def save(self, folder: Path, model: ModelArguments) -> None:
-        self.parts.save(folder)
+        self.bundle.save(folder)
         if self.adapter is not None:
             save_adapter(self.adapter, folder / ADAPTER_FOLDER, model.model_name_or_path, model.model_revision)
-            self.parts.model.config.save_pretrained(folder / ADAPTER_FOLDER)
+            self.bundle.model.config.save_pretrained(folder / ADAPTER_FOLDER)
 
 
 def train(
@@ -55,13 +55,13 @@ def train(
     if (args.metric_for_best_model or "loss").removeprefix("eval_") not in CHECKPOINT_MEASURES:
         raise KpaError(f"--metric_for_best_model must be one of {', '.join(CHECKPOINT_MEASURES)}.")
     set_seed(args.seed)
-    parts = build_parts(model, args.device)
-    trainable = make_trainable(parts, model)
+    bundle = build_bundle(model, args.device)
+    trainable = make_trainable(bundle, model)
     checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
     groups = list(splits["train"])
     if data.written_trees:
         groups += written_groups()
-    trainer = _trainer(parts, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
+    trainer = _trainer(bundle, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
     if trainer.truncated:
         logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
     metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
@@ -69,15 +69,15 @@ def train(
     metrics |= {"train_truncated": trainer.truncated, "world_size": args.world_size}
     trainable = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
     if not model.lora_rank:
-        return Trained(parts, None, metrics)
-    stands_alone = not (is_trained_matcher(model) or parts.fusion)
+        return Trained(bundle, None, metrics)
+    stands_alone = not (is_trained_matcher(model) or bundle.fusion)
     merged = copy.deepcopy(trainable).merge_and_unload()
-    return Trained(replace(parts, model=merged), trainable if stands_alone else None, metrics)
+    return Trained(replace(bundle, model=merged), trainable if stands_alone else None, metrics)
 
 
-def _trainer(parts: Parts, groups: Sequence[Group], loss: LossArguments, **arguments: Any) -> MatcherTrainer:
-    if isinstance(parts.model, BiEncoder):
-        return BiEncoderTrainer(parts, groups, training_targets(groups, loss), loss, **arguments)
+def _trainer(bundle: ModelBundle, groups: Sequence[Group], loss: LossArguments, **arguments: Any) -> MatcherTrainer:
+    if isinstance(bundle.model, BiEncoder):
+        return BiEncoderTrainer(bundle, groups, training_targets(groups, loss), loss, **arguments)
     if loss != LossArguments():
         raise KpaError("The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
-    return CrossEncoderTrainer(parts, groups, **arguments)
+    return CrossEncoderTrainer(bundle, groups, **arguments)

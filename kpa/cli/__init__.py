@@ -1,0 +1,5 @@
+"""The `kpa` command: wiring only."""
+
+from kpa.cli.commands import main
+
+__all__ = ["main"]

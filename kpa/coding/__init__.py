@@ -1,0 +1,1 @@
+"""Deciding which sentences make which point, and on which side."""

@@ -1,0 +1,1 @@
+"""Shares, their intervals, and comparisons between groups."""

@@ -1,0 +1,73 @@
+"""Shares of the comments, with survey weights where there are any."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.errors import KpaError
+from kpa.frame.result import Result
+from kpa.tables.table import Table
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Population:
+    """The comments that a share is a share of."""
+
+    weights: NDArray[np.float64]  # of every row; a skipped one weighs nothing
+    comments: int
+    weight_column: str | None
+
+    @classmethod
+    def of(cls, summary: Result) -> Population:
+        column = summary.settings.weight_column
+        weights = np.ones(len(summary.texts))
+        if column is not None:
+            column = Table(summary.columns).find(column)
+            weights = read_weights(summary.columns[column], column)
+        weights[[skip.row for skip in summary.skipped]] = 0
+        return cls(weights, len(summary.texts) - len(summary.skipped), column)
+
+    def share(self, rows: Collection[int]) -> float:
+        total = self.weights.sum()
+        return float(self.weights[sorted(rows)].sum() / total) if total else 0.0
+
+    def __str__(self) -> str:
+        weighted = f", weighted by {self.weight_column}" if self.weight_column else ""
+        return f"{self.comments:,} comments{weighted}"
+
+
+def read_weights(values: Sequence[str], column: str) -> NDArray[np.float64]:
+    """A column of survey weights as numbers. A decimal comma is read where it can mean nothing else."""
+    cells = [value.strip() for value in values]
+    decimal_comma = not any("." in cell for cell in cells) and any(
+        "," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells
+    )
+    weights = np.array([_number(cell.replace(",", ".") if decimal_comma else cell) for cell in cells])
+    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        raise KpaError(
+            f"The weight in data row {bad[0] + 1} of column {column!r} is {values[bad[0]]!r}. "
+            "Give every row a number of 0 or more, written like 1.25 or 1250."
+        )
+    if not weights.any():
+        raise KpaError(f"Every weight in column {column!r} is 0. Name another with --weight-column.")
+    return weights
+
+
+def percent(share: float) -> str:
+    """A share as it is shown everywhere."""
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

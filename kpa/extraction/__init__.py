@@ -1,0 +1,1 @@
+"""Finding key points in what people wrote."""

@@ -1,0 +1,1 @@
+"""The code frame, the records of a result, and their storage."""

@@ -1,0 +1,87 @@
+"""A counted tree of key points, as plain data."""
+
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from kpa.frame.records import Counts, KeyPoint, Match, ModelRecord, Skipped, Span
+from kpa.frame.settings import Settings
+from kpa.frame.tree import in_tree_order
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """All that it takes to draw a summary, and to count it again at another threshold."""
+
+    texts: tuple[str, ...]  # of every row, skipped ones too
+    columns: dict[str, list[str]]  # the user's other columns
+    sentences: tuple[Span, ...]
+    key_points: tuple[KeyPoint, ...]
+    matches: tuple[Match, ...]  # scored at or above `threshold`
+    near_misses: tuple[Match, ...]  # scored below it, down to the model's loose threshold
+    skipped: tuple[Skipped, ...]
+    threshold: float
+    model: ModelRecord
+    settings: Settings
+    notes: tuple[str, ...] = ()  # warnings for the user
+
+    @property
+    def counts(self) -> Counts:
+        """How many rows, comments and sentences there are, and how many matched."""
+        return Counts(
+            rows=len(self.texts),
+            skipped=len(self.skipped),
+            comments=len(self.texts) - len(self.skipped),
+            matched_comments=len({match.row for match in self.matches}),
+            sentences=len(self.sentences),
+            matched_sentences=len({(match.row, match.start) for match in self.matches}),
+        )
+
+    @property
+    def lowest_score(self) -> float:
+        """Pairs that score less are not kept."""
+        return min(self.model.thresholds["loose"], self.threshold)
+
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def own_rows(summary: Result) -> list[set[int]]:
+    """For each key point, the rows that match it."""
+    rows: list[set[int]] = [set() for _ in summary.key_points]
+    for match in summary.matches:
+        rows[match.key_point_id].add(match.row)
+    return rows
+
+
+def subtree_rows(summary: Result) -> list[set[int]]:
+    """For each key point, the rows that match it or any below it."""
+    rows = own_rows(summary)
+    for key_point in reversed(in_tree_order(summary.key_points)):
+        if key_point.parent_id is not None:
+            rows[key_point.parent_id] |= rows[key_point.id]
+    return rows
+
+
+def unmatched_rows(summary: Result) -> list[int]:
+    """The comments that match no key point."""
+    accounted = {match.row for match in summary.matches} | {skip.row for skip in summary.skipped}
+    return [row for row in range(len(summary.texts)) if row not in accounted]
+
+
+def counted(summary: AnyResult) -> AnyResult:
+    """The summary with its scored pairs split at its threshold, and its key points' counts filled in."""
+    lowest = summary.lowest_score
+    pairs = sorted(
+        (pair for pair in summary.matches + summary.near_misses if pair.score >= lowest),
+        key=lambda pair: (pair.key_point_id, pair.row, pair.start),
+    )
+    summary = replace(
+        summary,
+        matches=tuple(pair for pair in pairs if pair.score >= summary.threshold),
+        near_misses=tuple(pair for pair in pairs if pair.score < summary.threshold),
+    )
+    key_points = tuple(
+        replace(key_point, comments=len(own), subtree_comments=len(subtree))
+        for key_point, own, subtree in zip(summary.key_points, own_rows(summary), subtree_rows(summary), strict=True)
+    )
+    return replace(summary, key_points=key_points)

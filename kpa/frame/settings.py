@@ -1,0 +1,69 @@
+"""The choices behind a summary. Each is a flag of `kpa summarize` and a keyword of `kpa.summarize`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from kpa.errors import KpaError
+from kpa.hierarchy.builders import BUILDERS
+from kpa.runtime.hardware import PRECISIONS
+
+STRICTNESSES = ("loose", "normal", "strict")
+
+
+def _option(default: Any, help: str, **more: Any) -> Any:
+    """`help` and `more` are given to argparse."""
+    return field(default=default, metadata={"help": help, **more})
+
+
+@dataclass(frozen=True)
+class Settings:
+    text_column: str | None = _option(None, "the column of comments, if several could be", metavar="COLUMN")
+    key_points: tuple[str, ...] = _option(
+        (), "count against these: one a line, or an edited key_points.csv", metavar="FILE"
+    )
+    extend: bool = _option(False, "extract further key points beside those supplied", action="store_true")
+    max_key_points: int | None = _option(None, "at most this many key points in all", type=int, metavar="N")
+    min_count: int | None = _option(
+        None,
+        "the fewest comments for an extracted key point; by default it grows with the file",
+        type=int,
+        metavar="N",
+    )
+    granularity: str = _option("normal", "how finely points are told apart", choices=("coarse", "normal", "fine"))
+    strictness: str = _option("normal", "how close a match must be", choices=STRICTNESSES)
+    threshold: float | None = _option(None, "the least score of a match, in place of --strictness", type=float)
+    topic: str | None = _option(None, "what all comments are about, so that it doesn't count towards a match")
+    sides: str = _option("auto", "summarise praise and complaint apart", choices=("auto", "always", "never"))
+    side_column: str | None = _option(None, "a column of stances or ratings that gives the sides", metavar="COLUMN")
+    compare_by: str | None = _option(None, "compare the shares of this column's groups", metavar="COLUMN")
+    weight_column: str | None = _option(None, "survey weights, applied to shares", metavar="COLUMN")
+    model: str = _option("default", "default, accurate (slower), multilingual, a folder or a Hub id", metavar="ID")
+    revision: str | None = _option(None, "the Hub revision of --model")
+    precision: str = _option("auto", "of the models' arithmetic", choices=PRECISIONS)
+    scorer: str = _option(
+        "auto",
+        "what relates key points: bininc, weedsprec, clarkede, binc, apinc, text (a model, from the wordings), "
+        "combined (text and bininc; auto's choice for English), or a text scorer's folder or Hub id to combine",
+        metavar="NAME",
+    )
+    builder: str = _option("tncf", "what arranges them", choices=tuple(BUILDERS))
+
+    def check(self) -> None:
+        for setting in fields(self):
+            value, choices = getattr(self, setting.name), setting.metadata.get("choices")
+            if choices and value not in choices:
+                raise KpaError(f"{_flag(setting.name)} is {value!r}. Choose from {', '.join(choices)}.")
+            is_count = setting.metadata.get("type") is int and value is not None
+            if is_count and not (isinstance(value, int) and value >= 1):
+                raise KpaError(f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up.")
+        if self.threshold is not None and not (isinstance(self.threshold, int | float) and 0 < self.threshold <= 1):
+            raise KpaError(f"--threshold is {self.threshold!r}, and must be above 0 and at most 1.")
+        if self.max_key_points and len(self.key_points) > self.max_key_points:
+            raise KpaError(
+                f"{len(self.key_points)} key points are supplied, and --max-key-points is {self.max_key_points}. "
+                "Raise it, or supply fewer."
+            )
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,11 @@
+"""The files by which a finished run is known."""
+
+from pathlib import Path
+
+RESULTS = "all_results.json"
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors")
+
+
+def finished_model(folder: Path) -> Path | None:
+    """The weights of the finished model in `folder`, if it holds one."""
+    return next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)

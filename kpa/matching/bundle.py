@@ -1,0 +1,71 @@
+"""A matcher's model with its tokenizer: loading, saving and running them in torch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from kpa.matching.models import MODELS, BiEncoder, MatcherModel
+from kpa.runtime.engines import Network
+from kpa.runtime.loading import model_folder, read_config, reading_model
+
+if TYPE_CHECKING:
+    from kpa.matching.sbert import Fusion
+
+
+@dataclass(frozen=True)
+class ModelBundle:
+    """Everything that a matcher's folder holds."""
+
+    model: MatcherModel
+    tokenizer: Any
+    fusion: "Fusion | None" = None
+
+    def network(self) -> Network:
+        forward = self.model.pool if isinstance(self.model, BiEncoder) else self.model.unfused_logits
+        return Network(self.model, forward, self.tokenizer, self.model.config.max_length)
+
+    @torch.no_grad()
+    def fused_logits(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """What the SBERT embeddings add to the logits of `network`."""
+        assert self.fusion is not None
+        return self.model.fused_logits(self.fusion.of_pairs(pairs).to(self.model.device)).cpu().numpy()
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        if self.fusion:
+            self.fusion.save(folder)
+
+
+def load_encoder(name: str | Path, revision: str | None = None) -> tuple[Any, Any]:
+    """A plain `AutoModel` and its tokenizer."""
+    folder = model_folder(name, revision)
+    with reading_model(name):
+        encoder = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+        return encoder, AutoTokenizer.from_pretrained(folder)
+
+
+def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle:
+    """A matcher saved whole, or as an adapter for a public encoder."""
+    with reading_model(folder):
+        config = AutoConfig.from_pretrained(folder)
+        if (folder / "adapter_config.json").exists():
+            from kpa.runtime.adapters import merge_adapter
+
+            adapter = read_config(folder, "adapter_config.json")
+            encoder, tokenizer = load_encoder(adapter["base_model_name_or_path"], adapter["revision"])
+            model = merge_adapter(MODELS[config.model_type](config, encoder), folder)
+        else:
+            model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+            tokenizer = AutoTokenizer.from_pretrained(folder)
+    if not getattr(config, "sbert_fusion", None):
+        return ModelBundle(model, tokenizer)
+    from kpa.matching.sbert import FUSION_FOLDER, Fusion
+
+    return ModelBundle(model, tokenizer, Fusion(folder / FUSION_FOLDER, device or torch.device("cpu")))

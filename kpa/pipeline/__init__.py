@@ -1,0 +1,1 @@
+"""`summarize`: the stages in order."""

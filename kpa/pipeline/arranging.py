@@ -1,0 +1,132 @@
+"""Arranging counted key points in a tree, equivalent ones as one node."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from kpa.frame.records import KeyPoint
+from kpa.frame.settings import Settings
+from kpa.hierarchy.build import build_hierarchy
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.hierarchy.scores import EVEN_ODDS
+
+# The text scorer is generous to any two key points on one theme, so their mean must be above even odds.
+COMBINED_THRESHOLD = 0.6
+LEAST_SHARED = 2 * COMBINED_THRESHOLD - 1  # with less, even a perfect text score falls short
+FEW_SENTENCES = 15
+SAME_SENTENCES = 0.4
+LARGEST_CHILD = 0.6  # of its parent's sentences; two large themes that touch both stay roots
+_NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
+
+
+@dataclass(frozen=True)
+class KeyPointScorer:
+    """The scorer that `--scorer` names: an inclusion scorer, a text scorer, or the mean of one of each."""
+
+    inclusion: str | None
+    text: NliScorer | None
+    builder: str
+
+    @classmethod
+    def load(cls, settings: Settings, *, english: bool) -> "KeyPointScorer":
+        name = settings.scorer if settings.scorer != "auto" else "combined" if english else "bininc"
+        if name in INCLUSION_SCORERS:
+            return cls(name, None, settings.builder)
+        text = load_text_scorer("default" if name in ("text", "combined") else name, settings.precision)
+        return cls(None if name == "text" else "bininc", text, settings.builder)
+
+    @property
+    def threshold(self) -> float:
+        return COMBINED_THRESHOLD if self.inclusion and self.text else EVEN_ODDS
+
+    def scores(self, key_points: Sequence[KeyPoint], matches: sparse.csr_array, loose: sparse.csr_array) -> np.ndarray:
+        """How far each key point supports each other one, on a scale where 0.5 is even odds."""
+        inclusion, sizes = INCLUSION_SCORERS[self.inclusion or "bininc"], (matches > 0).sum(axis=1)
+        # A handful of matches says little about overlap, so a small key point leans on its near misses too.
+        trust = (sizes / (sizes + FEW_SENTENCES))[:, None]
+        shared = trust * inclusion(matches) + (1 - trust) * inclusion(loose)
+        if self.text is None:
+            return shared
+        texts = [point.text for point in key_points]
+        read = ~np.eye(len(texts), dtype=bool)
+        # Both models sometimes miss a negation, so a key point with one is never merged with a key point without.
+        negated = np.array([bool(_NEGATION.search(text)) for text in texts])
+        alike = (np.minimum(shared, shared.T) >= SAME_SENTENCES) & (negated[:, None] == negated)
+        if self.inclusion:
+            # The text scorer is slow, so it reads only the pairs that have a chance.
+            read &= (shared >= LEAST_SHARED) & (alike | _may_be_under(key_points, sizes))
+        supports = np.zeros_like(shared)
+        if read.any():
+            scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
+            supports[read] = np.interp(scores, [0, self.text.threshold, 1], [0, EVEN_ODDS, 1])
+        if self.inclusion is None:
+            return supports
+        # A general wording adds no level if it has hardly any sentences beyond those of the specific one.
+        return (shared + np.where(alike, np.maximum(supports, supports.T), supports)) / 2
+
+
+def _may_be_under(key_points: Sequence[KeyPoint], sizes: np.ndarray) -> np.ndarray:
+    """True at `[i, j]` where `j` is clearly the larger and, if it was extracted, was chosen before `i`.
+
+    Main themes are chosen first. A large key point that comes late straddles them, and would swallow them all.
+    """
+    supplied = np.array([point.source_row is None for point in key_points])
+    return (sizes[:, None] <= LARGEST_CHILD * sizes) & (np.tri(len(sizes), dtype=bool) | supplied)
+
+
+def arrange(
+    key_points: Sequence[KeyPoint], matches: sparse.csr_array, loose: sparse.csr_array, scorer: KeyPointScorer
+) -> list[KeyPoint]:
+    """The key points that remain, with their ids, and with parents and other wordings filled in.
+
+    `matches` and `loose` hold the scores [key points, sentences] from the normal and the loose threshold up.
+    A supplied key point is never merged away, and a supplied tree is kept as it is.
+    """
+    placed = list(key_points)
+    keeps_tree = any(point.parent_id is not None for point in key_points)
+    merged: set[int] = set()
+    for side in dict.fromkeys(point.side for point in key_points):
+        ids = [point.id for point in key_points if point.side == side]
+        if keeps_tree and all(key_points[id].source_row is None for id in ids):
+            continue
+        texts = [key_points[id].text for id in ids]
+        tree = build_hierarchy(
+            texts,
+            scores=scorer.scores([key_points[id] for id in ids], matches[ids], loose[ids]),
+            threshold=scorer.threshold,
+            builder=scorer.builder,
+        )
+        # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
+        heads = [ids[min(cluster)] for cluster in tree.clusters]
+        for cluster, head, parent in zip(tree.clusters, heads, tree.parents, strict=True):
+            others = [key_points[ids[member]] for member in sorted(cluster)[1:]]
+            repeats = [point for point in others if point.source_row is not None]
+            merged.update(point.id for point in repeats)
+            wordings = key_points[head].other_wordings + tuple(point.text for point in repeats)
+            placed[head] = replace(key_points[head], other_wordings=wordings)
+            parents = {
+                head: None if parent is None else heads[parent],
+                **{point.id: head for point in others},
+            }
+            for id, parent_id in parents.items():
+                if not (keeps_tree and key_points[id].source_row is None):
+                    placed[id] = replace(placed[id], parent_id=parent_id)
+    return [point for point in placed if point.id not in merged]
+
+
+def keep(key_points: Sequence[KeyPoint], kept: Sequence[int]) -> list[KeyPoint]:
+    """The key points with the ids in `kept`, numbered in that order, each under its nearest kept ancestor."""
+    by_id = {point.id: point for point in key_points}
+    new_ids = {id: place for place, id in enumerate(kept)}
+
+    def kept_parent(point: KeyPoint) -> int | None:
+        if point.parent_id is None:
+            return None
+        return new_ids[point.parent_id] if point.parent_id in new_ids else kept_parent(by_id[point.parent_id])
+
+    return [replace(by_id[id], id=new_ids[id], parent_id=kept_parent(by_id[id])) for id in kept]

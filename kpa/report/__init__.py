@@ -1,0 +1,1 @@
+"""A result as a page, as terminal text and as sheets."""

@@ -1,0 +1,100 @@
+"""A summary as flat tables, for CSV files and DataFrames alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+from typing import TYPE_CHECKING
+
+from kpa.estimates.groups import GroupShare, compare
+from kpa.estimates.shares import Population
+from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
+from kpa.frame.supplied import WORDING_SEPARATOR
+from kpa.frame.tree import in_tree_order
+from kpa.tables.table import fold
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+NO_MATCH = "no key point matched"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A header, and rows that can be read once."""
+
+    header: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    optional_integers: Sequence[str] = ()  # columns that pandas would turn into floats
+
+    def frame(self) -> DataFrame:
+        from pandas import DataFrame
+
+        frame = DataFrame(list(self.rows), columns=list(self.header))
+        return frame.astype(dict.fromkeys(self.optional_integers, "Int64"))
+
+
+def key_points(summary: Result) -> Sheet:
+    """A row for each key point, as the tree reads."""
+    base, own, subtree = Population.of(summary), own_rows(summary), subtree_rows(summary)
+    header = ["id", "parent_id", "side", "text", "other_wordings", "comments", "share"]
+    header += ["subtree_comments", "subtree_share", "base", "weighted_by", "source_row"]
+    rows = (
+        (
+            *(point.id, point.parent_id, point.side),
+            *(point.text, WORDING_SEPARATOR.join(point.other_wordings)),
+            *(point.comments, base.share(own[point.id])),
+            *(point.subtree_comments, base.share(subtree[point.id])),
+            *(base.comments, base.weight_column, point.source_row),
+        )
+        for point in in_tree_order(summary.key_points)
+    )
+    return Sheet(header, rows, optional_integers=("parent_id", "source_row"))
+
+
+def matches(summary: Result) -> Sheet:
+    """A row for each match: key points as the tree reads, and the best score first."""
+    places = {point.id: place for place, point in enumerate(in_tree_order(summary.key_points))}
+    ordered = sorted(summary.matches, key=lambda match: (places[match.key_point_id], -match.score))
+    header = ["key_point_id", "key_point", "score", "sentence", "row", "start", "end", "text"]
+    rows = (
+        (
+            *(match.key_point_id, summary.key_points[match.key_point_id].text, match.score),
+            *(summary.texts[match.row][match.start : match.end], match.row, match.start, match.end),
+            *_users_cells(summary, match.row),
+        )
+        for match in ordered
+    )
+    return Sheet(_beside_users_columns(header, summary), rows)
+
+
+def unmatched(summary: Result) -> Sheet:
+    """Every row that `matches` lacks."""
+    left = [(row, "unmatched", NO_MATCH) for row in unmatched_rows(summary)]
+    left += [(skip.row, "skipped", skip.reason) for skip in summary.skipped]
+    rows = ((row, status, reason, *_users_cells(summary, row)) for row, status, reason in sorted(left))
+    return Sheet(_beside_users_columns(["row", "status", "reason", "text"], summary), rows)
+
+
+def comparison(summary: Result) -> Sheet:
+    """A row for each key point and group."""
+    header = ["key_point_id", "key_point", *(field.name for field in fields(GroupShare)[1:])]
+    rows = (
+        (share.key_point_id, summary.key_points[share.key_point_id].text, *astuple(share)[1:])
+        for share in compare(summary)
+    )
+    return Sheet(header, rows)
+
+
+def _users_cells(summary: Result, row: int) -> list[str]:
+    return [summary.texts[row], *(cells[row] for cells in summary.columns.values())]
+
+
+def _beside_users_columns(header: list[str], summary: Result) -> list[str]:
+    """The user's columns keep their names; where one of ours is taken, it gets the prefix `kpa_`."""
+    taken = set(map(fold, summary.columns))
+
+    def free(name: str) -> str:
+        return free(f"kpa_{name}") if name in taken else name
+
+    return [*map(free, header), *summary.columns]

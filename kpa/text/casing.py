@@ -1,0 +1,42 @@
+"""Showing a key point in sentence case, with names and acronyms as the corpus spells them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from kpa.text.words import WORD
+
+_SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
+_WITH_DIGITS = re.compile(r"-?\d")
+
+
+class Casing:
+    """Learns each word's usual spelling from the middle of sentences that are not shouted."""
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        for sentence in sentences:
+            if not _is_shouted(sentence):
+                for word in WORD.findall(sentence)[1:]:
+                    seen[word.lower()][word] += 1
+        self.usual = {word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()}
+
+    def tidy(self, text: str) -> str:
+        """The same words, changed only in case, spacing and punctuation."""
+        shouted = _is_shouted(text)
+
+        def respell(found: Any) -> str:
+            word = found[0]
+            is_code = word.isupper() and _WITH_DIGITS.match(text, found.end())  # I-35
+            is_acronym = word.isupper() and len(word) == 2 and not shouted and found.start()  # US, IT
+            if is_code or is_acronym or word == "I":
+                return word
+            return self.usual.get(word.lower(), word.lower() if shouted else word)
+
+        tidied = _SPACE_BEFORE_MARK.sub("", " ".join(WORD.sub(respell, text).split())).rstrip(".!,:。！ ")
+        return tidied[:1].upper() + tidied[1:] if tidied.partition(" ")[0].islower() else tidied
+
+
+def _is_shouted(text: str) -> bool:
+    return sum(map(str.isupper, text)) > sum(map(str.islower, text))

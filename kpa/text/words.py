@@ -1,0 +1,22 @@
+"""What a word is, in any script."""
+
+import regex
+
+# Han, kana, Thai, Lao, Khmer and Burmese are written without spaces, so two characters stand in for a word.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
+# Letters with their marks: in Hindi most vowels are marks, which `\w` would take for gaps.
+WORD = regex.compile(
+    rf"(?V1)[[{UNSPACED}]&&\p{{L}}]\p{{M}}*(?:[[{UNSPACED}]&&\p{{L}}]\p{{M}}*)?|(?:[\p{{L}}--[{UNSPACED}]]\p{{M}}*)+"
+)
+# What stands between spaces, punctuation and digits included. A very long run counts as several.
+CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, without digits or punctuation."""
+    return WORD.findall(text.lower())
+
+
+def count_words(text: str) -> int:
+    """The length of a text, with numbers counted too."""
+    return len(CHUNK.findall(text))

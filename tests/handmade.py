@@ -1,0 +1,59 @@
+"""Summaries with scores set by hand, which need no model."""
+
+from kpa.frame.records import KeyPoint, Match, ModelRecord, Skipped, Span
+from kpa.frame.result import counted
+from kpa.frame.settings import Settings
+from kpa.summary.summary import Summary
+
+MODEL = ModelRecord("handmade", "fp32", {"loose": 0.3, "normal": 0.5, "strict": 0.8}, calibrated=True)
+MARKUP = "</script><img src=x onerror=\"document.title='ran'\">"
+
+
+def summary_of(rows, key_points, columns=None, /, **settings):
+    """Each row maps its sentences to their scores by key point. A row with no sentences is skipped."""
+    texts = tuple(" ".join(row) for row in rows)
+    sentences, pairs = [], []
+    for number, row in enumerate(rows):
+        for sentence, scores in row.items():
+            start = texts[number].index(sentence)
+            span = (number, start, start + len(sentence))
+            sentences.append(Span(*span))
+            pairs += [Match(key_point, *span, score) for key_point, score in scores.items()]
+    summary = Summary(
+        texts=texts,
+        columns=columns or {},
+        sentences=tuple(sentences),
+        key_points=tuple(key_points),
+        matches=tuple(pairs),
+        near_misses=(),
+        skipped=tuple(Skipped(number, "empty") for number, row in enumerate(rows) if not row),
+        threshold=MODEL.thresholds["normal"],
+        model=MODEL,
+        settings=Settings(**settings),
+    )
+    return counted(summary)
+
+
+def town(**settings):
+    """Seven rows: four matched, one near miss, one unmatched and one skipped."""
+    key_points = [
+        KeyPoint(0, "The parks are lovely", side="positive", source_row=3),
+        KeyPoint(1, "Traffic is bad", ("Too many cars",), side="negative", source_row=0),
+        KeyPoint(2, "The lights are slow", side="negative", parent_id=1, source_row=1),
+    ]
+    rows = [
+        {"Traffic is bad.": {1: 0.99}, "Too many cars.": {1: 0.9}},
+        {"Hello 🚗🚗.": {}, "The lights are slow.": {1: 0.6, 2: 0.95}},
+        {"Red lights last forever.": {2: 0.7, 0: 0.1}},
+        {"The parks are lovely.": {0: 0.85}},
+        {"=1+1": {0: 0.4}},
+        {MARKUP: {}},
+        {},
+    ]
+    columns = {
+        "id": ["007", "-1", "3", "4", "5", "6", "7"],
+        "year": ["2024", "2024", "2025", "2025", "2025", "2025", "2025"],
+        "weight": ["3", "1", "1", "1", "1", "1", "50"],
+        "email": ["someone@example.org"] * 7,
+    }
+    return summary_of(rows, key_points, columns, **settings)
