@@ -6,14 +6,14 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from kpa.matching.names import BI_ENCODER, CROSS_ENCODER
-from kpa.runtime.loading import FORMAT_VERSION, check_format_version
+from kpa.runtime.loading import check_format_version
 
 
 class MatcherConfig(PreTrainedConfig):
     sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(config_class=AutoConfig, model_type="bert")}
 
     encoder_config: PreTrainedConfig | dict | None = None
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1  # the oldest format that can hold this model
     pooling: str = "avg_last"
     use_topic: bool = False
     max_length: int = 128
@@ -43,10 +43,16 @@ class BiEncoderConfig(MatcherConfig):
 
 
 class CrossEncoderConfig(MatcherConfig):
-    """`sbert_fusion` names the model whose embeddings, `fusion_size` wide, join the pooled output."""
+    """`sbert_fusion` names the model whose embeddings, `fusion_size` wide, join the pooled output.
+
+    With a `head_activation`, a hidden layer follows the pooling, as in a model trained for entailment.
+    `narrow_positions` says that a DeBERTa encoder keeps only its near relative positions.
+    """
 
     model_type = CROSS_ENCODER
 
     dropout: float = 0.1
     sbert_fusion: str | None = None
     fusion_size: int = 0
+    head_activation: str | None = None
+    narrow_positions: bool = False

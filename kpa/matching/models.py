@@ -3,10 +3,12 @@
 import torch
 from torch import Tensor
 from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers.activations import ACT2FN
 from transformers.modeling_outputs import SequenceClassifierOutput
 
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig, MatcherConfig
 from kpa.matching.pooling import POOLINGS, check_pooling
+from kpa.runtime.deberta import narrow_positions
 
 CLASS_TOKEN_LAST = ("xlnet",)
 
@@ -62,9 +64,19 @@ class CrossEncoder(MatcherModel):
 
     def __init__(self, config: CrossEncoderConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config, encoder)
+        if config.narrow_positions:
+            narrow_positions(self.encoder)
+        if config.head_activation:
+            self.hidden_head = torch.nn.Linear(self.encoder.config.hidden_size, self.encoder.config.hidden_size)
         self.dropout = torch.nn.Dropout(config.dropout)
         self.classifier = torch.nn.Linear(self.encoder.config.hidden_size + 2 * config.fusion_size, 2)
         self.post_init()
+
+    def pool(
+        self, input_ids: Tensor, attention_mask: Tensor | None = None, token_type_ids: Tensor | None = None
+    ) -> Tensor:
+        pooled = super().pool(input_ids, attention_mask, token_type_ids)
+        return ACT2FN[self.config.head_activation](self.hidden_head(pooled)) if self.config.head_activation else pooled
 
     def classify(self, pooled: Tensor, sbert_embeddings: Tensor | None = None) -> Tensor:
         """`sbert_embeddings` holds the sentence's embedding, then the key point's, for each pair."""

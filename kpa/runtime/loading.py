@@ -9,7 +9,7 @@ from typing import Any
 
 from kpa.errors import KpaError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest that this release reads. It added a cross-encoder's entailment head
 
 # Weights are read from safetensors only: the other formats can run code when loaded.
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]

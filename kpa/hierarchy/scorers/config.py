@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.runtime.loading import FORMAT_VERSION, read_config
+from kpa.runtime.loading import read_config
 
 FILE_NAME = "scorer_config.json"
 
@@ -18,7 +18,7 @@ class ScorerConfig:
     against the `neighbours` most similar ones, and other pairs score 0. The defaults are plain NLI.
     """
 
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     threshold: float = EVEN_ODDS
     max_length: int = 128
     similarity_model: str | None = None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kpa.data.mixing import TRAINING_SETS
 from kpa.errors import KpaError
 from kpa.runtime.hardware import PRECISIONS
 from kpa.training.command_line import flag
@@ -17,6 +18,7 @@ class ModelArguments:
     pooling: str | None = flag(None, "cls (cross's default), avg_last (bi's), avg_2ndlast or avg_sumlast4.")
     use_topic: bool = flag(False, "cross: prepend the topic, negated for con. bi: remove the topic's direction.")
     sbert_fusion: str | None = flag(None, "cross: a sentence-transformers model whose embeddings are concatenated.")
+    entailment_head: bool = flag(False, "cross: start from an NLI model's own classifier, with entailment as a match.")
     max_length: int = flag(128, "Longer inputs are truncated, counted and reported.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
@@ -26,6 +28,8 @@ class ModelArguments:
     def __post_init__(self) -> None:
         if self.sbert_fusion and self.architecture != "cross":
             raise KpaError("--sbert_fusion is for cross-encoders. Add --architecture cross, or leave it out.")
+        if self.entailment_head and (self.architecture != "cross" or self.sbert_fusion):
+            raise KpaError("--entailment_head needs --architecture cross, and no --sbert_fusion.")
         if self.max_length < 8 or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
 
@@ -38,7 +42,10 @@ class DataArguments:
     fold: int = flag(0, "The fold that stands in for dev, from 0.")
     threshold_split: str = flag("dev", "The split that the thresholds are learned on.", choices=["dev", "train"])
     written_trees: bool = flag(False, "Also train on the model-written reviews, survey answers and arguments.")
-    max_train_samples: int | None = flag(None, "Train on about this many arguments.")
+    training_sets: list[str] = flag(
+        [], f"Also train on any of {', '.join(TRAINING_SETS)}. NAME:N takes about N of its texts."
+    )
+    max_train_samples: int | None = flag(None, "Train on about this many of ArgKP's arguments, or of --data_dir's.")
     max_eval_samples: int | None = flag(None, "Evaluate on about this many arguments of each split.")
 
     def __post_init__(self) -> None:
@@ -48,15 +55,19 @@ class DataArguments:
 
 @dataclass
 class LossArguments:
-    """For bi-encoders. A cross-encoder trains on the cross entropy of labelled pairs, as in the paper."""
+    """Without these, a cross-encoder trains on the cross entropy of all labelled pairs, as in the paper."""
 
     undecided_target: float | None = flag(None, "bi: a soft target for undecided pairs, else left out.")
     contrastive_weight: float = flag(0.0, "bi: the weight of the losses that rank a match above the alternatives.")
-    topic_dropout: float = flag(0.5, "bi: the share of steps without the topic, so that it stays optional.")
+    topic_dropout: float = flag(0.5, "bi, and mined pairs: the share without the topic, so that it stays optional.")
     teacher: str | None = flag(None, "bi: a matcher whose scores are mixed into the targets.")
     teacher_weight: float = flag(0.5, "bi: the teacher's share in the target of a labelled pair.")
+    miner: str | None = flag(None, "cross: train on the pairs that this bi-encoder ranks high, in place of all.")
+    mined_pairs: float = flag(3.0, "cross: how many pairs --miner picks for each text.")
 
     def __post_init__(self) -> None:
         for name in ("undecided_target", "topic_dropout", "teacher_weight"):
             if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise KpaError(f"--{name} must be between 0 and 1.")
+        if not self.mined_pairs > 0:
+            raise KpaError("--mined_pairs must be above 0.")

@@ -13,6 +13,7 @@ from kpa.matching.names import matcher_folder
 from kpa.runtime.adapters import add_adapter
 from kpa.runtime.loading import model_folder, read_config
 from kpa.training.kpm.arguments import ModelArguments
+from kpa.training.kpm.entailment import entailment_cross_encoder
 
 
 def is_trained_matcher(arguments: ModelArguments) -> bool:
@@ -35,6 +36,9 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         return ModelBundle(
             BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer
         )
+    if arguments.entailment_head:
+        name, revision = arguments.model_name_or_path, arguments.model_revision
+        return ModelBundle(entailment_cross_encoder(name, revision, encoder, **shared), tokenizer)
     fusion = None
     if arguments.sbert_fusion:
         from kpa.matching.sbert import Fusion
@@ -80,7 +84,7 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
         raise KpaError(f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers.")
     trainable = bundle.model.requires_grad_(True)
     if arguments.lora_rank:
-        heads = ["classifier"] if isinstance(bundle.model, CrossEncoder) else []
+        heads = [name for name in ("hidden_head", "classifier") if hasattr(bundle.model, name)]
         trainable = add_adapter(bundle.model, arguments.lora_rank, heads)
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"\blayer\.(\d+)\.", name)

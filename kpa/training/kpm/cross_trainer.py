@@ -5,27 +5,23 @@ from typing import Any
 
 import torch
 
-from kpa.data.groups import Group
-from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.topic import with_topic
+from kpa.training.kpm.pairs import LabelledPair
 from kpa.training.kpm.trainer import MatcherTrainer
 
 
 class CrossEncoderTrainer(MatcherTrainer):
-    def __init__(self, bundle: ModelBundle, groups: Sequence[Group], **arguments: Any) -> None:
+    def __init__(self, bundle: ModelBundle, pairs: Sequence[LabelledPair], **arguments: Any) -> None:
         tokenizer = bundle.network().plain_tokenizer()
         examples = []
         self.truncated = 0
-        for group in groups:
-            topic = group.topic if bundle.model.config.use_topic else None
-            for argument, labels in zip(group.arguments.values(), group.labels.tolist(), strict=True):
-                for key_point, label in zip(group.key_points.values(), labels, strict=True):
-                    if label != UNDECIDED:
-                        encoding = tokenizer.encode(with_topic(argument, topic, group.stance), key_point)
-                        self.truncated += bool(encoding.overflowing)
-                        tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
-                        examples.append({**tokens, "pair": (argument, key_point), "label": label})
+        for pair in pairs:
+            topic = pair.topic if bundle.model.config.use_topic else None
+            encoding = tokenizer.encode(with_topic(pair.argument, topic, pair.stance), pair.key_point)
+            self.truncated += bool(encoding.overflowing)
+            tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
+            examples.append({**tokens, "pair": (pair.argument, pair.key_point), "label": pair.label})
         if bundle.fusion:
             bundle.fusion.prepare([text for example in examples for text in example["pair"]])
         super().__init__(bundle, train_dataset=examples, data_collator=self._collate, **arguments)

@@ -15,6 +15,8 @@ from kpa.runtime.hardware import resolve_precision
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
+from kpa.training.kpm.held_out import held_out_figures
+from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
 from kpa.training.kpm.splits import load_splits
@@ -51,6 +53,8 @@ def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: R
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
     results = (trained.metrics if trained else _earlier_results(args, model)) | _results(scored, matcher.thresholds)
+    if args.do_eval and (unseen := held_out(data.training_sets)):
+        results |= held_out_figures(matcher, unseen)
 
     if args.should_save:
         with staged_output(args, obsolete=_earlier_files(args) if trained else ()) as folder:

@@ -31,8 +31,10 @@ def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[Targe
     teacher = matcher_of(load_model(loss.teacher, None, "auto", shared=True))
     if isinstance(teacher, BiMatcher) and teacher.curve:
         teacher.curve = teacher.curve.in_training()
+    # The sets that a recipe mixes in have names. They are there for what the teacher doesn't know.
     return [
-        _taught(group, teacher, loss.teacher_weight) for group in tqdm(groups, "Asking the teacher", unit=" groups")
+        Targets(_labelled(group, loss)) if group.name else _taught(group, teacher, loss.teacher_weight)
+        for group in tqdm(groups, "Asking the teacher", unit=" groups")
     ]
 
 

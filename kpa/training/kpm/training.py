@@ -20,6 +20,8 @@ from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArgume
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
 from kpa.training.kpm.cross_trainer import CrossEncoderTrainer
+from kpa.training.kpm.mixture import mixed_in
+from kpa.training.kpm.pairs import training_pairs
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
 from kpa.training.output_folder import checkpoint_to_resume
@@ -58,7 +60,7 @@ def train(
     bundle = build_bundle(model, args.device)
     trainable = make_trainable(bundle, model)
     checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
-    groups = list(splits["train"])
+    groups = [*splits["train"], *mixed_in(data.training_sets)]
     if data.written_trees:
         groups += written_groups()
     trainer = _trainer(bundle, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
@@ -77,7 +79,11 @@ def train(
 
 def _trainer(bundle: ModelBundle, groups: Sequence[Group], loss: LossArguments, **arguments: Any) -> MatcherTrainer:
     if isinstance(bundle.model, BiEncoder):
+        if loss.miner:
+            raise KpaError("--miner is for cross-encoders. Leave it out, or use --architecture cross.")
+        # A bi-encoder can't read a question, so it leaves out what holds only under one.
+        groups = [group for group in groups if not group.needs_topic]
         return BiEncoderTrainer(bundle, groups, training_targets(groups, loss), loss, **arguments)
-    if loss != LossArguments():
+    if loss.teacher or loss.contrastive_weight or loss.undecided_target is not None:
         raise KpaError("The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
-    return CrossEncoderTrainer(bundle, groups, **arguments)
+    return CrossEncoderTrainer(bundle, training_pairs(groups, loss, arguments["args"].seed), **arguments)

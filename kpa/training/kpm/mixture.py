@@ -1,0 +1,40 @@
+"""The data sets that a recipe adds to the train split."""
+
+import random
+from collections.abc import Sequence
+
+from kpa.data.groups import Group
+from kpa.data.mixing import training_groups
+from kpa.errors import KpaError
+
+HELD_OUT_SETS = ("coded_comments", "written_answers")  # their validation splits are whole subjects
+
+
+def mixed_in(entries: Sequence[str]) -> list[Group]:
+    """Each entry is a set's name, or NAME:N for about N of its texts."""
+    return [group for name, most in map(_parsed, entries) for group in _some(training_groups(name), most)]
+
+
+def held_out(entries: Sequence[str]) -> list[Group]:
+    """The subjects that those sets keep out of training."""
+    names = {name for name, _ in map(_parsed, entries)}
+    return [group for name in HELD_OUT_SETS if name in names for group in training_groups(name, "validation")]
+
+
+def _parsed(entry: str) -> tuple[str, int | None]:
+    name, colon, most = entry.partition(":")
+    if colon and not (most.isdecimal() and int(most)):
+        raise KpaError(f"--training_sets has {entry!r}. Write NAME, or NAME:N with a whole number from 1 up.")
+    return name, int(most) if colon else None
+
+
+def _some(groups: list[Group], most: int | None) -> list[Group]:
+    """Whole groups, since a text is hard to tell only from its neighbours."""
+    if most is None:
+        return groups
+    taken = []
+    for group in random.Random(0).sample(groups, len(groups)):
+        if most > 0:
+            taken.append(group)
+            most -= len(group.arguments)
+    return taken

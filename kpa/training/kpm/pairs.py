@@ -1,0 +1,55 @@
+"""The pairs that a cross-encoder trains on: all labelled ones, or those that a bi-encoder finds hard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from kpa.data.groups import Group
+from kpa.evaluation.mean_average_precision import UNDECIDED
+from kpa.matching.loading import load_model
+from kpa.matching.matcher import matcher_of
+from kpa.training.kpm.arguments import LossArguments
+
+# A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
+RANK_POWER = 1.5
+MATCH_BONUS = 1.5  # log-odds for a true match, since those that the bi-encoder ranks low teach most
+
+
+@dataclass(frozen=True)
+class LabelledPair:
+    argument: str
+    key_point: str
+    label: int
+    topic: str | None
+    stance: int | None
+
+
+def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
+    if loss.miner is None:
+        return [pair for group in groups for pair in _pairs(group, np.argwhere(group.labels != UNDECIDED))]
+    miner, generator = matcher_of(load_model(loss.miner, None, "auto", shared=True)), np.random.default_rng(seed)
+    pairs: list[LabelledPair] = []
+    for group in tqdm(groups, "Finding hard pairs", unit=" groups"):
+        scores = miner.score(group.arguments.values(), group.key_points.values())
+        places = hard_pairs(scores, group.labels, round(loss.mined_pairs * len(scores)), generator)
+        bare = (generator.random(len(places)) < loss.topic_dropout) & (not group.needs_topic)
+        pairs += [*_pairs(group, places[~bare]), *_pairs(group, places[bare], with_topic=False)]
+    return pairs
+
+
+def hard_pairs(scores: NDArray, labels: NDArray, count: int, generator: np.random.Generator) -> NDArray[np.intp]:
+    """A weighted sample of labelled (argument, key point) places, without replacement, by Gumbel's trick."""
+    ranks = 1 + np.argsort(np.argsort(-scores, axis=0, kind="stable"), axis=0)
+    keys = MATCH_BONUS * (labels == 1) - RANK_POWER * np.log(ranks) + generator.gumbel(size=scores.shape)
+    known = labels != UNDECIDED
+    return np.argwhere(known)[np.argsort(-keys[known])[:count]]
+
+
+def _pairs(group: Group, places: NDArray[np.intp], *, with_topic: bool = True) -> Iterator[LabelledPair]:
+    arguments, key_points = list(group.arguments.values()), list(group.key_points.values())
+    topic = group.topic if with_topic else None
+    for row, column in places.tolist():
+        yield LabelledPair(arguments[row], key_points[column], int(group.labels[row, column]), topic, group.stance)
