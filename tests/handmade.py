@@ -1,5 +1,7 @@
 """Summaries with scores set by hand, which need no model."""
 
+from dataclasses import replace
+
 from kpa.frame.records import KeyPoint, Match, ModelRecord, Skipped, Span
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
@@ -23,7 +25,7 @@ def summary_of(rows, key_points, columns=None, /, **settings):
         texts=texts,
         columns=columns or {},
         sentences=tuple(sentences),
-        key_points=tuple(key_points),
+        key_points=tuple(replace(point, code=point.code or f"K{point.id + 1}") for point in key_points),
         matches=tuple(pairs),
         near_misses=(),
         skipped=tuple(Skipped(number, "empty") for number, row in enumerate(rows) if not row),

@@ -7,12 +7,14 @@ from kpa.data.frame_files import coded_comments_groups, written_answers_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
+from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 
 SPLITS = ("train", "validation")
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
+    "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
     "cebab": cebab_groups,

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+POINT, THEME = "point", "theme"  # a claim ("Parking is too expensive"), or a subject ("Parking")
+
 
 @dataclass(frozen=True)
 class KeyPoint:
-    """A node of the tree. Its `id` is its place in `Summary.key_points`."""
+    """An entry of the code frame. Its `id` is its place in `Summary.key_points`; its `code` names it for good."""
 
     id: int
     text: str
@@ -15,6 +17,13 @@ class KeyPoint:
     source_row: int | None = None  # None for a supplied key point
     comments: int = 0
     subtree_comments: int = 0
+    code: str = ""
+    kind: str = POINT
+    description: str = ""
+    examples: tuple[str, ...] = ()
+    counted_as: tuple[str, ...] = ()  # the wordings that it is counted by, which a new `text` leaves alone
+    is_new: bool = False  # extracted beside a supplied frame
+    own_columns: tuple[tuple[str, str], ...] = ()  # the name and cell of each column that the analyst added
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +74,12 @@ class ModelRecord:
     precision: str
     thresholds: dict[str, float]
     calibrated: bool  # False where the thresholds were derived from the corpus's own scores
+
+
+@dataclass(frozen=True)
+class Wave:
+    """What an earlier summary counted with the same frame, to compare with."""
+
+    rows: dict[str, tuple[int, ...]]  # its matching rows, for each code that is still counted in the same way
+    weights: tuple[float, ...]  # of every row; a skipped one weighs nothing
+    threshold: float

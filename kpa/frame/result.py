@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from kpa.frame.records import Counts, KeyPoint, Match, ModelRecord, Skipped, Span
+from kpa.frame.records import Counts, KeyPoint, Match, ModelRecord, Skipped, Span, Wave
 from kpa.frame.settings import Settings
 from kpa.frame.tree import in_tree_order
 
@@ -23,6 +23,7 @@ class Result:
     model: ModelRecord
     settings: Settings
     notes: tuple[str, ...] = ()  # warnings for the user
+    earlier_wave: Wave | None = None
 
     @property
     def counts(self) -> Counts:

@@ -47,6 +47,7 @@ class Settings:
         metavar="NAME",
     )
     builder: str = _option("tncf", "what arranges them", choices=tuple(BUILDERS))
+    question: str | None = _option(None, "what people were asked, or a column that holds it", metavar="TEXT")
 
     def check(self) -> None:
         for setting in fields(self):

@@ -10,6 +10,7 @@ from scipy import sparse
 from kpa.coding.corpus import Corpus, build_corpus
 from kpa.coding.encoder import Encoder
 from kpa.errors import KpaError
+from kpa.frame.codes import with_codes
 from kpa.frame.records import KeyPoint, Match, ModelRecord
 from kpa.frame.result import counted
 from kpa.frame.settings import STRICTNESSES, Settings
@@ -90,7 +91,7 @@ class Summarizer:
         model = ModelRecord(
             settings.model, encoder.matcher.engine.precision, thresholds, bool(encoder.matcher.thresholds)
         )
-        summary = self._summary(comments, tuple(key_points), matches, threshold, model)
+        summary = self._summary(comments, tuple(with_codes(key_points)), matches, threshold, model)
         return replace(summary, notes=comments.notes + self._notes(summary, comments.language, min_count))
 
     def _summary(

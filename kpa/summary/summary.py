@@ -44,7 +44,7 @@ class Summary(Result):
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a saved summary from its folder or its `summary.json`."""
-        return cls(**storage.read_fields(Path(path)))
+        return cls(**vars(storage.read(Path(path))))
 
     def key_points_frame(self) -> "DataFrame":
         """The key points in the order of the tree, with their counts and shares."""

@@ -36,7 +36,7 @@ def test_a_model_with_no_entailment_label_is_refused(tiny_backbone, tmp_path):
 
 
 def test_a_later_format_is_refused(nli):
-    ScorerConfig(format_version=2).write(Path(nli))
+    ScorerConfig(format_version=99).write(Path(nli))
     with pytest.raises(KpaError, match="Upgrade kpa"):
         load_text_scorer(nli)
 

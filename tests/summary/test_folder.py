@@ -44,7 +44,7 @@ def test_a_saved_summary_loads_equal(tmp_path, summary):
 def test_the_json_has_the_documented_fields(tmp_path):
     town().save(tmp_path)
     document = json.loads((tmp_path / "summary.json").read_bytes())
-    assert document["format_version"] == 1
+    assert document["format_version"] == 2
     assert document["counts"]["matched_comments"] == 4
     assert document["matches"][0] == {"key_point_id": 0, "row": 3, "start": 0, "end": 21, "score": 0.85}
     assert document["skipped"] == [{"row": 6, "reason": "empty"}]
@@ -82,8 +82,11 @@ def test_settings_that_another_release_added_or_lacked_are_tolerated(tmp_path):
 
 
 DAMAGE = {
-    "Upgrade kpa": lambda document: document.update(format_version=2),
-    "lacks 'texts'": lambda document: document.pop("texts"),
+    "Upgrade kpa": lambda document: document.update(format_version=3),
+    "missing required field `texts`": lambda document: document.pop("texts"),
+    r"got `str` - at `\$.key_points\[1\].comments": lambda document: document["key_points"][1].update(comments="2"),
+    r"got `null` - at `\$.model.thresholds": lambda document: document["model"]["thresholds"].update(strict=None),
+    "share a code": lambda document: document["key_points"][1].update(code="K1"),
     "not a tree": lambda document: document["key_points"][1].update(parent_id=2),
     "no key point": lambda document: document["matches"][0].update(key_point_id=9),
     "outside the texts": lambda document: document["matches"][0].update(end=999),

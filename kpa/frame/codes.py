@@ -1,0 +1,17 @@
+"""Codes: the names that entries keep through edits, reruns and waves."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from kpa.frame.records import KeyPoint
+
+_OURS = re.compile(r"K(\d{1,9})", re.IGNORECASE)
+
+
+def with_codes(key_points: Sequence[KeyPoint], used: Iterable[str] = ()) -> list[KeyPoint]:
+    """Those that lack a code get one above all that are or were `used`, so that no code ever has two meanings."""
+    known = (*used, *(point.code for point in key_points))
+    numbers = count(1 + max((int(found[1]) for code in known if (found := _OURS.fullmatch(code))), default=0))
+    return [point if point.code else replace(point, code=f"K{next(numbers)}") for point in key_points]
