@@ -65,7 +65,7 @@ def _verify(content: bytes, checksum: str, origin: str) -> None:
     if found != checksum:
         raise KpaError(
             f"{origin} has the wrong checksum: SHA-256 {found}, expected {checksum}. "
-            "Fetch the published file again, or name its folder with --data_dir to use it as your own data."
+            "Fetch the published file again, or, to use it in place of a benchmark, name its folder with --data_dir."
         )
 
 
@@ -76,7 +76,7 @@ def _download(url: str, checksum: str, file: Path) -> None:
     except (OSError, HTTPException) as error:
         raise KpaError(
             f"Could not download {url}: {error}. "
-            "Check the connection, or name a folder that holds the files with --data_dir."
+            "Check the connection, or set KPA_DATA_DIR to a folder with a copy. A benchmark also takes --data_dir."
         ) from error
     _verify(content, checksum, url)
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 import hashlib
 import shutil
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -82,6 +83,12 @@ def test_a_download_is_checked_and_kept(server, tmp_path):
     assert (source(server).folder() / "a.csv").read_text() == "right"
     (tmp_path / "a.csv").unlink()
     assert (source(server).folder() / "a.csv").read_text() == "right"
+
+
+def test_a_path_with_spaces_is_saved_under_the_name_given(server, tmp_path):
+    (tmp_path / "a b.csv").write_text("right")
+    renamed = replace(source(server, "a b.csv"), saved_as={"a b.csv": "town/c.csv"})
+    assert (renamed.folder() / "town/c.csv").read_text() == "right"
 
 
 def test_a_wrong_or_failed_download_leaves_nothing(server, tmp_path):

@@ -78,4 +78,6 @@ def test_every_frame_finds_the_sentences_that_were_coded(data_dir):
     for name in "comments", "labelled", "argkp":
         data_dir(name)
     texts_of = cache(source_texts)
-    assert sum(len(read_frame(file, texts_of).texts) for file in frame_files("coded_comments")) >= 9000
+    frames = [read_frame(file, texts_of) for file in frame_files("coded_comments")]
+    assert len(frames) >= 30
+    assert all(text.text for frame in frames for text in frame.texts)

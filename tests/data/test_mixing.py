@@ -25,6 +25,7 @@ def labels_of(text, groups):
         for whole, row in zip(group.arguments.values(), group.labels.tolist(), strict=True):
             if whole.startswith(text):
                 return dict(zip((key.removeprefix(f"{group.name} ") for key in group.key_points), row, strict=True))
+    pytest.fail(f"No group holds {text!r}.")
 
 
 @pytest.mark.parametrize(("name", "split", "message"), [("yelp", "train", "roast"), ("mams", "dev", "validation")])
