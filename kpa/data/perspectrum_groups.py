@@ -25,7 +25,12 @@ STEM_LETTERS = 5
 
 def perspectrum_groups(split: str) -> list[Group]:
     left_out = {claim for claims in BENCHMARK_CLAIMS.values() for claim in claims}
-    groups = [group_of_claim(row) for row in load_dataset("perspectrum")[split].to_list() if row["id"] not in left_out]
+    dataset = load_dataset("perspectrum")
+    claims = [claim for claim in dataset[split].to_list() if claim["id"] not in left_out]
+    if split != "train":  # the published splits share reasons
+        seen = {wording for claim in dataset["train"].to_list() for wording in _wordings(claim)}
+        claims = [claim for claim in claims if seen.isdisjoint(_wordings(claim))]
+    groups = [group_of_claim(claim) for claim in claims]
     return [group for group in groups if group.arguments]
 
 
@@ -33,9 +38,9 @@ def group_of_claim(claim: Mapping[str, Any]) -> Group:
     """A cluster's shortest wording is its key point, and the others are its texts."""
     clusters, stances = [], []
     for cluster in claim["clusters"]:
-        wordings = {" ".join(wording.split()) for wording in cluster["wordings"] if is_short(wording)}
-        if wordings:
-            clusters.append(sorted(wordings, key=lambda wording: (len(wording), wording)))
+        short = {" ".join(wording.split()) for wording in cluster["wordings"] if is_short(wording)}
+        if short:
+            clusters.append(sorted(short, key=lambda wording: (len(wording), wording)))
             stances.append(cluster["stance"])
     # Clusters of one stance often overlap, so a word that two share, beyond the claim's, leaves them undecided.
     stems = [_stems(" ".join(wordings)) - _stems(claim["claim"]) for wordings in clusters]
@@ -56,6 +61,10 @@ def group_of_claim(claim: Mapping[str, Any]) -> Group:
         labels=np.array(list(rows.values()), np.int8),
         name=name,
     )
+
+
+def _wordings(claim: Mapping[str, Any]) -> list[str]:
+    return [" ".join(wording.split()) for cluster in claim["clusters"] for wording in cluster["wordings"]]
 
 
 def _stems(text: str) -> set[str]:

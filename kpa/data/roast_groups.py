@@ -18,10 +18,14 @@ HINT_SHARE = 0.15
 
 
 def roast_groups(split: str) -> list[Group]:
+    dataset = load_dataset("roast")
+    chosen = [review for review in dataset["train"].to_list() if review["domain"] != HELD_OUT_DOMAIN]
+    if split != "train":  # the published splits share reviews
+        seen = {review["text"] for review in chosen}
+        chosen = [review for review in dataset[split].to_list() if review["text"] not in seen]
     domains = defaultdict(list)
-    for review in load_dataset("roast")[split].to_list():
-        if split != "train" or review["domain"] != HELD_OUT_DOMAIN:
-            domains[review["domain"]].append(review)
+    for review in chosen:
+        domains[review["domain"]].append(review)
     groups = []
     for domain, reviews in domains.items():
         hints = target_hints(reviews)

@@ -41,7 +41,7 @@ def test_a_training_set_has_a_card_that_names_its_licence(name):
 
 @pytest.mark.parametrize("name", TRAINING_SETS)
 def test_a_training_set_has_matches_and_noes(groups, name):
-    found = groups(name, "validation")
+    found = groups(name, "train")
     assert {0, 1} <= {label for group in found for label in np.unique(group.labels)} <= {-1, 0, 1}
     assert all(group.labels.shape == (len(group.arguments), len(group.key_points)) for group in found)
 
@@ -50,6 +50,15 @@ def test_a_training_set_has_matches_and_noes(groups, name):
 def test_phones_are_held_out(groups, name):
     assert any("phones" in group.name for group in groups(name, "validation"))
     assert not any("phones" in group.name for group in groups(name, "train"))
+
+
+@pytest.mark.parametrize("name", ["roast", "perspectrum"])
+def test_validation_leaves_out_what_the_published_splits_share(groups, name):
+    train, validation = (
+        {text for group in groups(name, split) for text in group.arguments.values()}
+        for split in ("train", "validation")
+    )
+    assert len(train & validation) < len(validation) / 20  # different people write "Great hotel !"
 
 
 def test_no_claim_is_on_a_topic_that_argkp_measures(groups):
