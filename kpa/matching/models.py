@@ -64,13 +64,13 @@ class CrossEncoder(MatcherModel):
 
     def __init__(self, config: CrossEncoderConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config, encoder)
-        if config.narrow_positions:
-            narrow_positions(self.encoder)
         if config.head_activation:
             self.hidden_head = torch.nn.Linear(self.encoder.config.hidden_size, self.encoder.config.hidden_size)
         self.dropout = torch.nn.Dropout(config.dropout)
         self.classifier = torch.nn.Linear(self.encoder.config.hidden_size + 2 * config.fusion_size, 2)
         self.post_init()
+        if config.narrow_positions:  # last, since `post_init` would take the kept positions for new weights
+            narrow_positions(self.encoder)
 
     def pool(
         self, input_ids: Tensor, attention_mask: Tensor | None = None, token_type_ids: Tensor | None = None
