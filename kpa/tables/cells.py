@@ -1,10 +1,25 @@
-"""The text of a typed value from JSON, Parquet or a workbook."""
+"""The text of a typed value from JSON, Parquet or a workbook, and the errors that a spreadsheet leaves in cells."""
 
 import json
 import math
+import re
 from datetime import datetime, time
 
 from kpa.tables.decoding import unify_line_ends
+
+ERROR_CELL = "spreadsheet error"  # why such a row is skipped
+
+# A workbook stores the English names. A CSV file has those shown: here German, French, Spanish, Italian and Dutch.
+_ERROR = re.compile(
+    r"#[¡¿]?(NAME|NOM|NOMBRE|NOME|NAAM|REF|BEZUG|RIF|VERW|VALUE|WERT|VALEUR|VALORE?|WAARDE"
+    r"|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)[!?]"
+    r"|#(N/[ABD]|NV|GETTING_DATA)|Err:\d{3}"
+)
+
+
+def is_error_cell(text: str) -> bool:
+    """Whether a cell shows a spreadsheet's error, as it does when Excel took `- more buses` for a formula."""
+    return bool(_ERROR.fullmatch(text.strip()))
 
 
 def cell_text(value: object) -> str:

@@ -35,7 +35,7 @@ def decode(data: bytes) -> str:
         raise KpaError(f"it is not valid {error.encoding} at byte {error.start}. {_SAVE_AS_UTF8}") from None
     sample = text[:_SAMPLE_BYTES]
     if len(_CONTROL.findall(sample)) > max(1, _BINARY_CONTROL_SHARE * len(sample)):
-        raise KpaError("it is not text, xlsx or Parquet. Export the comments as CSV.")
+        raise KpaError("it is not text, a workbook, SPSS or Parquet. Export the comments as CSV.")
     return unify_line_ends(text.lstrip("\ufeff"))
 
 

@@ -9,8 +9,9 @@ from itertools import islice
 
 from kpa.errors import KpaError
 from kpa.tables import limits
-from kpa.tables.grid import NO_HEADER, SAMPLE_ROWS, Row, find_header, to_columns
-from kpa.tables.table import PLAIN_COLUMN
+from kpa.tables.grid import NO_HEADER, find_header, to_table
+from kpa.tables.rows import SAMPLE_ROWS, Row, likeness_to_data, shape
+from kpa.tables.table import PLAIN_COLUMN, Table
 
 logger = logging.getLogger(__name__)
 
@@ -31,29 +32,25 @@ class _Layout:
     evenness: float  # the share of the other rows that are as wide as the header
 
 
-def read_delimited(text: str, text_column: str | None) -> dict[str, list[str]]:
+def read_delimited(text: str, text_column: str | None) -> Table:
     """The columns of a file that has a header."""
     lines = _lines(text)
     layout = _best_layout(lines, text_column)
     if layout is None and any(_splits_evenly(lines, separator) for separator in _SEPARATORS):
         raise KpaError(NO_HEADER)
-    columns = _columns(lines, layout, text_column)
-    names = Row(1, list(columns))
-    if layout is None and not (names.holds(text_column) or names.holds_usual_name()):
-        logger.warning("The first line, %.60r, is read as the name of the only column.", names.cells[0])
-    return columns
+    return _table(lines, layout, text_column)
 
 
-def read_lines(text: str, text_column: str | None) -> dict[str, list[str]]:
+def read_lines(text: str, text_column: str | None) -> Table:
     """One comment for each line, unless the text is plainly a table."""
     lines = _lines(text)
     layout = _best_layout(lines, text_column)
     first = Row(1, [lines[0].strip('"\n')])
     if layout and (layout.named or _is_plainly_table(layout)):
-        return _columns(lines, layout, text_column)
+        return _table(lines, layout, text_column)
     if first.holds(text_column) or first.holds_usual_name():
-        return _columns(lines, None, text_column)
-    return {PLAIN_COLUMN: [line.removesuffix("\n") for line in lines if line.strip()]}
+        return _table(lines, None, text_column)
+    return Table({PLAIN_COLUMN: [line.removesuffix("\n") for line in lines if line.strip()]})
 
 
 def _lines(text: str) -> list[str]:
@@ -93,12 +90,17 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     if header is None or len(header.cells) == 1:
         return None
     line = lines[header.line - 1]
-    widths = Counter(len(row.cells) for row in sample if row != header)
+    below = [row for row in sample if row.line > header.line]
+    stands_out = likeness_to_data(header, below) < 0
+    widths = Counter(len(row.cells) for row in (below if stands_out else sample) if row != header)
     evenness = widths[len(header.cells)] / max(1, widths.total())
     spaced = line.count(separator + " ") == line.count(separator)
     sure = header.holds(text_column) or header.holds_usual_name()
     # Below a line of one cell, this may be no header but a comment with a comma in it.
     if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= _MOST):
+        return None
+    # Or the first comment of all, straight below the name of the only column.
+    if not sure and not stands_out and any(_names_one_column(row) for row in sample if row.line == header.line - 1):
         return None
     # Likewise a question with a comma in it may head a single column.
     if not sure and spaced and widths[1] > _MOST * widths.total():
@@ -106,16 +108,21 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     return _Layout(separator, header, header.holds(text_column), spaced, evenness)
 
 
-def _columns(lines: list[str], layout: _Layout | None, text_column: str | None) -> dict[str, list[str]]:
+def _names_one_column(row: Row) -> bool:
+    return len(row.cells) == 1 and (row.holds_usual_name() or row.cells[0].rstrip().endswith("?"))
+
+
+def _table(lines: list[str], layout: _Layout | None, text_column: str | None) -> Table:
     separator, spaced = (layout.separator, layout.spaced) if layout else (_NO_SEPARATOR, False)
     rows = []
     for row in _rows(lines, separator, spaced=spaced, strict=True):
         rows.append(row if layout else Row(row.line, [separator.join(row.cells)]))
         limits.check_rows(len(rows) - 1)
     if layout:
+        rows = [part for row in rows for part in _freed_from_stray_quotes(row, lines, layout)]
         _check_widths(rows, layout)
         rows = [row for row in rows if row.cells != [""]]
-    return to_columns(rows, text_column)
+    return to_table(rows, text_column)
 
 
 def _rows(lines: list[str], separator: str, *, spaced: bool, strict: bool) -> Iterator[Row]:
@@ -140,6 +147,29 @@ def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> l
             "quote inside a quoted cell."
         )
     return cells
+
+
+def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> list[Row]:
+    """A quote that starts one comment and another that ends a later one make a valid cell of all rows between."""
+    breaks = "".join(row.cells).count("\n")
+    if not breaks:
+        return [row]
+    numbers = range(row.line, row.line + breaks + 1)
+    typed = [Row(n, lines[n - 1].removesuffix("\n").split(layout.separator)) for n in numbers if lines[n - 1].strip()]
+    width, tabbed = len(layout.header.cells), layout.separator == "\t"
+    if len(typed) < 2 or any(len(part.cells) < width for part in typed):
+        return [row]
+    shapes = ({shape(part.cells[end]) for part in typed} for end in (0, -1))
+    alike = any(len(found) == 1 and found != {None} for found in shapes)
+    # Comments hold commas but hardly ever tabs, and many programs write tabs with no quoting.
+    if tabbed and alike and all(len(part.cells) == width for part in typed):
+        return typed
+    if tabbed or alike:
+        logger.warning(
+            "Lines %d to %d look like %d rows, but quotes join them into one. If that is wrong, remove the quotes.",
+            *(numbers[0], numbers[-1], len(typed)),
+        )
+    return [row]
 
 
 def _check_widths(rows: list[Row], layout: _Layout) -> None:

@@ -3,41 +3,28 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import count
 
 from kpa.errors import KpaError
-from kpa.tables.table import USUAL_TEXT_NAMES, fold, unique_names
+from kpa.tables import limits
+from kpa.tables.exports import Header, export_header
+from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row, likeness_to_data
+from kpa.tables.table import Table, unique_names
 
 logger = logging.getLogger(__name__)
 
 NO_HEADER = "no row looks like column names. Add a header, or name a column with --text-column."
-SAMPLE_ROWS = 300
-_MAX_TITLE_ROWS = 50
-
-
-class Row(NamedTuple):
-    """The cells of a row, and the line of the file that it starts on, from 1."""
-
-    line: int
-    cells: list[str]
-
-    def filled(self) -> set[int]:
-        return {place for place, cell in enumerate(self.cells) if cell.strip()}
-
-    def holds(self, name: str | None) -> bool:
-        return name is not None and fold(name) in map(fold, self.cells)
-
-    def holds_usual_name(self) -> bool:
-        return not USUAL_TEXT_NAMES.isdisjoint(map(fold, self.cells))
 
 
 def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     """The row of column names, which may lie below a title or the details of an export."""
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
-    top = sample[:_MAX_TITLE_ROWS]
+    if export := export_header(sample):
+        return export.rows[0]
+    top = sample[: MAX_TITLE_ROWS + 1]
     uses = Counter(place for row in sample for place in row.filled())
     # A header names every column in regular use, except an index in the first.
-    regular = {place for place, count in uses.items() if place and count > len(sample) / 2}
+    regular = {place for place, used in uses.items() if place and used > len(sample) / 2}
     if named := [row for row in top if row.holds(text_column)]:
         return next((row for row in named if regular <= row.filled()), named[0])
     if len(uses) > 1:
@@ -48,22 +35,43 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     return next(set_apart, top[0] if top else None)
 
 
-def to_columns(rows: Sequence[Row], text_column: str | None) -> dict[str, list[str]]:
+def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     """The columns below the header. A column with neither a name nor a value is left out."""
-    header = find_header(rows, text_column)
-    if header is None:
+    header = export_header([row for row in rows[:SAMPLE_ROWS] if row.filled()]) or _plain_header(rows, text_column)
+    if header.rows and rows[0] != header.rows[0]:
+        logger.warning("The column names are on line %d; what stands above them is left out.", header.rows[0].line)
+    body = [row for row in rows if not header.rows or row.line > header.rows[-1].line]
+    names, questions = Row(0, list(header.names)), Row(0, list(header.questions))
+    places = sorted(_places_in_use(names, body))
+    limits.check_shape(len(body), len(places))
+    named = dict(zip(unique_names(names.cell(p).strip() or f"column {p + 1}" for p in places), places, strict=True))
+    return Table(
+        {name: [row.cell(place) for row in body] for name, place in named.items()},
+        {name: question for name, place in named.items() if (question := " ".join(questions.cell(place).split()))},
+    )
+
+
+def _places_in_use(names: Row, body: Sequence[Row]) -> set[int]:
+    places = names.filled()
+    first_unnamed = next(place for place in count() if place not in places)
+    return places.union(*(row.filled() for row in body if len(row.cells) > first_unnamed))
+
+
+def _plain_header(rows: Sequence[Row], text_column: str | None) -> Header:
+    row = find_header(rows, text_column)
+    if row is None:
         raise KpaError(NO_HEADER)
-    if rows[0] != header:
-        logger.warning("The column names are on line %d; what stands above them is left out.", header.line)
-    body = [row.cells for row in rows if row.line > header.line]
-    names, columns = [], []
-    for place in range(max(map(len, [header.cells, *body]))):
-        name = header.cells[place].strip() if place < len(header.cells) else ""
-        cells = [row[place] if place < len(row) else "" for row in body]
-        if name or any(cell.strip() for cell in cells):
-            names.append(name or f"column {place + 1}")
-            columns.append(cells)
-    return dict(zip(unique_names(names), columns, strict=True))
+    if not (row.holds(text_column) or row.holds_usual_name()):
+        if all(len(other.cells) == 1 for other in rows[:SAMPLE_ROWS]):
+            logger.warning("The first line, %.60r, is read as the name of the only column.", row.cells[0])
+        elif likeness_to_data(row, [other for other in rows[:SAMPLE_ROWS] if other.line > row.line]) > 0:
+            logger.warning(
+                "No row looks like column names, so all are read as data, in 'column 1', 'column 2' and so on. "
+                "If line %d does hold the names, give one of them to --text-column.",
+                row.line,
+            )
+            return Header([], [])
+    return Header([row], row.cells)
 
 
 def _could_be_header(row: Row, regular: set[int]) -> bool:

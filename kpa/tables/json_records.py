@@ -8,14 +8,14 @@ from typing import Any
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.cells import cell_text
-from kpa.tables.table import PLAIN_COLUMN
+from kpa.tables.table import PLAIN_COLUMN, Table
 
 # Fractions stay as they were written, and NaN is a missing value.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
-def read_json(text: str, text_column: str | None) -> dict[str, list[str]]:
+def read_json(text: str, text_column: str | None) -> Table:
     """The columns of a list of records or strings, or of one such value on each line."""
     try:
         values = list(_values(text))
@@ -30,7 +30,8 @@ def read_json(text: str, text_column: str | None) -> dict[str, list[str]]:
     except RecursionError:
         raise KpaError("its JSON is nested too deeply. Give a list of flat records.") from None
     names = dict.fromkeys(name for row in rows for name in row) or [PLAIN_COLUMN]
-    return {name: [row.get(name, "") for row in rows] for name in names}
+    limits.check_shape(len(rows), len(names))
+    return Table({name: [row.get(name, "") for row in rows] for name in names})
 
 
 def _values(text: str) -> Iterator[Any]:

@@ -4,6 +4,7 @@ from kpa.errors import KpaError
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
+MAX_CELLS = 200_000_000
 MAX_CELL_LENGTH = 1_000_000
 
 
@@ -19,6 +20,12 @@ def check_rows(rows: int) -> None:
     """Refuse a table of too many rows."""
     if rows > MAX_ROWS:
         raise KpaError(f"it has over {MAX_ROWS:,} rows, the limit. Split it, or take a sample.")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table of too many cells. Empty ones take no room in most files, but do in memory."""
+    if rows * columns > MAX_CELLS:
+        raise KpaError(f"it has over {MAX_CELLS:,} cells, the limit. Split it, or drop the columns you don't need.")
 
 
 def check_cells(column: str, cells: list[str]) -> None:

@@ -6,16 +6,21 @@ from pathlib import Path
 
 from kpa.errors import KpaError
 from kpa.tables import limits
+from kpa.tables.archives import ZIP_START, unpack
 from kpa.tables.decoding import decode
 from kpa.tables.delimited import read_delimited, read_lines
+from kpa.tables.html_tables import html_sheets, is_markup
 from kpa.tables.json_records import read_json
 from kpa.tables.parquet import read_parquet
+from kpa.tables.sheets import read_sheets
+from kpa.tables.spss import read_spss
 from kpa.tables.table import Table
-from kpa.tables.workbook import read_workbook
+from kpa.tables.workbook import workbook_sheets
 
 STANDARD_INPUT = "-"
 
-_READERS_BY_START = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook}
+_WORKBOOK_STARTS = (ZIP_START, b"\xd0\xcf\x11\xe0")
+_READERS_BY_START = {b"PAR1": read_parquet, b"$FL2": read_spss, b"$FL3": read_spss}
 _READERS_BY_SUFFIX = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
@@ -23,32 +28,29 @@ _READERS_BY_SUFFIX = {
     ".jsonl": read_json,
     ".ndjson": read_json,
 }
-_REFUSED_BY_START = {
-    b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file. Save it as plain xlsx or CSV.",
-    b"%PDF-": "it is a PDF. Export the comments as CSV.",
-    b"\x1f\x8b": "it is compressed with gzip. Unpack it first.",
-}
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"])')
 
 
-def read_table(path: str | Path, *, text_column: str | None = None) -> Table:
-    """Read CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text; `-` is standard input.
+def read_table(path: str | Path, *, text_column: str | None = None, sheet: str | int | None = None) -> Table:
+    """Read CSV, TSV, a workbook, SPSS, JSON, JSON Lines, Parquet or plain text, packed or not; `-` is standard input.
 
     `text_column` only helps to find the header below title rows, and the sheet of a workbook.
+    `sheet` chooses one by its name, or by its number from 1.
     """
     piped = str(path) == STANDARD_INPUT
     try:
         data = sys.stdin.buffer.read(limits.MAX_BYTES + 1) if piped else _read_file(Path(path))
         limits.check_size(len(data))
-        columns = _columns(data, Path(path).suffix.lower(), text_column)
-        if not any(columns.values()):
+        data, inner = unpack(data, Path(path))
+        table = _table(data, inner.suffix.lower(), text_column, sheet)
+        if not any(table.columns.values()):
             raise KpaError("it has no rows of data.")
-        for name, cells in columns.items():
+        for name, cells in table.columns.items():
             limits.check_rows(len(cells))
             limits.check_cells(name, cells)
     except KpaError as error:
         raise KpaError(f"Cannot read {'standard input' if piped else path}: {error}") from None
-    return Table(columns)
+    return table
 
 
 def _read_file(path: Path) -> bytes:
@@ -60,15 +62,24 @@ def _read_file(path: Path) -> bytes:
         raise KpaError(f"{str(error.strerror).lower()}. Check the path.") from None
 
 
-def _columns(data: bytes, suffix: str, text_column: str | None) -> dict[str, list[str]]:
-    for start, read in _READERS_BY_START.items():
-        if data.startswith(start):
-            return read(data, text_column)
-    for start, reason in _REFUSED_BY_START.items():
-        if data.startswith(start):
-            raise KpaError(reason)
+def _table(data: bytes, suffix: str, text_column: str | None, sheet: str | int | None) -> Table:
+    if data.startswith(_WORKBOOK_STARTS):
+        return read_sheets(workbook_sheets(data), text_column, sheet)
+    if data.startswith(b"%PDF-"):
+        raise KpaError("it is a PDF. Export the comments as CSV.")
+    if read := _READERS_BY_START.get(data[:4]):
+        _refuse_sheet(sheet)
+        return read(data)
     text = decode(data)
     if not text.strip():
         raise KpaError("it is empty.")
+    if suffix not in _READERS_BY_SUFFIX and is_markup(text, suffix):
+        return read_sheets(html_sheets(text), text_column, sheet)
+    _refuse_sheet(sheet)
     guessed = read_json if _JSON_START.match(text) else read_lines
     return _READERS_BY_SUFFIX.get(suffix, guessed)(text, text_column)
+
+
+def _refuse_sheet(sheet: str | int | None) -> None:
+    if sheet is not None:
+        raise KpaError("it is no workbook, so it has no sheets. Leave out --sheet.")

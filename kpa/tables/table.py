@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from textwrap import shorten
 
 from kpa.errors import KpaError
 
@@ -17,6 +18,8 @@ _PROSE_WORDS = 3
 _PROSE_LETTER_SHARE = 0.6  # dates and ids with words in them have less
 _PROSE_CELL_SHARE = 0.2  # the rest may be one-word answers and non-answers
 _VARIED_VALUES = 20  # a question or a rating label has fewer
+_SHOWN_QUESTION = 60  # characters of it in a message
+_QUESTION_MARK = re.compile("[?？؟]")
 # In Thai, Lao, Burmese, Khmer, Japanese and Chinese, two characters stand in for a word.
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|\S+")
 
@@ -26,32 +29,56 @@ class Table:
     """Columns of equal length. Every cell is the text that the user wrote; a missing one is empty."""
 
     columns: dict[str, list[str]]
+    questions: dict[str, str] = field(default_factory=dict)  # by column, where the file words them beside the names
 
     def find(self, name: str) -> str:
-        """The real name of a column, whatever the case and spacing of `name`."""
+        """The real name of a column, whatever the case and spacing of `name`, which may also be its question."""
         if name in self.columns:
             return name
         found = [column for column in self.columns if fold(column) == fold(name)]
+        found = found or [column for column, question in self.questions.items() if fold(question) == fold(name)]
         if not found:
-            raise KpaError(f"There is no column {name!r}. The columns are: {_listed(self.columns)}.")
+            raise KpaError(f"There is no column {name!r}. The columns are: {self._described(self.columns)}.")
         if len(found) > 1:
-            raise KpaError(f"{name!r} could be any of the columns {_listed(found)}. Spell it exactly.")
+            raise KpaError(f"{name!r} could be any of the columns {listed(found)}. Spell it exactly.")
         return found[0]
+
+    def question(self, column: str) -> str | None:
+        """What a column answers, if the file says so or the column's name is itself a question."""
+        return self.questions.get(column) or (" ".join(column.split()) if _QUESTION_MARK.search(column) else None)
+
+    def open_columns(self) -> list[str]:
+        """The columns that hold answers in people's own words, in the file's order."""
+        samples = {column: _sample(cells) for column, cells in self.columns.items()}
+        return [
+            column
+            for column, cells in samples.items()
+            if (is_prose(cells) and is_varied(cells)) or (fold(column) in USUAL_TEXT_NAMES and _has_letters(cells))
+        ]
 
     def text_column(self, name: str | None = None) -> str:
         """The column of comments: the one named, or else the only one that plausibly is."""
         if name is not None:
             return self.find(name)
-        samples = {column: _sample(cells) for column, cells in self.columns.items()}
-        prose = [column for column, cells in samples.items() if _is_prose(cells)]
-        varied = [column for column in prose if _is_varied(samples[column])]
-        usual = [column for column in self.columns if fold(column) in USUAL_TEXT_NAMES]
-        candidates = list(dict.fromkeys(varied + usual)) or prose or list(self.columns)
+        candidates = (
+            self.open_columns()
+            or [column for column in self.columns if fold(column) in USUAL_TEXT_NAMES]
+            or [column for column, cells in self.columns.items() if is_prose(_sample(cells))]
+            or list(self.columns)
+        )
         if len(candidates) > 1:
             raise KpaError(
-                f"The comments could be in any of the columns {_listed(candidates)}. Name one with --text-column."
+                f"The comments could be in any of the columns {self._described(candidates)}. "
+                "Name one with --text-column."
             )
         return candidates[0]
+
+    def _described(self, columns: Iterable[str]) -> str:
+        asked = {column: shorten(self.questions.get(column, column), _SHOWN_QUESTION) for column in columns}
+        return ", ".join(
+            repr(column) + (f" ({question})" if self.questions.get(column, column) != column else "")
+            for column, question in asked.items()
+        )
 
 
 def fold(name: str) -> str:
@@ -71,7 +98,7 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return list(unique)
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     return ", ".join(map(repr, names))
 
 
@@ -80,7 +107,12 @@ def _sample(cells: list[str]) -> list[str]:
     return filled[:: len(filled) // _SAMPLE_CELLS + 1]
 
 
-def _is_prose(cells: list[str]) -> bool:
+def _has_letters(cells: list[str]) -> bool:
+    return any(character.isalpha() for cell in cells for character in cell)
+
+
+def is_prose(cells: list[str]) -> bool:
+    """Whether enough of the filled cells given read as phrases."""
     return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
 
 
@@ -91,5 +123,6 @@ def _reads_as_words(cell: str) -> bool:
     return len(words) >= _PROSE_WORDS and letters >= _PROSE_LETTER_SHARE * len(kinds)
 
 
-def _is_varied(cells: list[str]) -> bool:
+def is_varied(cells: list[str]) -> bool:
+    """Whether the filled cells given differ more than the options of a closed question do."""
     return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)

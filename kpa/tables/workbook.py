@@ -1,68 +1,83 @@
-"""Excel workbooks."""
+"""Workbooks: xlsx, xls and ods."""
 
-import logging
-import re
-import warnings
-import zlib
+from collections.abc import Iterator
 from io import BytesIO
-from typing import Any
-from zipfile import BadZipFile, ZipFile
+from typing import IO, Any
+from xml.etree.ElementTree import Element, iterparse
+from zipfile import ZipFile
 
 from kpa.errors import KpaError
 from kpa.tables import limits
+from kpa.tables.archives import ZIP_START
 from kpa.tables.cells import cell_text
-from kpa.tables.grid import SAMPLE_ROWS, Row, to_columns
+from kpa.tables.rows import Row
+from kpa.tables.sheets import Merge, Sheet
+from kpa.tables.xlsx import xlsx_sheets
 
-logger = logging.getLogger(__name__)
-
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, SyntaxError, TypeError, ValueError)
-_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")  # Excel stores a carriage return as _x000D_
+_ODS_CONTENT = "content.xml"
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def read_workbook(data: bytes, text_column: str | None) -> dict[str, list[str]]:
-    """The columns of the first visible sheet that holds the text column, or else of the longest."""
+def workbook_sheets(data: bytes) -> list[Sheet]:
+    """openpyxl shows more of what the user sees, and calamine reads what openpyxl can't."""
+    zipped = data.startswith(ZIP_START)
     try:
-        limits.check_size(sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()))
-        with warnings.catch_warnings(action="ignore"):  # openpyxl's are about styles, which aren't read
-            sheets = _sheets(data)
-    except KpaError:
+        return (xlsx_sheets(data) if zipped else []) or _calamine_sheets(data)
+    except (KpaError, KeyboardInterrupt):
         raise
-    except _DAMAGE:
-        raise KpaError("it is a zip file, but no whole xlsx workbook. Unpack it, or save as xlsx.") from None
-    if not sheets:
-        raise KpaError("it is empty.")
-    named = [name for name, rows in sheets.items() if any(r.holds(text_column) for r in rows[:SAMPLE_ROWS])]
-    chosen = named[0] if named else max(sheets, key=lambda name: len(sheets[name]))
-    if len(sheets) > 1:
-        logger.warning("The workbook has %d sheets with data; only %r is read.", len(sheets), chosen)
-    return to_columns(sheets[chosen], text_column)
+    except BaseException:  # on some damage calamine panics, which is no Exception
+        if zipped:
+            raise KpaError("it is a zip file, but no whole xlsx workbook. Unpack it, or save as xlsx.") from None
+        raise KpaError(
+            "it is a damaged, very old or password-protected Office file, or no workbook. Save it as plain xlsx or CSV."
+        ) from None
 
 
-def _sheets(data: bytes) -> dict[str, list[Row]]:
-    from openpyxl import load_workbook
+def _calamine_sheets(data: bytes) -> list[Sheet]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    typed = load_workbook(BytesIO(data), read_only=True)
-    results = load_workbook(BytesIO(data), read_only=True, data_only=True)
-    visible = [sheet.title for sheet in typed.worksheets if sheet.sheet_state == "visible"]
-    return {name: rows for name in visible if (rows := _rows(typed[name], results[name]))}
-
-
-def _rows(typed: Any, results: Any) -> list[Row]:
-    # Some programs store a wrong size for the sheet, which would cut it short.
-    typed.reset_dimensions()
-    results.reset_dimensions()
-    pairs = enumerate(zip(typed.rows, results.rows, strict=True), start=1)
-    rows = (Row(line, list(map(_shown, *pair))) for line, pair in pairs)
-    return [row for row in rows if row.filled()]
+    book = load_workbook(BytesIO(data))
+    ods_merges = _ods_merges(data)
+    sheets = []
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name)
+            ranges = sheet.merged_cell_ranges or []
+            merges = [Merge(left, top + 1, bottom + 1) for (top, left), (bottom, _) in ranges]
+            visible = about.visible == SheetVisibleEnum.Visible
+            sheets.append(Sheet(about.name, _rows(sheet), ods_merges.get(about.name, merges), visible))
+    return sheets
 
 
-def _shown(typed: Any, result: Any) -> str:
-    """What the user sees in a cell. A formula with no saved result reads as it was typed."""
-    value = result.value
-    if value is None and result.data_type != "str" and isinstance(typed.value, str):
-        value = typed.value
-    if isinstance(value, str):
-        value = _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), value)
-    elif type(value) is int and set(result.number_format) == {"0"}:
-        value = str(value).zfill(len(result.number_format))
-    return cell_text(value)
+def _rows(sheet: Any) -> list[Row]:
+    limits.check_shape(sheet.total_height, sheet.total_width)
+    values = enumerate(sheet.to_python(skip_empty_area=False), start=1)
+    return [row for line, cells in values if (row := Row(line, list(map(cell_text, cells)))).filled()]
+
+
+def _ods_merges(data: bytes) -> dict[str, list[Merge]]:
+    """calamine reports none for this format."""
+    if not data.startswith(ZIP_START) or _ODS_CONTENT not in (archive := ZipFile(BytesIO(data))).namelist():
+        return {}
+    with archive.open(_ODS_CONTENT) as content:
+        return dict(_merges_by_table(content))
+
+
+def _merges_by_table(content: IO[bytes]) -> Iterator[tuple[str, list[Merge]]]:
+    line, merges = 1, []
+    for _, element in iterparse(content):
+        if element.tag == _ODS + "table-row":
+            place = 0
+            for cell in element:
+                if (height := _number(cell, "rows-spanned")) > 1:
+                    merges.append(Merge(place, line, line + height - 1))
+                place += _number(cell, "columns-repeated")
+            line += _number(element, "rows-repeated")
+            element.clear()
+        elif element.tag == _ODS + "table":
+            yield element.get(_ODS + "name", ""), merges
+            line, merges = 1, []
+
+
+def _number(element: Element, of: str) -> int:
+    return int(element.get(f"{_ODS}number-{of}", 1))

@@ -9,6 +9,7 @@ _GUARD = "'"
 # Text that already starts with the guard gets one more, so that `unguard` can tell the two apart.
 _FORMULA = re.compile(r"'*(\s*[-+=@]|[\t\r])")
 _NUMBER_OR_ID = re.compile(r"[-+]([\d.,]*([eE][-+]?\d+)?%?|[^\W\d]*\d\w*)|@\w+")
+_CELL_REFERENCE = re.compile(r"[-+@]([a-z]{1,3}\d+|r\d*c\d*)", re.IGNORECASE)  # it would pass for an id
 
 
 def write_csv(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -30,4 +31,6 @@ def unguard(text: str) -> str:
 
 
 def _is_formula(text: str) -> bool:
-    return bool(_FORMULA.match(text)) and not _NUMBER_OR_ID.fullmatch(text)
+    if not _FORMULA.match(text):
+        return False
+    return bool(_CELL_REFERENCE.fullmatch(text)) or not _NUMBER_OR_ID.fullmatch(text)

@@ -1,8 +1,10 @@
 import csv
+import gzip
 import io
 import json
 import sys
 from datetime import datetime
+from zipfile import ZipFile
 
 import openpyxl
 import pyarrow as pa
@@ -51,6 +53,13 @@ def parquet(columns):
     return data.getvalue()
 
 
+def zipped(files):
+    with ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
@@ -74,6 +83,7 @@ MESSY = {
     "code fence": f"```csv\n{delimited()}```\n",
     "title": "Survey results, spring\n\n" + delimited(),
     "padded title": "Survey,,\nExported,2025-01-01,\n,,\n" + delimited(),
+    "fifty title rows": "".join(f"Remark {number}\n" for number in range(50)) + delimited(),
     "group names above": "About you,,Feedback\n" + delimited(),
     "empty rows": delimited([*ROWS[:2], [], ["  "], ["", "", ""], *ROWS[2:], []]),
     "trailing separator": delimited([[*row, ""] for row in ROWS]),
@@ -102,6 +112,9 @@ FORMATS = {
     "in.JSONL": "\n\n".join(map(json.dumps, RECORDS)).replace("\\n", "\\r\\n"),
     "in.xlsx": saved(workbook(Answers=[["Survey"], [], *ROWS])),
     "in.parquet": parquet(COLUMNS),
+    "in.csv.gz": gzip.compress(delimited().encode()),
+    "in.parquet.gz": gzip.compress(parquet(COLUMNS)),
+    "export.zip": zipped({"export/in.csv": delimited(), "__MACOSX/export/._in.csv": "x"}),
 }
 
 
@@ -210,6 +223,10 @@ BAD = {
     "no whole xlsx workbook": (FORMATS["in.xlsx"][:300], "in.xlsx"),
     "damaged Parquet": (FORMATS["in.parquet"][:99], "in.parquet"),
     "old or password-protected": (b"\xd0\xcf\x11\xe0", "in.xls"),
+    "damaged gzip": (FORMATS["in.csv.gz"][:-9], "in.csv.gz"),
+    "zip file of 2 files": (zipped({"a.csv": "a", "b.csv": "b"}), "in.zip"),
+    "damaged SPSS": (b"$FL2 and no more", "in.sav"),
+    "web page with no table": ("<html><body>Please sign in</body></html>", "in.xls"),
     "not text": (bytes(range(256)), "in.csv"),
     "not valid utf-16": (delimited().encode("utf-16")[:-1], "in.csv"),
 }
@@ -237,3 +254,61 @@ def test_what_passes_a_limit_is_refused(read, monkeypatch, limit, name):
 
 def test_a_very_long_cell_is_read_whole(read):
     assert read("id,comment\n1," + "a" * 200_000)["comment"] == ["a" * 200_000]
+
+
+@pytest.mark.parametrize("cell", ["a" * 5000, ["a" * 5000], {"inner": "a" * 5000}, [0] * 2000], ids=type)
+def test_a_small_parquet_file_that_repeats_a_value_is_refused_by_its_unpacked_size(read, monkeypatch, cell):
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
+    assert len(next(iter(read(parquet({"text": [cell] * 20})).values()))) == 20
+    with pytest.raises(KpaError, match="over 1 MB"):
+        read(parquet({"text": [cell] * 300}))
+
+
+def test_a_small_gzip_file_is_refused_by_its_unpacked_size(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
+    with pytest.raises(KpaError, match="over 1 MB"):
+        read(gzip.compress(b"More trees\n" * 100_000), "in.txt.gz")
+
+
+def test_fifty_title_rows_may_stand_above_a_header_with_no_usual_name(read):
+    text = "A remark\n" * 50 + "id,view\n1,More trees\n2,Fewer cars\n"
+    assert read(text) == {"id": ["1", "2"], "view": ["More trees", "Fewer cars"]}
+
+
+@pytest.mark.parametrize("header", ["comment", "What would you change?"])
+@pytest.mark.parametrize("separator", ";,|")
+def test_a_single_column_stays_whole_though_every_comment_holds_a_separator(read, header, separator):
+    comments = [text.replace(";", separator) for text in ("More books;longer hours", "Wifi is slow;fix it", "Loud;dim")]
+    assert read("\n".join([header, *comments])) == {header: comments}
+    assert read("\n".join(["Spring survey", "", "comment", *comments])) == {"comment": comments}
+
+
+def test_a_title_with_a_usual_name_does_not_make_a_table_one_column(read):
+    assert list(read("Feedback\nid;view\n1;More trees\n2;Fewer cars\n")) == ["id", "view"]
+
+
+STRAY = [["1", '"Quiet zones are loud'], ["2", "More books"], ["3", 'A shelf marked new"']]
+
+
+def test_stray_quotes_do_not_join_rows_between_tabs(read):
+    text = "id\tcomment\n" + "\n".join(map("\t".join, STRAY))
+    assert read(text, "in.tsv")["comment"] == [comment for _, comment in STRAY]
+
+
+def test_rows_that_quotes_may_have_joined_are_named(read, caplog):
+    assert len(read("id,comment\n" + "\n".join(map(",".join, STRAY)))["id"]) == 1
+    assert "Lines 2 to 4" in caplog.text
+
+
+@pytest.mark.parametrize("first", [["R0", "R1", "R2"], ["North", "South", "North", "North", "South"]])
+def test_a_file_with_no_header_keeps_its_first_row(read, caplog, first):
+    comments = [f"We need more {thing}." for thing in ("books", "desks", "lamps", "plugs", "staff")][: len(first)]
+    assert read(delimited(zip(first, comments, strict=True))) == {"column 1": first, "column 2": comments}
+    assert "all are read as data" in caplog.text
+
+
+@pytest.mark.parametrize("names", [["id", "2024", "Tell us more."], ["Q1", "Q2", "Q3"], ["who", "year", "Say why."]])
+def test_names_that_are_somewhat_like_data_are_still_names(read, names):
+    assert (
+        list(read(delimited([names, *([f"R{n}", n, f"We need {'very ' * n}long hours."] for n in range(4))]))) == names
+    )

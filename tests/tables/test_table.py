@@ -41,3 +41,29 @@ def test_two_plausible_columns_need_the_flag():
     with pytest.raises(KpaError, match=r"columns 'likes', 'dislikes'\. .*--text-column"):
         table.text_column(None)
     assert table.text_column("Likes") == "likes"
+
+
+SURVEY = Table(
+    {
+        **DETAILS,
+        "Q1": PROSE,
+        "Q2": ["Very satisfied indeed", "Not at all"] * 15,
+        "Why so?": PROSE,
+        "Comments": [""] * 30,
+    },
+    {"Q1": "What do you like?", "Q2": "id"},
+)
+
+
+def test_a_column_is_found_by_its_question_unless_that_is_the_name_of_another():
+    assert (SURVEY.find("what do  you like?"), SURVEY.find("ID")) == ("Q1", "id")
+
+
+def test_a_question_comes_from_the_file_or_from_a_name_that_asks_one():
+    assert list(map(SURVEY.question, ["Q1", "Why so?", "time"])) == ["What do you like?", "Why so?", None]
+
+
+def test_the_open_columns_are_those_answered_in_peoples_own_words():
+    assert SURVEY.open_columns() == ["Q1", "Why so?"]
+    with pytest.raises(KpaError, match=r"'Q1' \(What do you like\?\), 'Why so\?'\."):
+        SURVEY.text_column()

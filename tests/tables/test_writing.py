@@ -5,13 +5,17 @@ from hypothesis import strategies as st
 from kpa.tables.reading import read_table
 from kpa.tables.writing import guard, unguard, write_csv
 
+REFERENCES = ["-A1", "+A1", "@A1", "-e5", "+xfd1048576", "-R1C1", "-$A$1", "+Sheet2!A1"]
+
 
 def test_a_file_has_the_mark_and_line_ends_that_excel_expects(tmp_path):
     write_csv(tmp_path / "out.csv", ["=id", "text"], [[-1, "Süß, gut"], [None, "=1+1"]])
     assert (tmp_path / "out.csv").read_bytes() == "\ufeff'=id,text\r\n-1,\"Süß, gut\"\r\n,'=1+1\r\n".encode()
 
 
-@pytest.mark.parametrize("text", ["=1+1", " =A1", "+1-555-0100", "- more buses", "-none", "@SUM(1)", "\tx"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", " =A1", "+1-555-0100", "- more buses", "-none", "@SUM(1)", "\tx", *REFERENCES]
+)
 def test_what_a_spreadsheet_would_run_is_guarded(text):
     assert guard(text) == "'" + text
 

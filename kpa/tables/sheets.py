@@ -1,0 +1,103 @@
+"""A workbook's sheets in any format: their merged cells, and which one holds the comments."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kpa.errors import KpaError
+from kpa.tables.grid import find_header, to_table
+from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
+from kpa.tables.table import Table, fold, is_prose, is_varied, listed
+
+logger = logging.getLogger(__name__)
+
+_NAMED_WEIGHT = 10  # a sheet with a column such as "comment" wins over one with up to this many times its rows
+
+
+class Merge(NamedTuple):
+    """A cell that reaches down from one line to another, in the column at `place`."""
+
+    place: int
+    first_line: int
+    last_line: int
+
+
+class Sheet(NamedTuple):
+    """The rows of a sheet that hold anything."""
+
+    name: str
+    rows: list[Row]
+    merges: Sequence[Merge] = ()
+    visible: bool = True
+
+
+def read_sheets(sheets: Sequence[Sheet], text_column: str | None, wanted: str | int | None) -> Table:
+    """The table of the sheet that `wanted` names or numbers from 1, or else of the likeliest visible one."""
+    candidates = [sheet for sheet in sheets if sheet.visible and sheet.rows]
+    if wanted is not None:
+        chosen = _named(sheets, wanted)
+    elif not candidates:
+        raise KpaError("it is empty.")
+    else:
+        chosen = _likeliest(candidates, text_column)
+        if others := [sheet.name for sheet in candidates if sheet is not chosen]:
+            logger.warning("Only the sheet %r is read, not %s. Choose with --sheet.", chosen.name, listed(others))
+    if not chosen.rows:
+        raise KpaError(f"its sheet {chosen.name!r} is empty. Name another with --sheet.")
+    return to_table(_unmerged(chosen), text_column)
+
+
+def _named(sheets: Sequence[Sheet], wanted: str | int) -> Sheet:
+    by_name = [sheet for sheet in sheets if isinstance(wanted, str) and fold(sheet.name) == fold(wanted)]
+    visible = (sheet for sheet in sheets if sheet.visible)
+    by_number = [sheet for number, sheet in enumerate(visible, start=1) if str(number) == str(wanted)]
+    if not by_name + by_number:
+        raise KpaError(f"it has no sheet {wanted!r}. The sheets are: {listed(sheet.name for sheet in sheets)}.")
+    return (by_name + by_number)[0]
+
+
+def _likeliest(sheets: list[Sheet], text_column: str | None) -> Sheet:
+    headers = {sheet.name: find_header(sheet.rows, None) or Row(0, []) for sheet in sheets}
+
+    def merit(sheet: Sheet) -> tuple[bool, bool, bool, int]:
+        is_data = not _is_codebook(sheet, (header for name, header in headers.items() if name != sheet.name))
+        if any(row.holds(text_column) for row in sheet.rows[: MAX_TITLE_ROWS + 2]):
+            return True, is_data, True, 0  # of several, the first
+        named = headers[sheet.name].holds_usual_name()
+        has_comments = named or any(is_prose(cells) and is_varied(cells) for cells in _columns(sheet))
+        return False, is_data, has_comments, len(sheet.rows) * (_NAMED_WEIGHT if named else 1)
+
+    return max(sheets, key=merit)
+
+
+def _is_codebook(sheet: Sheet, other_headers: Iterable[Row]) -> bool:
+    """A codebook lists, down one of its columns, the names of another sheet's."""
+    columns = [set(map(fold, cells)) for cells in _columns(sheet)]
+    names = ({fold(header.cells[place]) for place in header.filled()} for header in other_headers)
+    return any(len(some & column) > max(1, len(some) / 2) for some in names for column in columns)
+
+
+def _columns(sheet: Sheet) -> list[list[str]]:
+    sample = sheet.rows[:SAMPLE_ROWS]
+    places = set().union(*(row.filled() for row in sample))
+    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in places]
+
+
+def _unmerged(sheet: Sheet) -> list[Row]:
+    """A merged cell's value is on each of its rows, except that a comment stays on one, to be counted once."""
+    rows = {row.line: row for row in sheet.rows}
+    for place in {merge.place for merge in sheet.merges}:
+        spread = {
+            line: merge.first_line
+            for merge in sheet.merges
+            if merge.place == place and merge.first_line in rows
+            for line in range(merge.first_line + 1, min(merge.last_line, sheet.rows[-1].line) + 1)
+            if line in rows
+        }
+        column = {line: cell for line in rows if (cell := rows[spread.get(line, line)].cell(place)).strip()}
+        if is_prose(cells := list(column.values())[:SAMPLE_ROWS]) and is_varied(cells):
+            spread = {line: first for line, first in spread.items() if first == min(column)}  # only its name
+        for line in spread.keys() & column.keys():
+            cells = rows[line].cells
+            rows[line] = Row(line, [*map(rows[line].cell, range(place)), column[line], *cells[place + 1 :]])
+    return list(rows.values())
