@@ -48,6 +48,7 @@ class Settings:
     )
     builder: str = _option("tncf", "what arranges them", choices=tuple(BUILDERS))
     question: str | None = _option(None, "what people were asked, or a column that holds it", metavar="TEXT")
+    export: str = _option("none", "a further copy of coded.csv: sav is for SPSS", choices=("none", "sav"))
 
     def check(self) -> None:
         for setting in fields(self):

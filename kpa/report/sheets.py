@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from kpa.estimates.groups import GroupShare, compare
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.supplied import WORDING_SEPARATOR
 from kpa.frame.tree import in_tree_order
-from kpa.tables.table import fold
+from kpa.tables.table import PLAIN_COLUMN, fold
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -56,11 +58,12 @@ def matches(summary: Result) -> Sheet:
     """A row for each match: key points as the tree reads, and the best score first."""
     places = {point.id: place for place, point in enumerate(in_tree_order(summary.key_points))}
     ordered = sorted(summary.matches, key=lambda match: (places[match.key_point_id], -match.score))
-    header = ["key_point_id", "key_point", "score", "sentence", "row", "start", "end", "text"]
+    header = ["key_point_id", "key_point", "score", "sentence", "row", "start", "end", "code", "text"]
     rows = (
         (
             *(match.key_point_id, summary.key_points[match.key_point_id].text, match.score),
             *(summary.texts[match.row][match.start : match.end], match.row, match.start, match.end),
+            summary.key_points[match.key_point_id].code,
             *_users_cells(summary, match.row),
         )
         for match in ordered
@@ -78,12 +81,23 @@ def unmatched(summary: Result) -> Sheet:
 
 def comparison(summary: Result) -> Sheet:
     """A row for each key point and group."""
-    header = ["key_point_id", "key_point", *(field.name for field in fields(GroupShare)[1:])]
-    rows = (
-        (share.key_point_id, summary.key_points[share.key_point_id].text, *astuple(share)[1:])
-        for share in compare(summary)
-    )
-    return Sheet(header, rows)
+    header = ["key_point_id", "key_point", *(field.name for field in fields(GroupShare)[1:]), "code"]
+    pairs = ((summary.key_points[share.key_point_id], share) for share in compare(summary))
+    return Sheet(header, ((point.id, point.text, *astuple(share)[1:], point.code) for point, share in pairs))
+
+
+def coded(summary: Result, columns: Mapping[str, Sequence[object]] | None = None) -> Sheet:
+    """A row for each input row, with 1 under each code whose subtree holds it. `columns` stand in for the user's."""
+    points, subtree = in_tree_order(summary.key_points), subtree_rows(summary)
+    flags = np.zeros((len(summary.texts), len(points)), dtype=np.uint8)
+    for place, point in enumerate(points):
+        flags[list(subtree[point.id]), place] = 1
+    reasons = {skip.row: skip.reason for skip in summary.skipped}
+    cells = zip(*(columns or summary.columns).values(), summary.texts, strict=True)
+    rows = ((*users, row, reasons.get(row, ""), *flags[row].tolist()) for row, users in enumerate(cells))
+    theirs = [*summary.columns, *_free_names([summary.settings.text_column or PLAIN_COLUMN], summary.columns)]
+    codes = _free_names([point.code for point in points], theirs)
+    return Sheet([*theirs, *_free_names(["row", "skip_reason"], [*theirs, *codes]), *codes], rows)
 
 
 def _users_cells(summary: Result, row: int) -> list[str]:
@@ -91,10 +105,14 @@ def _users_cells(summary: Result, row: int) -> list[str]:
 
 
 def _beside_users_columns(header: list[str], summary: Result) -> list[str]:
+    return [*_free_names(header, summary.columns), *summary.columns]
+
+
+def _free_names(ours: Iterable[str], theirs: Iterable[str]) -> list[str]:
     """The user's columns keep their names; where one of ours is taken, it gets the prefix `kpa_`."""
-    taken = set(map(fold, summary.columns))
+    taken = set(map(fold, theirs))
 
     def free(name: str) -> str:
-        return free(f"kpa_{name}") if name in taken else name
+        return free(f"kpa_{name}") if fold(name) in taken else name
 
-    return [*map(free, header), *summary.columns]
+    return list(map(free, ours))

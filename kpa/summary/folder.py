@@ -10,20 +10,26 @@ from kpa.tables.writing import write_csv
 
 REPORT = "report.html"
 COMPARISON = "comparison.csv"
+WORKBOOK = "summary.xlsx"
+SPSS = "coded.sav"
+OPTIONAL = (COMPARISON, SPSS)  # an earlier run's would not fit a summary that has none
 
 
 def save(summary: Result, out: Path) -> None:
     """Replace the summary in `out`, all files together."""
-    with staged_folder(out, obsolete=[COMPARISON]) as scratch:
+    with staged_folder(out, obsolete=OPTIONAL) as scratch:
         write_files(summary, scratch)
 
 
 def write_files(summary: Result, folder: Path) -> None:
     """Write every file of a summary straight into a folder."""
+    from kpa.report import workbook
+
     tables = {
         "key_points.csv": sheets.key_points,
         "matches.csv": sheets.matches,
         "unmatched.csv": sheets.unmatched,
+        "coded.csv": sheets.coded,
     }
     if summary.settings.compare_by is not None:
         tables[COMPARISON] = sheets.comparison
@@ -31,4 +37,9 @@ def write_files(summary: Result, folder: Path) -> None:
     for name, make in tables.items():
         sheet = make(summary)
         write_csv(folder / name, sheet.header, sheet.rows)
+    workbook.write(summary, folder / WORKBOOK)
+    if summary.settings.export == "sav":
+        from kpa.report import spss
+
+        spss.write(summary, folder / SPSS)
     (folder / REPORT).write_text(page.render(summary), encoding="utf-8", errors="replace")

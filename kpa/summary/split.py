@@ -19,7 +19,8 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -> None:
     """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole."""
     names = folder_names(summaries)
-    with staged_folder(out, obsolete=[Path(name, folder.COMPARISON) for name in names.values()]) as scratch:
+    obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
+    with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
             (scratch / names[value]).mkdir()
             folder.write_files(summary, scratch / names[value])

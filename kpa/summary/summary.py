@@ -38,7 +38,7 @@ class Summary(Result):
         return counted(replace(self, threshold=threshold, settings=settings))
 
     def save(self, directory: str | Path) -> None:
-        """Write `summary.json`, the CSV files and `report.html`. A failure leaves earlier ones whole."""
+        """Write `summary.json`, the sheets and `report.html`. A failure leaves earlier ones whole."""
         folder.save(self, Path(directory))
 
     @classmethod
@@ -57,6 +57,10 @@ class Summary(Result):
     def unmatched_frame(self) -> "DataFrame":
         """The rows that matched nothing or were skipped, each with the reason."""
         return sheets.unmatched(self).frame()
+
+    def coded_frame(self) -> "DataFrame":
+        """A row for each input row: the user's columns, then 1 under each code whose subtree holds it, else 0."""
+        return sheets.coded(self).frame()
 
     def comparison_frame(self) -> "DataFrame":
         """Each key point's share in each group of `compare_by`, with its interval and test."""

@@ -12,7 +12,7 @@ from kpa.summary.summary import Summary
 from kpa.tables.reading import read_table
 from tests.handmade import summary_of, town
 
-FILES = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "report.html"}
+FILES = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "coded.csv", "summary.xlsx", "report.html"}
 
 
 def files_in(folder):
@@ -57,15 +57,15 @@ def test_ids_come_through_and_formulas_stay_text(tmp_path):
     assert read_table(tmp_path / "key_points.csv", text_column="text").columns["text"][0] == "Traffic is bad"
 
 
-def test_a_comparison_does_not_outlive_its_summary(tmp_path):
-    town(compare_by="year").save(tmp_path)
-    assert set(files_in(tmp_path)) == FILES | {"comparison.csv"}
+def test_a_comparison_or_export_does_not_outlive_its_summary(tmp_path):
+    town(compare_by="year", export="sav").save(tmp_path)
+    assert set(files_in(tmp_path)) == FILES | {"comparison.csv", "coded.sav"}
     town().save(tmp_path)
     assert set(files_in(tmp_path)) == FILES
 
 
 def test_a_full_disk_leaves_earlier_output_whole(tmp_path, monkeypatch):
-    def fail(summary):
+    def fail(*arguments):
         raise OSError("No space left on device")
 
     town(compare_by="year").save(tmp_path)

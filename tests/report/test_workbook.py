@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+from kpa.frame.records import KeyPoint
+from kpa.report import sheets, workbook
+from tests.handmade import summary_of, town
+
+
+@pytest.fixture
+def book_of(tmp_path):
+    def book_of(summary):
+        workbook.write(summary, tmp_path / "summary.xlsx")
+        assert [file.name for file in tmp_path.iterdir()] == ["summary.xlsx"]
+        return openpyxl.load_workbook(tmp_path / "summary.xlsx")
+
+    return book_of
+
+
+def test_the_first_sheet_is_the_key_points_table_with_finer_points_indented(book_of):
+    book, table = book_of(town(compare_by="year")), sheets.key_points(town())
+    assert book.sheetnames == ["Key points", "Comparison", "Coded rows", "Notes"]
+    header, *rows = book["Key points"].values
+    assert list(header) == table.header
+    for found, expected in zip(rows, table.rows, strict=True):
+        assert list(found) == pytest.approx([None if cell == "" else cell for cell in expected])
+    columns = {column[0].value: column[1:] for column in book["Key points"].columns}
+    assert [cell.alignment.indent for cell in columns["text"]] == [0, 2, 0]
+    assert columns["subtree_share"][0].number_format == "0.0%"
+
+
+def test_the_coded_rows_are_those_of_the_frame(book_of):
+    header, *rows = book_of(town())["Coded rows"].values
+    frame = town().coded_frame()
+    assert list(header) == list(frame.columns)
+    assert [list(row[-3:]) for row in rows] == frame.iloc[:, -3:].to_numpy().tolist()
+    assert rows[0][:3] == ("007", 2024, 3)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "{=A1}", "007", "1.50", "http://example.org", "<r>a</r>", " a\n", "#N/A"])
+def test_text_stays_text(book_of, text):
+    book = book_of(summary_of([{text: {0: 1}}], [KeyPoint(0, text)], {text: [text]}))
+    for name, times in (("Key points", 1), ("Coded rows", 3)):
+        cells = [cell for row in book[name] for cell in row if cell.value == text]
+        assert len(cells) >= times
+        assert all(cell.data_type == "s" and not cell.hyperlink for cell in cells)
+
+
+def test_what_passes_excels_limits_is_said(book_of, monkeypatch, caplog):
+    monkeypatch.setattr(workbook, "MAX_ROWS", 5)
+    summary = replace(town(), texts=("x" * 40_000, *town().texts[1:]))
+    book = book_of(summary)
+    notes = " ".join(line for (line,) in book["Notes"].values)
+    assert book["Coded rows"].max_row == 5
+    for loss in ("lacks its last 3 rows", "1 of the cells in Coded rows are cut"):
+        assert loss in notes and loss in caplog.text
+
+
+def test_columns_beyond_excels_last_are_said(book_of, caplog):
+    summary = summary_of([{"a": {0: 1}}], [KeyPoint(0, "a")], {f"c{n}": [""] for n in range(workbook.MAX_COLUMNS)})
+    assert book_of(summary)["Coded rows"].max_column == workbook.MAX_COLUMNS
+    assert "lacks its last 4 columns" in caplog.text
+
+
+def test_the_same_summary_gives_the_same_bytes(tmp_path):
+    for name in "ab":
+        workbook.write(town(), tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
