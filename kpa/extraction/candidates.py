@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from kpa.text.words import count_words, words_of
+import regex
+
+from kpa.text.words import EMOJI, count_words, words_of
 
 MAX_CANDIDATES = 2000
 LEAST_OF_MEDIAN = 0.5  # a bar relative to the corpus, since arguments are all long and survey answers short
@@ -15,14 +17,21 @@ _CLAUSE_BREAK = re.compile(
     r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(?:and|but|because|so\ that|which|since|especially)\s))\s*",
     re.I,
 )
-_OPENER = re.compile(
-    r"""(?:(?:
-        and|but|yet|also|so|or|plus|because|however|finally|lastly|first(?:ly)?|second(?:ly)?|overall|please|pls|again
-        |honestly|additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|feel|believe)(?:\ that|\ like)?(?=\ \w+\ \w)
-    )\b[\s,:!]+|[\s"“”'(\[])*""",
-    re.I | re.VERBOSE,
+# Some words open a sentence only before a comma or a subject: not in "First aid", "Plus sizes" or "So many queues".
+_OPENER = regex.compile(
+    rf"""(?:(?:
+        and|but|yet(?!\ another)|also|or|because(?!\ of)|however|finally|lastly|firstly|secondly|please|pls|honestly
+        |additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|believe)(?:\ that)?(?!\ (?:of|about|in)\ )(?=\ \w+\ \w)
+        |(?:i|we)\ (?:really\ )?feel(?:\ that|\ like(?!\ an?\ )|(?=\ (?:the|we|they|it|there|you)\ ))
+        |(?:first|second)(?:\ of\ all|\ off)
+        |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
+    )[\s,:!]+|[\s"“”'(\[]|{EMOJI})*""",
+    regex.I | regex.VERBOSE,
 )
-_CLOSER = re.compile(r"""(?:[\s,]+(?:please|thanks|thank you|etc|asap|as well)\b|[\s.!,:"“”。！，–—-])*$""", re.I)
+_CLOSER = regex.compile(
+    rf"""(?:(?<=[\s,])(?:please|thanks|thank you|etc|asap|as well|[:;]-?[()])|[\s.!,:"“”。！，…–—-]|{EMOJI})*$""",
+    regex.I,
+)
 
 # Words that name no subject. A text made of them alone ("There is a serious problem") makes no point.
 EMPTY_WORDS = re.compile(

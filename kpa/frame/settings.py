@@ -49,6 +49,9 @@ class Settings:
     builder: str = _option("tncf", "what arranges them", choices=tuple(BUILDERS))
     question: str | None = _option(None, "what people were asked, or a column that holds it", metavar="TEXT")
     export: str = _option("none", "a further copy of coded.csv: sav is for SPSS", choices=("none", "sav"))
+    non_answer: tuple[str, ...] = _option(
+        (), "skip comments that say only this, like n/a; may be repeated", action="append", metavar="TEXT"
+    )
 
     def check(self) -> None:
         for setting in fields(self):

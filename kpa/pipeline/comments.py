@@ -8,6 +8,9 @@ from kpa.frame.records import Skipped, Span
 from kpa.frame.settings import Settings
 from kpa.tables.table import Table
 from kpa.text.language import main_language
+from kpa.text.markup import clean_text
+from kpa.text.non_answers import NonAnswers
+from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
 
 
@@ -26,26 +29,31 @@ class Comments:
         return len(self.texts) - len(self.skipped)
 
     def sentence_texts(self) -> list[tuple[int, str]]:
-        """Each sentence's row, and its text for the models."""
-        return [(span.row, self.texts[span.row][span.start : span.end]) for span in self.sentences]
+        """Each sentence's row, and its text without markup, for the models and the key points."""
+        return [(span.row, clean_text(self.texts[span.row][span.start : span.end])) for span in self.sentences]
 
 
 def read_comments(table: Table, settings: Settings) -> Comments:
     """`settings` name the table's columns exactly."""
     columns = dict(table.columns)
     texts = tuple(columns.pop(str(settings.text_column)))
-    language = main_language(texts)
-    sentences, skipped = split_comments(texts, language)
+    non_answers = NonAnswers(settings.non_answer)
+    language = main_language(text for text in map(clean_text, stable_sample(texts, 5000)) if text not in non_answers)
+    sentences, skipped = split_comments(texts, language, settings.non_answer)
     row_sides = read_sides(columns[settings.side_column], settings.side_column) if settings.side_column else None
     return Comments(texts, columns, tuple(sentences), tuple(skipped), language, row_sides)
 
 
-def split_comments(texts: Sequence[str], language: str) -> tuple[list[Span], list[Skipped]]:
+def split_comments(
+    texts: Sequence[str], language: str, own_non_answers: Sequence[str] = ()
+) -> tuple[list[Span], list[Skipped]]:
     """The sentences of all rows, and the rows that have none."""
-    sentences, skipped = [], []
-    for row, text in enumerate(texts):
-        if found := sentence_spans(text, language):
-            sentences += [Span(row, start, end) for start, end in found]
-        else:
-            skipped.append(Skipped(row, "non-answer" if text.strip() else "empty"))
+    non_answers = NonAnswers(own_non_answers)
+    spans = {text: sentence_spans(text, language, non_answers) for text in set(texts)}
+    sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
+    skipped = [
+        Skipped(row, "non-answer" if clean_text(text).strip() else "empty")
+        for row, text in enumerate(texts)
+        if not spans[text]
+    ]
     return sentences, skipped

@@ -58,6 +58,8 @@ def run(
     """`summarize`, leaving the notes for the caller to show."""
     supplied = [] if key_points is None else read_key_points(key_points)
     options = {name: _plain(value) for name, value in options.items() if value is not None}
+    own = options.get("non_answer", ())
+    options["non_answer"] = (own,) if isinstance(own, str) else tuple(own)
     settings = Settings(key_points=tuple(point.text for point in supplied), **options)
     settings.check()
     is_file = isinstance(comments, str | Path)

@@ -1,33 +1,69 @@
-"""Telling answers from "n/a" and "no comment"."""
+"""Telling answers from "n/a", "no comment" and "see above"."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
-from kpa.text.words import words_of
+import regex
 
-_NON_ANSWER = re.compile(
-    r"""(?:
-        n\ ?a|n\ ?c|nan|null|nil|none|no|nope|yes|ok|okay|idk|dk|x+|test|blank|same|ditto|unsure|unknown|pass|skip
-      | (?:(?:i\ have|i\ ve|there\ is)\ )?(?:no|nothing|none)
-        (?:\ (?:other|further|additional|more|else|really|much|specific|special|in\ particular))*
-        (?:\ (?:comments?|answer|opinion|idea|suggestions?|response|feedback|thoughts|clue|to\ (?:add|say|report)))?
-        (?:\ (?:that\ )?(?:i\ can\ think\ of|comes\ to\ mind))?
-      | not\ (?:applicable|sure|really|at\ this\ time)|(?:i\ )?(?:m|am)\ not\ sure|does\ not\ apply
-      | (?:i\ )?(?:don\ ?t|do\ not)\ (?:know|have\ any)|(?:i\ )?(?:can\ ?t|cannot)\ think\ of\ any(?:thing)?
-      | prefer\ not\ to\ (?:say|answer)|(?:see|same\ as|as)\ (?:above|previous|before)(?:\ answer)?
-      | (?:no\ )?(?:thanks?|thank\ you)(?:\ (?:so|very)\ much)?(?:\ for\ (?:asking|listening|(?:the|this)\ survey))?
-      | please|etc|that\ s\ (?:all|it)
-      | k\ ?a|keine(?:\ (?:angabe|ahnung))?|kein\ kommentar|nichts|nein|wei(?:ß|ss)\ nicht|danke
-      | nada|ninguno|ninguna|sin\ comentarios?|no\ s[eé]|gracias|rien|aucun|ras|je\ ne\ sais\ pas|merci
-      | 无|没有|無|不知\ 道|なし|特に\ なし|特に\ あり\ ませ\ ん
-    )(?:\ (?:at\ (?:this\ time|the\ moment|all)|right\ now|for\ now|really|sorry|thanks|thank\ you))*""",
-    re.VERBOSE,
-)
+from kpa.text import non_answer_wordings as wordings
+
+LONGEST = 120  # characters; nobody takes more to say nothing
+
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652]")
+_APOSTROPHES = re.compile("['’‘`´]")
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_CLAUSE_END = re.compile(r"[,;:!?()\n，。、–—]|\s[-/]\s|(?<=\w\w)(?:\.|[-/](?=[^\W\d]{2}))")
+_BRACKETED = re.compile(r"\s*[\[(<{].*[\])>}]\s*")
+# Long enough that a word one slip away is a misspelling, and no other word that could stand in their place.
+_OFTEN_MISSPELT = regex.compile(r"(?:(comments?)|(suggestions?)|(applicable)|(particular)|(nothing)|(anything)){e<=1}")
+_SPELT = ("comment", "suggestion", "applicable", "particular", "nothing", "anything")
 
 
-def says_something(text: str) -> bool:
-    if not any(map(str.isalpha, text)):
-        return False
-    if len(text) > 80:
-        return True
-    words = " ".join(words_of(text))
-    return not _NON_ANSWER.fullmatch(words) and (len(words) > 1 or not words.isascii())
+class NonAnswers:
+    """The usual ways of saying nothing, and the user's `own`. Case, accents and punctuation make no difference."""
+
+    def __init__(self, own: Iterable[str] = ()) -> None:
+        self._own = set(map(_words, own))
+
+    def __contains__(self, text: str) -> bool:
+        """Whether the whole of `text` says nothing. "No, the bus is late" is an answer."""
+        if not any(map(str.isalpha, text)) or (self._own and _words(text) in self._own):
+            return True
+        if len(text := text.strip()) > LONGEST:
+            return False
+        if _BRACKETED.fullmatch(text) and re.fullmatch(wordings.IN_BRACKETS, _words(text)):
+            return True
+        clauses = _CLAUSE_END.split(text)
+        return self._is_one(text) or (len(clauses) > 1 and all(map(self._is_one, clauses)))
+
+    def _is_one(self, text: str) -> bool:
+        words = _words(text)
+        if words in self._own or (len(words) <= 1 and words.isascii() and not words.isdigit()):
+            return True
+        return bool(_pattern().fullmatch(words) or _pattern().fullmatch(" ".join(map(_respelt, words.split()))))
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(_unaccented(_APOSTROPHES.sub("", text).casefold())))
+
+
+def _unaccented(text: str) -> str:
+    return (
+        text if text.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _respelt(word: str) -> str:
+    found = _OFTEN_MISSPELT.fullmatch(word) if len(word) > 5 else None
+    return _SPELT[found.lastindex - 1] if found and found.lastindex else word
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    any_wording = "|".join(wordings.WORDINGS.values())
+    pattern = rf"{wordings.LONE_WORDS}|(?P<key>[a-z])(?P=key){{3,}}"
+    pattern += f"|(?:{wordings.BEFORE} ){{0,2}}(?:{any_wording})(?: {wordings.AFTER}){{0,3}}"
+    return re.compile(_unaccented(re.sub(r"\n *", "", pattern)))

@@ -3,35 +3,61 @@
 import re
 from collections.abc import Iterator
 
-import sentencex
-
-from kpa.text.non_answers import says_something
+from kpa.text.breaks import sentence_pieces
+from kpa.text.markup import Cleaned
+from kpa.text.non_answers import NonAnswers
 from kpa.text.words import CHUNK
 
 LONG_SENTENCE = 14  # words
 LEAST_PART = 4
 MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the 128 tokens that a matcher reads
 
-# Lines, list items and the parts around a semicolon are points of their own, whatever the splitter thinks.
-_BREAK = re.compile(r"[\r\n\u2028\u2029;；•]+|(?:^|(?<=\s))(?:\(?\d{1,2}\)|[1-9]\.(?=\s+[^\W\d]))")
 _PAUSE = re.compile(r"([,:，–—-]|\.\.)$")
-_LEADING = re.compile(r"[\s*>.,:!?–—-]*")
+_LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
+# Alone it is a form's placeholder. After "I wrote twice." it is the complaint.
+_SILENCE = re.compile(
+    r"\W*(no (response|answer|feedback)|not (answered|provided|given)|did not (answer|respond))", re.I
+)
 
 
-def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
-    """Where each sentence that says something starts and ends. There is none in a non-answer."""
-    if not says_something(text):
+def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends in `text`, markup and all. There is none in a non-answer.
+
+    Of an answer's letters and digits, only list numbers and sentences such as "Thank you!" are left out.
+    """
+    cleaned = Cleaned.of(text)
+    if cleaned.text in non_answers:
         return []
-    return [(start, end) for start, end in _spans(text, language) if says_something(text[start:end])]
+    sentences = _sentences(cleaned.text, language)
+    if sentences != [(0, len(cleaned.text))]:
+        sentences = _worth_reading(cleaned.text, sentences, non_answers)
+    parts = (part for start, end in sentences for part in _in_parts(cleaned.text, start, end))
+    return [cleaned.source_span(start, end) for start, end in parts if any(map(str.isalnum, cleaned.text[start:end]))]
 
 
-def _spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    edges = [0, *(edge for found in _BREAK.finditer(text) for edge in found.span()), len(text)]
-    for offset, stop in zip(edges[::2], edges[1::2], strict=True):
-        for sentence in sentencex.get_sentence_boundaries(language, text[offset:stop]):
-            start, end = offset + sentence["start_index"], offset + sentence["end_index"]
+def _sentences(text: str, language: str) -> list[tuple[int, int]]:
+    """A number or a letter that stands alone ("10/10") joins the sentence before it, or else the one after."""
+    sentences: list[tuple[int, int]] = []
+    is_open = False  # whether the last one still lacks a word
+    for start, end in sentence_pieces(text, language):
+        piece = text[start:end]
+        if not any(map(str.isalnum, piece)):
+            continue
+        letters = "".join(filter(str.isalpha, piece))
+        has_word = len(letters) > 1 or not letters.isascii()
+        if sentences and (is_open or not has_word):
+            sentences[-1] = (sentences[-1][0], end)
+            is_open = is_open and not has_word
+        else:
             leading = _LEADING.match(text, start, end)
-            yield from _in_parts(text, leading.end() if leading else start, end)
+            sentences.append((leading.end() if leading else start, end))
+            is_open = not has_word
+    return sentences
+
+
+def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: NonAnswers) -> list[tuple[int, int]]:
+    answers = {(start, end) for start, end in sentences if text[start:end] not in non_answers}
+    return [span for span in sentences if span in answers or (answers and _SILENCE.match(text, *span))]
 
 
 def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

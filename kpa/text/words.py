@@ -10,6 +10,8 @@ WORD = regex.compile(
 )
 # What stands between spaces, punctuation and digits included. A very long run counts as several.
 CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
+# One character of an emoji, as a pattern for `regex`. Signs such as © and ™ are part of a name.
+EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
 
 
 def words_of(text: str) -> list[str]:

@@ -1,13 +1,18 @@
+import re
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+import sentencex
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kpa.frame.records import Skipped
 from kpa.pipeline.comments import split_comments
+from kpa.text.breaks import WINDOW
 from kpa.text.casing import Casing
 from kpa.text.language import main_language
+from kpa.text.markup import clean_text
+from kpa.text.non_answers import NonAnswers
 from kpa.text.sentences import MAX_WORDS
 from kpa.text.words import count_words
 
@@ -26,6 +31,20 @@ def letters(text):
         ("Dr. Lee was kind. The wait was 2.5 hours!", ["Dr. Lee was kind.", "The wait was 2.5 hours!"]),
         ("1. Fix roads 2) More buses\r\n- Lower tax; cut waste", ["Fix roads", "More buses", "Lower tax", "cut waste"]),
         ("🙂 Nice park. Thank you!", ["🙂 Nice park."]),
+        ("We need a plan B\u00a0. The bus is late.", ["We need a plan B\u00a0.", "The bus is late."]),
+        ("Please run until 9. The seats are dirty.", ["Please run until 9.", "The seats are dirty."]),
+        ("Open at 8. Close at 9. Stay open.", ["Open at 8.", "Close at 9.", "Stay open."]),
+        ("Two things: 1. More buses 2. Lower fares", ["Two things:", "More buses", "Lower fares"]),
+        ("14. The bus is late", ["The bus is late"]),
+        ("It is dirty on route B. Tickets cost a lot.", ["It is dirty on route B.", "Tickets cost a lot."]),
+        (
+            "Dirty seats...tickets cost a lot… the bus is late",
+            ["Dirty seats...", "tickets cost a lot…", "the bus is late"],
+        ),
+        ("Fares are too high 😡 seats are dirty 🤢", ["Fares are too high 😡", "seats are dirty 🤢"]),
+        ("Great staff 👍🏽👍🏽slow wifi :( cold rooms", ["Great staff 👍🏽👍🏽", "slow wifi :(", "cold rooms"]),
+        ("I wrote twice. No response.", ["I wrote twice.", "No response."]),
+        ("<p>It&#39;s late.<br />Fares &amp; fees</p><p>N/A</p>", ["It&#39;s late.", "Fares &amp; fees"]),
         ("交通太堵了。房价太高！", ["交通太堵了。", "房价太高！"]),
     ],
 )
@@ -34,15 +53,33 @@ def test_comments_split_into_their_points(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["N/A", "none.", "No comment", "nothing at this time", "I don’t know", "???", "-", "7", "Keine Angabe"]
+    "text",
+    [
+        "The food was... not great",
+        "I really ❤️ the new park",
+        "The new 🚌 is always late",
+        "Acme™ phones break easily",
+        "A talk by J. Smith about John F. Kennedy",
+        "The bus (route 12) is late",
+        "Great hotel. 10/10",
+        "-5 degrees in the waiting room",
+    ],
 )
-def test_a_non_answer_is_skipped_with_its_reason(text):
-    assert split_comments([" ", text], "en") == ([], [Skipped(0, "empty"), Skipped(1, "non-answer")])
-
-
-@pytest.mark.parametrize("text", ["No parking", "Nothing works", "Traffic", "None of the lifts work", "贵"])
-def test_a_short_answer_is_kept(text):
+def test_one_point_stays_whole(text):
     assert sentences(text) == [text]
+
+
+def test_a_row_without_a_comment_is_skipped_with_its_reason():
+    skipped = [Skipped(0, "empty"), Skipped(1, "empty"), Skipped(2, "non-answer")]
+    assert split_comments([" ", "<p>&nbsp;</p>", "<p>N/A</p>"], "en") == ([], skipped)
+
+
+def test_the_splitter_is_given_a_long_line_a_little_at_a_time(monkeypatch):
+    given, split = [], sentencex.get_sentence_boundaries
+    monkeypatch.setattr(sentencex, "get_sentence_boundaries", lambda *both: given.append(len(both[1])) or split(*both))
+    assert sentences("The bus is late. " * 500) == ["The bus is late."] * 500
+    assert letters("".join(sentences("Late " + "'" * 50_000 + " again"))) == letters("Late again")
+    assert max(given) <= WINDOW
 
 
 @pytest.mark.parametrize("text", ["the bus is late, and " * 200, "交通太堵" * 500, "ab" * 3000])
@@ -67,6 +104,23 @@ def test_every_row_has_sentences_or_is_skipped_and_spans_never_overlap(texts):
         assert "".join(text[span.start : span.end] for span in spans if span.row == row).count("late") == text.count(
             "late"
         )
+
+
+TRICKY = st.sampled_from([*"B.\u00a0\u2003\x85\x1c\ud800'«“(…😡。\n", ". ", "...", " Bus", "e.g.", "İ", "ß", " 9"])
+ANY_TEXT = st.lists(st.text(max_size=4) | TRICKY, max_size=20).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(ANY_TEXT, st.sampled_from(["en", "de", "ja", "ru", "el", "ar", "fr", "zz"]))
+def test_any_text_splits_with_no_letter_or_digit_left_out(text, language):
+    text = f"Buses {text}"
+    assume(clean_text(text) == text and not re.search(r"\s\(?\d+[.)]", text))  # markup and list numbers go
+    spans = split_comments([text], language)[0]
+    edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)]
+    assert edges == sorted(edges)
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        left_out = text[start:end]
+        assert not letters(left_out) or (sum(map(str.isalpha, left_out)) and left_out in NonAnswers())
 
 
 def test_shouting_becomes_sentence_case_and_names_survive():

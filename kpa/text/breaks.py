@@ -1,0 +1,79 @@
+"""The places where one point ends and the next begins."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+import sentencex
+
+from kpa.text.words import EMOJI, words_of
+
+LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
+WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
+
+_SEPARATOR = regex.compile(r"[\r\n\u2028\u2029;；•]+")
+_LIST_NUMBER = regex.compile(r"(?<!\S)(?:\(?([0-9]{1,2})\)|([0-9]{1,3})\.(?=\s++[^\W\d]))")
+_STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
+# The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
+_UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
+
+_GRAMMAR = "a|an|the|my|our|your|their|of|to|by|with|from|for|in|on|at|and|or|but|is|are|was|were"
+_TRAILING_OFF = regex.compile(rf"(?:\.{{2,}}+|…|{EMOJI}|(?<= )[:;]-?[()DP](?!\w))(?:[ .!?…]|{EMOJI})*+")
+_NEEDS_MORE = regex.compile(rf"{_GRAMMAR}|i|we|be|so|very|too|really|just|quite|not|more|need|love")
+_CARRIES_ON = regex.compile("is|are|was|were|has|have|of|to|with|for|at|in|on")
+# The splitter takes every capital with a full stop for an initial. After a common noun it is a label: "route B."
+_LABELS = "Route|Line|Plan|Gate|Zone|Block|Building|Terminal|Platform|Section|Option|Lot|Hall|Ward|Room|Level|Type"
+_AFTER_LABEL = regex.compile(
+    rf"\.(?<=\b(?:(?!(?:{_GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?\.) +(?=\p{{Lu}}\p{{Ll}})"
+)
+
+
+def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """Spans that hold all of `text` but its separators and list numbers."""
+    gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text)])
+    edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        line = _UNSAFE.sub(" ", text[start:end])
+        ends = {0, len(line), *_full_stops(line, language), *(found.end() for found in _AFTER_LABEL.finditer(line))}
+        for first, last in pairwise(sorted(ends)):
+            cuts = [0, *_trailing_off(line[first:last]), last - first]
+            yield from pairwise(start + first + cut for cut in cuts)
+
+
+def _list_numbers(text: str) -> Iterator[tuple[int, int]]:
+    """A number is a list's if it starts a line or counts on from one. "Open until 9. Thanks" has none."""
+    found = list(_LIST_NUMBER.finditer(text))
+    numbers = [int(one[1] or one[2]) for one in found]
+    expected = None
+    for place, (one, number) in enumerate(zip(found, numbers, strict=True)):
+        if number == expected or numbers[place : place + 2] == [1, 2] or _STARTS_LINE.match(text, one.start()):
+            expected = number + 1
+            yield one.span()
+
+
+def _full_stops(line: str, language: str) -> Iterator[int]:
+    start = 0
+    while start < len(line):
+        sentences = sentencex.get_sentence_boundaries(language, line[start : start + WINDOW])
+        found = [start + sentence["start_index"] for sentence in sentences[1:]]
+        yield from found
+        if start + WINDOW >= len(line):
+            return
+        # The window's last sentence is unfinished, and is read again with the next.
+        start = max([start + WINDOW // 2, *found])
+
+
+def _trailing_off(sentence: str) -> Iterator[int]:
+    """Breaks after "..." or an emoji, but not in "The food was... fine" or "I ❤ the new park"."""
+    marks = list(_TRAILING_OFF.finditer(sentence))
+    if not marks:
+        return
+    edges = [0, *(edge for mark in marks for edge in mark.span()), len(sentence)]
+    between = [words_of(sentence[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    before: list[str] = []
+    for mark, (left, right) in zip(marks, pairwise(between), strict=True):
+        before += left
+        is_long_enough = min(len(before), len(right)) >= LEAST_WORDS
+        if is_long_enough and not _NEEDS_MORE.fullmatch(before[-1]) and not _CARRIES_ON.fullmatch(right[0]):
+            before = []
+            yield mark.end()
