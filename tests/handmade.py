@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kpa.frame.records import KeyPoint, Match, ModelRecord, Skipped, Span
+from kpa.frame.records import THEME, KeyPoint, Match, ModelRecord, Skipped, Span, Wave
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
 from kpa.summary.summary import Summary
@@ -59,3 +59,17 @@ def town(**settings):
         "email": ["someone@example.org"] * 7,
     }
     return summary_of(rows, key_points, columns, **settings)
+
+
+def second_wave():
+    """Two waves of 100 comments: a theme that rose, with an old point and a new one under it, and a point that fell."""
+    key_points = [
+        KeyPoint(0, "Parking", kind=THEME, description="Anything about parking"),
+        KeyPoint(1, "Parking is dear", parent_id=0),
+        KeyPoint(2, "The machines are broken", parent_id=0, is_new=True),
+        KeyPoint(3, "Buses are late"),
+    ]
+    points = [0] * 30 + [1] * 10 + [2] * 10 + [3] * 5
+    rows = [{"text": {point: 0.9}} for point in points] + [{"text": {}}] * 45
+    earlier = {"K1": tuple(range(7)), "K2": tuple(range(5, 10)), "K4": tuple(range(50, 80))}
+    return replace(summary_of(rows, key_points), earlier_wave=Wave(earlier, (1.0,) * 100, MODEL.thresholds["normal"]))

@@ -35,7 +35,9 @@ class Settings:
     topic: str | None = _option(None, "what all comments are about, so that it doesn't count towards a match")
     sides: str = _option("auto", "summarise praise and complaint apart", choices=("auto", "always", "never"))
     side_column: str | None = _option(None, "a column of stances or ratings that gives the sides", metavar="COLUMN")
-    compare_by: str | None = _option(None, "compare the shares of this column's groups", metavar="COLUMN")
+    compare_by: str | tuple[str, ...] | None = _option(
+        None, "compare the shares of this column's groups; may be repeated", action="append", metavar="COLUMN"
+    )
     weight_column: str | None = _option(None, "survey weights, applied to shares", metavar="COLUMN")
     model: str = _option("default", "default, accurate (slower), multilingual, a folder or a Hub id", metavar="ID")
     revision: str | None = _option(None, "the Hub revision of --model")
@@ -52,6 +54,18 @@ class Settings:
     non_answer: tuple[str, ...] = _option(
         (), "skip comments that say only this, like n/a; may be repeated", action="append", metavar="TEXT"
     )
+    period: str = _option(
+        "auto",
+        "how --compare-by groups dates; none leaves them as written",
+        choices=("auto", "day", "month", "quarter", "year", "none"),
+    )
+    date_order: str = _option("auto", "how to read a date such as 01/02/25", choices=("auto", "dmy", "mdy", "ymd"))
+    title: str | None = _option(None, "the report's heading, in place of the question", metavar="TEXT")
+
+    @property
+    def compared_columns(self) -> tuple[str, ...]:
+        """`compare_by` is a plain string where it names one column."""
+        return (self.compare_by,) if isinstance(self.compare_by, str) else tuple(self.compare_by or ())
 
     def check(self) -> None:
         for setting in fields(self):

@@ -8,7 +8,7 @@ from typing import Any, overload
 
 from kpa.coding.ratings import find_side_column, read_sides
 from kpa.errors import KpaError
-from kpa.estimates.groups import read_groups
+from kpa.estimates.groups import read_groups, with_compared_columns
 from kpa.estimates.shares import read_weights
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_key_points
@@ -21,7 +21,7 @@ from kpa.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
-_COLUMN_READERS = {"side_column": read_sides, "compare_by": read_groups, "weight_column": read_weights}
+_COLUMN_READERS = {"side_column": read_sides, "weight_column": read_weights}
 
 
 @overload
@@ -93,7 +93,7 @@ def _with_real_columns(settings: Settings, table: Table) -> Settings:
             if column == text_column:
                 raise KpaError(f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}.")
             read(table.columns[column], column)
-    return replace(settings, **found)
+    return with_compared_columns(replace(settings, **found), table)
 
 
 def _split(table: Table, name: str) -> dict[str, Table]:

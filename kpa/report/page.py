@@ -1,148 +1,130 @@
 """A summary as HTML: the report, the index of a split, and the tree in a notebook."""
 
-from __future__ import annotations
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any
-
-from kpa.estimates import groups
-from kpa.estimates.groups import GroupShare
-from kpa.estimates.shares import Population, percent
-from kpa.frame.records import KeyPoint
+from kpa.estimates.changes import obstacle, since_earlier_wave
+from kpa.estimates.groups import BLANK, Groups, groups_of
+from kpa.estimates.shares import Population
+from kpa.frame.records import Match
 from kpa.frame.result import Result, subtree_rows, unmatched_rows
 from kpa.frame.tree import roots_by_side
+from kpa.report.charts import comparison_of
+from kpa.report.filling import fill
+from kpa.report.quotes import typical_quotes
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-_QUOTE_LENGTHS = range(50, 220)  # long enough to add to its key point, short enough for print
-_LEADING_CHARTS = 6
-_AXIS_STEP = 0.1
+_UNLISTED_SETTINGS = ("model", "precision", "threshold", "title", "export", "period")  # shown elsewhere, if at all
 
 
 @dataclass(frozen=True)
-class Chart:
-    """One key point's share in each group."""
+class Part:
+    """Which part of a split run a report is, and the address of their index."""
 
-    key_point: KeyPoint
-    shares: list[GroupShare]
-
-    @property
-    def differs(self) -> bool:
-        return any(share.difference for share in self.shares)
+    column: str
+    value: str
+    index: str
 
 
-def render(summary: Result) -> str:
+def render(summary: Result, part: Part | None = None) -> str:
     """One page that needs no other file. Of the user's columns it holds only groups and weights."""
-    base = Population.of(summary)
-    grouping = groups.groups_of(summary) if summary.settings.compare_by is not None else None
-    unmatched = unmatched_rows(summary)
-    return _fill(
+    base, groupings = Population.of(summary), groups_of(summary)
+    quotes = typical_quotes(summary, groupings)
+    settings = {field.name: getattr(summary.settings, field.name) for field in fields(summary.settings)}
+    return fill(
         "report.html",
         **_tree(summary),
-        unmatched_share=base.share(unmatched),
+        title=title_of(summary),
+        part=part,
+        blank=BLANK,
+        unmatched_share=base.share(unmatched_rows(summary)),
         skip_reasons=Counter(skip.reason for skip in summary.skipped).most_common(),
-        settings={name: value for name, value in asdict(summary.settings).items() if value},
-        quotes=_quotes(summary),
-        comparison=_comparison(summary, grouping) if grouping else None,
-        data=_script_data(summary, base, grouping),
+        settings={name: value for name, value in settings.items() if value and name not in _UNLISTED_SETTINGS},
+        quotes={id_: _sentence(summary, matches[0]) for id_, matches in quotes.items() if matches},
+        comparisons=[comparison_of(summary, groups) for groups in groupings],
+        data=_script_data(summary, base, groupings, quotes),
     )
 
 
 def render_tree(summary: Result) -> str:
     """The tree alone, with no script, and styles that leave the page around it alone."""
-    return _fill("notebook.html", **_tree(summary))
+    return fill("notebook.html", **_tree(summary))
 
 
 def render_index(summaries: Mapping[str, Result], column: str, links: Mapping[str, str]) -> str:
-    """A page with the largest key points of each summary, and a link to its report."""
+    """A page with the largest key points of each summary on one scale, and a link to its report."""
     parts = [{"value": value, "link": links[value], **_tree(summary)} for value, summary in summaries.items()]
-    return _fill("index.html", column=column, parts=parts, blank=groups.BLANK)
+    titles = set(map(title_of, summaries.values()))
+    return fill(
+        "index.html",
+        title=titles.pop() if len(titles) == 1 else None,
+        column=column,
+        parts=parts,
+        blank=BLANK,
+        longest_bar=max((share for part in parts for share in part["shares"]), default=0) or 1,
+    )
+
+
+def title_of(summary: Result) -> str | None:
+    """`question` may name a column, which gives a title only if it holds one question."""
+    settings = summary.settings
+    questions = {cell.strip() for cell in summary.columns.get(settings.question or "", [settings.question or ""])} - {
+        ""
+    }
+    return settings.title or (questions.pop() if len(questions) == 1 else settings.topic)
 
 
 def _tree(summary: Result) -> dict[str, Any]:
-    base = Population.of(summary)
-    shares = [base.share(rows) for rows in subtree_rows(summary)]
+    base, rows, sides = Population.of(summary), subtree_rows(summary), roots_by_side(summary.key_points)
+    shares = [base.share(members) for members in rows]
     return {
         "summary": summary,
         "counts": summary.counts,
         "base": base,
         "matched_share": base.share({match.row for match in summary.matches}),
-        "sides": roots_by_side(summary.key_points),
+        "sides": sides,
+        "side_shares": {
+            side: base.share({row for root in roots for row in rows[root.key_point.id]})
+            for side, roots in sides.items()
+        },
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,
+        "changes": since_earlier_wave(summary),
+        "notes": [*summary.notes, *filter(None, [obstacle(summary)])],
     }
 
 
-def _quotes(summary: Result) -> dict[int, str]:
-    """For each key point its best sentence of a quotable length, other than the one it was taken from."""
-    return {
-        match.key_point_id: summary.texts[match.row][match.start : match.end]
-        for match in sorted(summary.matches, key=lambda match: match.score)
-        if match.end - match.start in _QUOTE_LENGTHS and match.row != summary.key_points[match.key_point_id].source_row
-    }
+def _sentence(summary: Result, match: Match) -> str:
+    return summary.texts[match.row][match.start : match.end]
 
 
-def _comparison(summary: Result, grouping: groups.Groups) -> dict[str, Any]:
-    """Charts on one scale. Those with a difference lead, and then the largest roots."""
-    shares = groups.compare(summary)
-    by_key_point = defaultdict(list)
-    for share in shares:
-        by_key_point[share.key_point_id].append(share)
-    charts = [Chart(summary.key_points[id_], cells) for id_, cells in by_key_point.items()]
-    charts.sort(key=lambda c: (not c.differs, c.key_point.parent_id is not None, -c.key_point.subtree_comments))
-    # The wide interval of a tiny group is cut off at the edge, since it would squeeze all the others.
-    reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
-    differing = sum(chart.differs for chart in charts)
-    leading = max(differing, _LEADING_CHARTS)
-    return {
-        "column": grouping.column,
-        "names": grouping.names,
-        "leading": charts[:leading],
-        "others": charts[leading:],
-        "differing": differing,
-        "axis": max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP,
-        "confidence": groups.CONFIDENCE,
-        "false_discovery_rate": groups.FALSE_DISCOVERY_RATE,
-    }
-
-
-def _script_data(summary: Result, base: Population, grouping: groups.Groups | None) -> dict[str, Any]:
-    """What `report.js` lists comments from. A key point's matches are `[row, start, end]`, best first."""
-    matches: list[list[tuple[int, int, int]]] = [[] for _ in summary.key_points]
-    for match in sorted(summary.matches, key=lambda match: -match.score):
-        matches[match.key_point_id].append((int(match.row), int(match.start), int(match.end)))
+def _script_data(
+    summary: Result, base: Population, groupings: Sequence[Groups], quotes: Mapping[int, list[Match]]
+) -> dict[str, Any]:
+    """What `scripts/lists.js` lists comments from."""
+    matches: list[list[tuple[int, int, int, float]]] = [[] for _ in summary.key_points]
+    for match in summary.matches:
+        matches[match.key_point_id].append((int(match.row), int(match.start), int(match.end), float(match.score)))
+    points = [
+        {
+            "code": point.code,
+            "text": point.text,
+            "parent": point.parent_id,
+            "description": point.description,
+            "wordings": point.other_wordings,
+            "matches": matches[point.id],
+            "quotes": [(int(match.row), _sentence(summary, match)) for match in quotes.get(point.id, ())],
+        }
+        for point in summary.key_points
+    ]
     return {
         "texts": summary.texts,
-        "matches": matches,
-        "wordings": [key_point.other_wordings for key_point in summary.key_points],
+        "points": points,
         "skipped": {int(skip.row): skip.reason for skip in summary.skipped},
         "weights": base.weights.tolist() if base.weight_column else None,
         "weightColumn": base.weight_column,
-        "groups": grouping and {"column": grouping.column, "names": grouping.names},
-        "groupOfRow": grouping and grouping.of_row.tolist(),
+        "groupings": [
+            {"column": each.column, "names": each.names, "ofRow": each.of_row.tolist()} for each in groupings
+        ],
     }
-
-
-def _fill(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
-
-
-@cache
-def _environment() -> Environment:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader("kpa.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters.update(percent=percent, number="{:,}".format)
-    return environment

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kpa.estimates.groups import GroupShare, compare
+from kpa.errors import KpaError
+from kpa.estimates.changes import since_earlier_wave
+from kpa.estimates.comparison import GroupShare, compare
+from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.supplied import WORDING_SEPARATOR
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 NO_MATCH = "no key point matched"
+CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,20 @@ def key_points(summary: Result) -> Sheet:
         )
         for point in in_tree_order(summary.key_points)
     )
-    return Sheet(header, rows, optional_integers=("parent_id", "source_row"))
+    return _with_changes(Sheet(header, rows, optional_integers=("parent_id", "source_row")), summary)
+
+
+def _with_changes(key_points: Sheet, summary: Result) -> Sheet:
+    """The sheet with each key point's change since the earlier wave, if there is one."""
+    if summary.earlier_wave is None:
+        return key_points
+    cells = {
+        id_: (change.earlier, change.later - change.earlier, change.adjusted_p_value, change.direction)
+        for id_, change in since_earlier_wave(summary).items()
+    }
+    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
+    rows = ((*row, *cells.get(point.id, (None, None, None, ""))) for point, row in pairs)
+    return replace(key_points, header=[*key_points.header, *CHANGE_COLUMNS], rows=rows)
 
 
 def matches(summary: Result) -> Sheet:
@@ -80,10 +97,17 @@ def unmatched(summary: Result) -> Sheet:
 
 
 def comparison(summary: Result) -> Sheet:
-    """A row for each key point and group."""
-    header = ["key_point_id", "key_point", *(field.name for field in fields(GroupShare)[1:]), "code"]
-    pairs = ((summary.key_points[share.key_point_id], share) for share in compare(summary))
-    return Sheet(header, ((point.id, point.text, *astuple(share)[1:], point.code) for point, share in pairs))
+    """A row for each compared column, key point and group."""
+    if not (groupings := groups_of(summary)):
+        raise KpaError("This summary has no groups. Summarise with --compare-by COLUMN (compare_by=...).")
+    header = ["key_point_id", "key_point", *(field.name for field in fields(GroupShare)[1:]), "code", "column"]
+    rows = (
+        (point.id, point.text, *astuple(share)[1:], point.code, groups.column)
+        for groups in groupings
+        for share in compare(summary, groups)
+        for point in [summary.key_points[share.key_point_id]]
+    )
+    return Sheet(header, rows)
 
 
 def coded(summary: Result, columns: Mapping[str, Sequence[object]] | None = None) -> Sheet:

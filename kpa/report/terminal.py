@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from kpa.estimates.changes import Change, obstacle, since_earlier_wave
 from kpa.estimates.shares import Population, percent
+from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, subtree_rows
 from kpa.frame.tree import Branch, roots_by_side
+from kpa.report.remarks import tags_of
 
 _SHOWN_WORDINGS = 2
+_CHANGES = 'The change since the earlier wave is in percentage points; "rose" and "fell" mean by more than chance.'
 # Escape codes and overrides of direction would let a comment redraw the terminal.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,15 +29,20 @@ def render(summary: Result) -> str:
         f"Rows skipped: {counts.skipped:,} of {counts.rows:,}.",
         f"Shares are of {harmless(str(base))}; a key point's count includes those under it.",
     ]
+    if changes := since_earlier_wave(summary):
+        lines.append(
+            _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")
+        )
+    lines += filter(None, [obstacle(summary)])
     for side, roots in roots_by_side(summary.key_points).items():
         lines += ["", harmless(side).capitalize()] if side else [""]
         for branch, lead, below in _outline(roots):
             point = branch.key_point
             figures = f"{point.subtree_comments:>{width},} {shares[point.id]:>6}  "
-            lines.append(figures + lead + harmless(point.text))
-            if point.other_wordings:
-                stem = "│ " if branch.children else "  "
-                lines.append(" " * len(figures) + below + stem + _also(point.other_wordings))
+            figures += _change(changes.get(point.id)) if changes else ""
+            lines.append(figures + lead + harmless(point.text) + "".join(f" [{tag}]" for tag in tags_of(point)))
+            stem = "│ " if branch.children else "  "
+            lines += (" " * len(figures) + below + stem + line for line in _details(point))
     return "\n".join(lines)
 
 
@@ -49,6 +58,18 @@ def _outline(branches: Sequence[Branch], indent: str | None = None) -> Iterator[
         lead, below = ("", "") if indent is None else (indent + joint, indent + rail)
         yield branch, lead, below
         yield from _outline(branch.children, below)
+
+
+def _change(change: Change | None) -> str:
+    text = f"{100 * (change.later - change.earlier):+z6.1f} {change.direction}" if change else ""
+    return f"{text:<13}"
+
+
+def _details(point: KeyPoint) -> Iterator[str]:
+    if point.description:
+        yield harmless(point.description)
+    if point.other_wordings:
+        yield _also(point.other_wordings)
 
 
 def _also(wordings: Sequence[str]) -> str:

@@ -11,6 +11,8 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from kpa.estimates.changes import obstacle
+from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order
@@ -40,7 +42,7 @@ def write(summary: Result, path: Path) -> None:
     """What passes Excel's limits is left out, and said in a warning and on the last sheet."""
     book = _Book(path)
     book.key_points(summary)
-    if summary.settings.compare_by is not None:
+    if summary.settings.compared_columns:
         book.table("Comparison", sheets.comparison(summary))
     book.coded(summary)
     losses = [f"{loss.format(count)} The CSV files have everything." for loss, count in book.losses.items() if count]
@@ -59,6 +61,7 @@ def _explanation(summary: Result) -> Iterator[str]:
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."
+    yield from filter(None, [obstacle(summary), *(groups.note for groups in groups_of(summary))])
 
 
 class _Book(Workbook):

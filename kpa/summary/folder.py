@@ -21,7 +21,7 @@ def save(summary: Result, out: Path) -> None:
         write_files(summary, scratch)
 
 
-def write_files(summary: Result, folder: Path) -> None:
+def write_files(summary: Result, folder: Path, part: page.Part | None = None) -> None:
     """Write every file of a summary straight into a folder."""
     from kpa.report import workbook
 
@@ -31,7 +31,7 @@ def write_files(summary: Result, folder: Path) -> None:
         "unmatched.csv": sheets.unmatched,
         "coded.csv": sheets.coded,
     }
-    if summary.settings.compare_by is not None:
+    if summary.settings.compared_columns:
         tables[COMPARISON] = sheets.comparison
     storage.write(summary, folder / storage.FILE_NAME)
     for name, make in tables.items():
@@ -42,4 +42,4 @@ def write_files(summary: Result, folder: Path) -> None:
         from kpa.report import spss
 
         spss.write(summary, folder / SPSS)
-    (folder / REPORT).write_text(page.render(summary), encoding="utf-8", errors="replace")
+    (folder / REPORT).write_text(page.render(summary, part), encoding="utf-8", errors="replace")

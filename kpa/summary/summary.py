@@ -63,7 +63,7 @@ class Summary(Result):
         return sheets.coded(self).frame()
 
     def comparison_frame(self) -> "DataFrame":
-        """Each key point's share in each group of `compare_by`, with its interval and test."""
+        """Each key point's share in each group of each `compare_by` column, with its interval and test."""
         return sheets.comparison(self).frame()
 
     def __str__(self) -> str:

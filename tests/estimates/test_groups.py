@@ -1,84 +1,21 @@
-import numpy as np
+from datetime import date, timedelta
+
 import pytest
-from scipy import stats
 
 from kpa.errors import KpaError
-from kpa.estimates.groups import MAX_GROUPS, compare, read_groups
-from kpa.estimates.shares import read_weights
-from kpa.frame.records import KeyPoint
-from tests.handmade import summary_of, town
+from kpa.estimates.groups import MAX_GROUPS, read_compared, read_groups, with_compared_columns
+from kpa.frame.settings import Settings
+from kpa.tables.table import Table
+
+UNCLEAR = ["01/02/2024", "03/04/2024"]
 
 
-def survey(hits_and_sizes, weights=None):
-    """One key point, which the first `hits` comments of each group match."""
-    rows = [{"text": {0: float(row < hits)}} for hits, size in hits_and_sizes for row in range(size)]
-    groups = [str(group) for group, (_, size) in enumerate(hits_and_sizes) for _ in range(size)]
-    columns = {"group": groups, "weight": list(map(str, weights or [1] * len(rows)))}
-    return summary_of(rows, [KeyPoint(0, "point")], columns, compare_by="group", weight_column="weight")
+def days(count):
+    return [str(date(2023, 11, 20) + timedelta(day)) for day in range(count)]
 
 
-def test_a_share_is_of_the_groups_comments_and_counts_the_subtree():
-    frame = town(compare_by="YEAR").comparison_frame().query("key_point_id == 1")
-    assert frame[["group", "subtree_comments", "base", "share"]].to_numpy().tolist() == [
-        ["2024", 2, 2, 1.0],
-        ["2025", 1, 4, 0.25],
-    ]
-
-
-@pytest.mark.parametrize("hits", [0, 7, 40])
-def test_intervals_and_tests_equal_scipys(hits):
-    first = compare(survey([(hits, 40), (20, 50), (5, 10)]))[0]
-    table = [[hits, 40 - hits], [25, 35]]
-    tails = [stats.fisher_exact(table, alternative=side).pvalue for side in ("less", "greater")]
-    assert (first.low, first.high) == pytest.approx(stats.binomtest(hits, 40).proportion_ci(method="wilson"))
-    assert first.p_value == pytest.approx(2 * min(tails))
-
-
-def test_a_clear_difference_is_marked_both_ways():
-    assert [share.difference for share in compare(survey([(40, 100), (10, 100)]))] == ["higher", "lower"]
-
-
-def test_a_difference_that_many_tests_would_give_by_chance_is_not_marked():
-    first = compare(survey([(30, 100)] + [(20, 100)] * 19))[0]
-    assert first.p_value < 0.05 < first.adjusted_p_value
-    assert not first.difference
-
-
-def test_a_lone_group_differs_from_nothing():
-    (share,) = compare(survey([(3, 10)]))
-    assert (share.p_value, share.difference) == (1, "")
-
-
-def test_weights_change_shares_but_not_counts():
-    summary = town(weight_column="weight")
-    traffic = summary.key_points_frame().iloc[0]
-    assert (traffic["subtree_comments"], traffic["subtree_share"]) == (3, 5 / 8)
-    assert "Shares are of 6 comments, weighted by weight" in str(summary)
-
-
-def test_unequal_weights_lower_the_effective_base():
-    first = compare(survey([(1, 4), (1, 4)], [3, 1, 1, 1] * 2))[0]
-    assert (first.share, first.base, first.effective_base) == (0.5, 4, 3)
-
-
-def test_the_scale_of_weights_does_not_matter():
-    plain, scaled = (compare(survey([(4, 10), (1, 10)], [weight] * 20))[0] for weight in (1, 5000))
-    assert (scaled.low, scaled.high, scaled.p_value) == pytest.approx((plain.low, plain.high, plain.p_value))
-
-
-def test_weights_may_have_a_decimal_comma():
-    np.testing.assert_array_equal(read_weights([" 0,5", "1,250", "0"], "w"), [0.5, 1.25, 0])
-
-
-@pytest.mark.parametrize("bad", ["", "heavy", "-1", "nan", "inf", "1,250"])
-def test_a_bad_weight_is_refused_with_its_row(bad):
-    with pytest.raises(KpaError, match=f"data row 2 of column 'w' is '{bad}'"):
-        read_weights(["1", bad], "w")
-
-
-def test_weights_that_are_all_zero_are_refused():
-    with pytest.raises(KpaError, match="Every weight"):
-        read_weights(["0", "0"], "w")
+def checked(columns, **settings):
+    return with_compared_columns(Settings(text_column="text", **settings), Table({"text": [], **columns}))
 
 
 def test_groups_ignore_case_and_spacing_and_sort_naturally():
@@ -92,6 +29,74 @@ def test_a_column_of_ids_is_no_grouping():
         read_groups(list(map(str, range(MAX_GROUPS + 1))), "id")
 
 
-def test_a_comparison_needs_groups():
-    with pytest.raises(KpaError, match="--compare-by"):
-        town().comparison_frame()
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [
+        (days(2), ("2023-11-20", "2023-11-21")),
+        (days(50), ("2023-11", "2023-12", "2024-01")),
+        (days(400), ("2023 Q4", "2024 Q1", "2024 Q2", "2024 Q3", "2024 Q4")),
+        (days(1200), ("2023", "2024", "2025", "2026", "2027")),
+        (["1/1/2017 0:00", "1/1/2016 0:00"], ("2016", "2017")),
+        (["Q1 2025", "Q4 2024", ""], ("2024 Q4", "2025 Q1", "(blank)")),
+        (["Feb 2025", "Jan 2025", "Dec 2024"], ("2024-12", "2025-01", "2025-02")),
+        (["01/02/2024", "13/03/2024"], ("2024-02", "2024-03")),
+        (["01/02/2024", "03/13/2024"], ("2024-01", "2024-03")),
+    ],
+)
+def test_dates_find_their_own_period_and_come_in_order_of_time(values, names):
+    groups = read_compared(values, "sent")
+    assert (groups.names, groups.note) == (names, "")
+
+
+def test_a_period_or_an_order_can_be_asked_for():
+    assert read_compared(days(50), "sent", "quarter").names == ("2023 Q4", "2024 Q1")
+    assert read_compared(UNCLEAR, "sent", "month", "dmy").names == ("2024-02", "2024-04")
+    assert read_compared(UNCLEAR, "sent", "month", "mdy").names == ("2024-01", "2024-03")
+    assert read_compared(["2024", "2025"], "year", "month").names == ("2024", "2025")
+    assert read_compared(days(50), "sent", "none").names == tuple(days(50))
+
+
+@pytest.mark.parametrize("values", [UNCLEAR, ["13/01/2024", "02/13/2024"]], ids=["either", "both"])
+def test_day_or_month_first_is_never_guessed(values, caplog):
+    assert set(read_compared(values, "sent").names) == set(values)
+    checked({"sent": values}, compare_by="sent")
+    assert "--date-order" in caplog.text
+    with pytest.raises(KpaError, match=r"such as \d\d/\d\d/2024.*--date-order"):
+        read_compared(values, "sent", "month")
+
+
+def test_the_order_is_not_asked_for_where_it_changes_nothing():
+    assert read_compared([*UNCLEAR, "05/06/2025"], "sent", "year").names == ("2024", "2025")
+
+
+def test_bare_numbers_are_dates_only_when_a_period_is_asked_for():
+    values = ["1651071094558", "1654041600", "20220704"]
+    assert not read_compared(values, "id").periods
+    assert read_compared(values, "sent", "month").names == ("2022-04", "2022-06", "2022-07")
+    assert not read_compared([*map(str, range(2000, 2020)), "2600"], "postcode").periods
+
+
+def test_a_cell_that_is_no_date_keeps_its_group_and_is_noted():
+    groups = read_compared(["2024-02-31", *days(20)], "sent")
+    assert groups.names == ("2023-11", "2023-12", "2024-02-31")
+    assert set(groups.times) == {"2023-11", "2023-12"}
+    assert "no date in 1 of its cells, such as '2024-02-31'" in groups.note
+
+
+def test_one_column_stays_a_string_and_several_get_their_real_names():
+    columns = {"Ward": ["a"], "Age": ["b"]}
+    assert checked(columns, compare_by=["ward", "WARD"]).compare_by == "Ward"
+    assert checked(columns, compare_by=["age", "ward"]).compare_by == ("Age", "Ward")
+    assert checked(columns).compare_by is None
+
+
+def test_what_the_whole_file_shows_of_its_dates_is_settled_for_its_parts():
+    settings = checked({"sent": [*UNCLEAR, "13/03/2024"]}, compare_by="sent")
+    assert (settings.period, settings.date_order) == ("month", "dmy")
+
+
+def test_a_period_needs_dates_and_the_comments_are_no_groups():
+    with pytest.raises(KpaError, match="needs a column of dates"):
+        checked({"ward": ["a"]}, compare_by="ward", period="month")
+    with pytest.raises(KpaError, match="holds the comments"):
+        checked({}, compare_by="text")

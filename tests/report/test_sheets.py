@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import pytest
+
 from kpa.frame.records import KeyPoint
-from tests.handmade import summary_of, town
+from tests.handmade import second_wave, summary_of, town
 
 
 def test_every_input_row_is_coded_by_subtree_after_the_users_columns():
@@ -26,3 +28,10 @@ def test_matches_and_comparisons_name_the_code():
     summary = town(compare_by="year")
     for frame in (summary.matches_frame(), summary.comparison_frame()):
         assert set(zip(frame["key_point_id"], frame["code"], strict=True)) == {(0, "K1"), (1, "K2"), (2, "K3")}
+
+
+def test_key_points_have_their_change_only_where_there_is_an_earlier_wave():
+    frame = second_wave().key_points_frame()
+    assert list(frame["change"]) == pytest.approx([0.3, 0.05, float("nan"), -0.25], nan_ok=True)
+    assert list(frame["change_direction"]) == ["rose", "", "", "fell"]
+    assert "change" not in town().key_points_frame()

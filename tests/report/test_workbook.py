@@ -57,7 +57,8 @@ def test_what_passes_excels_limits_is_said(book_of, monkeypatch, caplog):
         assert loss in notes and loss in caplog.text
 
 
-def test_columns_beyond_excels_last_are_said(book_of, caplog):
+def test_columns_beyond_excels_last_are_said(book_of, monkeypatch, caplog):
+    monkeypatch.setattr(workbook, "MAX_COLUMNS", 30)
     summary = summary_of([{"a": {0: 1}}], [KeyPoint(0, "a")], {f"c{n}": [""] for n in range(workbook.MAX_COLUMNS)})
     assert book_of(summary)["Coded rows"].max_column == workbook.MAX_COLUMNS
     assert "lacks its last 4 columns" in caplog.text

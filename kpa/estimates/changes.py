@@ -1,0 +1,80 @@
+"""Whether a key point rose or fell: since the earlier wave, or from the first period to the last."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from kpa.estimates.comparison import GroupShare
+from kpa.estimates.shares import Population
+from kpa.estimates.significance import FALSE_DISCOVERY_RATE, corrected, effective_size, fisher_test
+from kpa.frame.result import Result, own_rows
+from kpa.frame.tree import in_tree_order
+
+
+@dataclass(frozen=True)
+class Change:
+    """The share of a key point's subtree, then and now."""
+
+    earlier: float
+    later: float
+    adjusted_p_value: float
+
+    @property
+    def direction(self) -> str:
+        """`rose` or `fell`, or nothing where chance would explain the change."""
+        if self.adjusted_p_value > FALSE_DISCOVERY_RATE:
+            return ""
+        return "rose" if self.later > self.earlier else "fell"
+
+
+def since_earlier_wave(summary: Result) -> dict[int, Change]:
+    """By id, for each key point whose subtree both waves counted alike. New points are left out on both sides."""
+    wave = summary.earlier_wave
+    if wave is None or obstacle(summary):
+        return {}
+    counted = {point.id: point.code for point in summary.key_points if point.code in wave.rows}
+    then = [set(wave.rows.get(point.code, ())) for point in summary.key_points]
+    now = [rows if id_ in counted else set() for id_, rows in enumerate(own_rows(summary))]
+    comparable = [point.id in counted or point.is_new for point in summary.key_points]
+    for point in reversed(in_tree_order(summary.key_points)):
+        if (parent := point.parent_id) is not None:
+            then[parent] |= then[point.id]
+            now[parent] |= now[point.id]
+            comparable[parent] &= comparable[point.id]
+    earlier, later = Population(np.array(wave.weights), len(wave.weights), None), Population.of(summary)
+    shares = {id_: (earlier.share(then[id_]), later.share(now[id_])) for id_ in counted if comparable[id_]}
+    return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))
+
+
+def obstacle(summary: Result) -> str:
+    """Why nothing can be compared with the earlier wave that a summary has, if that is so."""
+    wave = summary.earlier_wave
+    if wave is None:
+        return ""
+    if wave.threshold != summary.threshold:
+        return (
+            f"No change since the earlier wave is shown, as it was counted at the threshold {wave.threshold:.6g} "
+            f"and this one at {summary.threshold:.6g}."
+        )
+    if not (any(wave.weights) and Population.of(summary).weights.any()):
+        return "No change since the earlier wave is shown, as one of the two has no comments."
+    return ""
+
+
+def first_to_last(shares: Iterable[GroupShare], times: Mapping[str, int]) -> dict[int, Change]:
+    """By id, from the earliest of the periods that have comments to the latest."""
+    cells = {(times[share.group], share.key_point_id): share for share in shares if share.group in times}
+    (first, one), (last, _) = min(cells, default=(0, 0)), max(cells, default=(0, 0))
+    if first == last:
+        return {}
+    pairs = {id_: (cells[first, id_].share, cell.share) for (time, id_), cell in cells.items() if time == last}
+    return _tested(pairs, cells[first, one].effective_base, cells[last, one].effective_base)
+
+
+def _tested(shares: Mapping[int, tuple[float, float]], earlier_size: float, later_size: float) -> dict[int, Change]:
+    if not shares:
+        return {}
+    earlier, later = np.array(list(shares.values())).clip(0, 1).T
+    adjusted = corrected(fisher_test(later, later_size, earlier, earlier_size)).tolist()
+    return {id_: Change(*pair, p_value) for (id_, pair), p_value in zip(shares.items(), adjusted, strict=True)}

@@ -1,0 +1,68 @@
+"""The charts of a comparison, as the figures that a template draws."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from kpa.estimates.changes import Change, first_to_last
+from kpa.estimates.comparison import GroupShare, compare
+from kpa.estimates.groups import Groups
+from kpa.frame.records import KeyPoint
+from kpa.frame.result import Result
+
+_LEADING_CHARTS = 6
+_AXIS_STEP = 0.05
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One key point's share in each group."""
+
+    key_point: KeyPoint
+    shares: list[GroupShare]
+    change: Change | None  # from the first period to the last
+
+    @property
+    def differs(self) -> bool:
+        return any(share.difference for share in self.shares)
+
+    @property
+    def direction(self) -> str:
+        return self.change.direction if self.change else ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The charts of one column, on one scale."""
+
+    groups: Groups
+    leading: list[Chart]
+    others: list[Chart]
+    axis: float  # the share at its end
+    timeline: dict[str, float]  # each period's place from 0 to 1; empty unless there is a trend to draw
+
+
+def comparison_of(summary: Result, groups: Groups) -> Comparison:
+    """Charts with a change or a difference lead, and then the largest roots."""
+    shares, times = compare(summary, groups), groups.times
+    changes, by_key_point = first_to_last(shares, times), defaultdict(list)
+    for share in shares:
+        by_key_point[share.key_point_id].append(share)
+    charts = [Chart(summary.key_points[id_], cells, changes.get(id_)) for id_, cells in by_key_point.items()]
+    charts.sort(key=_interest)
+    leading = max(sum(bool(chart.direction or chart.differs) for chart in charts), _LEADING_CHARTS)
+    # The wide interval of a tiny group is cut off at the edge, since it would squeeze all the others.
+    reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
+    axis = max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP
+    timeline = _spread({share.group: times[share.group] for share in shares if share.group in times}) if changes else {}
+    return Comparison(groups, charts[:leading], charts[leading:], axis, timeline)
+
+
+def _interest(chart: Chart) -> tuple[bool, bool, bool, int]:
+    point = chart.key_point
+    return not chart.direction, not chart.differs, point.parent_id is not None, -point.subtree_comments
+
+
+def _spread(times: dict[str, int]) -> dict[str, float]:
+    first, last = min(times.values()), max(times.values())
+    return {name: (time - first) / (last - first) for name, time in times.items()}

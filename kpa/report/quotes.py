@@ -1,0 +1,73 @@
+"""A typical quote for each root.
+
+The best score is no guide: a sentence can share a key point's rare word and say the opposite. So of the better
+half of its matches, the quote is the one whose words are most like those of the rest.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import TypeVar
+
+from kpa.estimates.groups import Groups
+from kpa.frame.records import KeyPoint, Match, Span
+from kpa.frame.result import Result
+from kpa.text.words import words_of
+
+_LENGTHS = range(35, 200)  # long enough to add to its key point, short enough to take in at a glance
+_SAMPLE = 2000  # sentences to count words in
+
+AnySpan = TypeVar("AnySpan", Match, Span)
+
+
+def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, list[Match]]:
+    """By id, the most typical first, then the most typical for each other combination of groups that has one."""
+
+    def text(span: Match | Span) -> str:
+        return summary.texts[span.row][span.start : span.end]
+
+    everywhere = [set(words_of(text(span))) for span in _sample(summary.sentences)]
+    frequency = Counter(word for found in everywhere for word in found)
+    own, best = defaultdict(list), dict[tuple[int, int], float]()
+    for match in sorted(summary.matches, key=lambda match: (match.score, text(match))):
+        own[match.key_point_id].append(match)
+        best[match.row, match.start] = match.score
+
+    def ranked(point: KeyPoint) -> list[Match]:
+        """A sentence that is closer to another key point is chiefly about that, and capitals are hard to read."""
+        words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
+        likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
+        middle = median(match.score for match in words)
+        ranks = {
+            m: (m.score >= middle, m.score == best[m.row, m.start], not text(m).isupper(), likeness(words[m]), m.score)
+            for m in words
+            if m.end - m.start in _LENGTHS and m.row != point.source_row
+        }
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)
+
+    roots = (point for point in summary.key_points if point.parent_id is None and own[point.id])
+    return {point.id: _first_of_each_group(ranked(point), groupings) for point in roots}
+
+
+def _first_of_each_group(matches: Sequence[Match], groupings: Sequence[Groups]) -> list[Match]:
+    firsts: dict[tuple[int, ...], Match] = {}
+    for match in matches:
+        firsts.setdefault(tuple(groups.of_row[match.row] for groups in groupings), match)
+    return list(firsts.values())
+
+
+def _likeness(sentences: Sequence[set[str]], rarity: Callable[[str], float]) -> Callable[[set[str]], float]:
+    """In proportion to the TF-IDF cosine between one of the sentences and the sum of the others."""
+    counts = Counter(word for sentence in sentences for word in sentence)
+    weights = {word: rarity(word) ** 2 for word in counts}
+
+    def likeness(sentence: set[str]) -> float:
+        length = math.sqrt(math.fsum(weights[word] for word in sentence))
+        return math.fsum((counts[word] - 1) * weights[word] for word in sentence) / length if length else 0.0
+
+    return likeness
+
+
+def _sample(spans: Sequence[AnySpan]) -> Sequence[AnySpan]:
+    return spans[:: len(spans) // _SAMPLE + 1]

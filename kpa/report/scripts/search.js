@@ -1,0 +1,36 @@
+// Whole words and "quoted phrases", whatever their case and accents. A * stands for the rest of a word.
+const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
+// These scripts put no space between words, or none before a word's ending.
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
+const WORD_PART = `(?:(?![${UNSPACED.map((script) => String.raw`\p{scx=${script}}`).join("")}])${LETTER})`;
+const BOUNDARY = `(?:(?<!${WORD_PART})|(?!${WORD_PART}))`;
+const GAP = String.raw`[^\p{L}\p{N}\p{M}]+`;
+
+export const fold = (text) =>
+  text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[‘’]/g, "'").replaceAll("ς", "σ");
+
+function termPattern(term) {
+  const literal = (word) => word.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, `${WORD_PART}*`);
+  return BOUNDARY + term.trim().split(/\s+/).map(literal).join(GAP) + BOUNDARY;
+}
+
+/** Null for a query that asks for nothing. */
+export function searchFor(query) {
+  const pieces = fold(query).split(/["“”„«»]/);
+  const terms = pieces.flatMap((piece, place) => (place % 2 ? [piece] : piece.split(/\s+/)));
+  const patterns = terms.filter((term) => /[^\s*]/.test(term)).map((term) => new RegExp(termPattern(term), "gu"));
+  if (!patterns.length) return null;
+  return {
+    label: pieces.length > 1 ? query : `“${query}”`,
+    finds: (folded) => patterns.every((pattern) => folded.search(pattern) >= 0),
+    spansIn: (text) => foundSpans(patterns, text),
+  };
+}
+
+/** As `[start, end]` in the text's code points, which folding may drop or multiply. */
+function foundSpans(patterns, text) {
+  const pieces = Array.from(text, fold);
+  const origins = [...pieces.flatMap((piece, place) => Array(piece.length).fill(place)), pieces.length];
+  const found = patterns.flatMap((pattern) => [...pieces.join("").matchAll(pattern)]);
+  return found.map(({ index, 0: words }) => [origins[index], origins[index + words.length]]);
+}

@@ -1,0 +1,30 @@
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kpa.estimates.dates import Moment, read_date, without_time
+
+SPELLINGS = [
+    *("2024-03-15", "2024/3/15", "2024-03-15T23:59:59.123Z", "2024-03-15 08:00:00+05:30", "2024年3月15日"),
+    *("15/03/2024 9:05 PM", "15.3.2024", "15.03.24", "15-Mar-24", "15th March 2024", "March 15, 2024 at 3:45 PM (GMT)"),
+    *("Fri Mar 15 07:51:34 PDT 2024", "Fri, 15 Mar 2024 10:00:00 -0700"),
+]
+
+
+@pytest.mark.parametrize("cell", SPELLINGS)
+def test_a_date_is_read_as_exports_spell_it(cell):
+    assert read_date(without_time(cell), "dmy") == Moment(date(2024, 3, 15))
+
+
+@pytest.mark.parametrize("cell", ["May", "Ward 12", "18-24", "1.2.10", "4/10", "15 March", "2024-13-01", "12:30"])
+def test_other_values_are_no_dates(cell):
+    assert read_date(without_time(cell), "dmy") is None
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*"0123/-.: ,TQ", "2024", "99999999999", "Mar", "PM", "²", "٣"]), max_size=9))
+def test_no_cell_makes_the_reading_fail(pieces):
+    found = read_date(without_time("".join(pieces)), "mdy")
+    assert found is None or isinstance(found.start, date)
