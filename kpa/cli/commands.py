@@ -4,30 +4,33 @@ import argparse
 import io
 import logging
 import sys
-from collections.abc import Sequence
-from dataclasses import fields
-from importlib.metadata import version
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kpa.cli.sharing import add_commands
 from kpa.errors import exit_on_error
-from kpa.frame.settings import STRICTNESSES, Settings
 from kpa.runtime.processes import is_main_process
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    options = vars(_parser().parse_args(argv))
-    logger = logging.getLogger("kpa")
-    logger.handlers = [logging.StreamHandler()]
-    logger.setLevel(logging.INFO if is_main_process() and not options.get("quiet") else logging.ERROR)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    with exit_on_error():
+    with exit_on_error():  # the slower imports come inside it, so that an early Ctrl-C ends cleanly too
+        options = vars(_parser().parse_args(argv))
+        logger = logging.getLogger("kpa")
+        logger.handlers = [logging.StreamHandler()]
+        level = logging.WARNING if options.get("quiet") else logging.INFO
+        logger.setLevel(level if is_main_process() else logging.ERROR)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         options.pop("command")(**options)
 
 
 def _parser() -> argparse.ArgumentParser:
+    from dataclasses import fields
+    from importlib.metadata import version
+
+    from kpa.frame.settings import STRICTNESSES, Settings
+
     parser = argparse.ArgumentParser(prog="kpa", description="From comments to a counted tree of key points.")
     parser.add_argument("--version", action="version", version=version("kpa"))
     commands = parser.add_subparsers(required=True, title="commands")
@@ -38,14 +41,14 @@ def _parser() -> argparse.ArgumentParser:
         return subparser
 
     summarize = add("summarize", _summarize)
-    summarize.add_argument("file", help="CSV, TSV, xlsx, JSON, JSON Lines, Parquet or text; - for standard input")
+    summarize.add_argument("file", help="CSV, a workbook, SPSS, JSON, Parquet or text; - for standard input")
     summarize.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     for setting in fields(Settings):
         shown = f" (default: {setting.default})" if setting.default else ""
         details: dict[str, Any] = {**setting.metadata, "help": setting.metadata["help"] + shown}
         summarize.add_argument("--" + setting.name.replace("_", "-"), **details)
     summarize.add_argument("--split-by", metavar="COLUMN", help="one summary for each value of this column")
-    summarize.add_argument("--quiet", action="store_true", help="show no progress")
+    summarize.add_argument("--quiet", action="store_true", help="show no progress; warnings stay")
 
     rethreshold = add("rethreshold", _rethreshold)
     rethreshold.add_argument("folder", type=Path, help="a folder that kpa summarize wrote")
@@ -57,22 +60,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _summarize(file: str, out: Path, quiet: bool, **options: Any) -> None:
+def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None, **options: Any) -> None:
     """Summarise a file of comments."""
     from kpa.pipeline.summarize import run
-    from kpa.summary.split import save_split
-    from kpa.tables.staging import check_writable
+    from kpa.summary.folder import FILES
+    from kpa.tables.staging import check_input_stays, check_writable
 
     check_writable(out)
-    result = run(file, progress=not quiet, shared=True, **options)
+    check_input_stays(file, out, FILES)
+    columns = text_column[0] if text_column and len(text_column) == 1 else text_column
+    result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():
         return
     if isinstance(result, dict):
-        save_split(result, options["split_by"], out)
-        for value, summary in result.items():
-            print(f"\n{options['split_by']}: {value!r}")
-            _show(summary)
-        print(f"Open {out / 'index.html'}", file=sys.stderr)
+        _save_and_show_parts(result, options["split_by"], file, out)
     else:
         _save_and_show(result, out)
 
@@ -84,13 +85,33 @@ def _rethreshold(folder: Path, out: Path, strictness: str | float) -> None:
     _save_and_show(Summary.load(folder).rethreshold(strictness), out)
 
 
-def _show(summary: Any) -> None:
+def _show(summary: Any, said: Collection[str] = ()) -> None:
     print(summary, flush=True)
     for note in summary.notes:
-        print(f"note: {note}", file=sys.stderr)
+        if note not in said:
+            print(f"note: {note}", file=sys.stderr)
 
 
 def _save_and_show(summary: Any, out: Path) -> None:
     summary.save(out)
     _show(summary)
     print(f"\nOpen {out / 'report.html'}", file=sys.stderr)
+
+
+def _save_and_show_parts(summaries: Mapping[str, Any], split_by: str | None, file: str, out: Path) -> None:
+    from kpa.summary.folder import FILES
+    from kpa.summary.split import INDEX, folder_names, save_split
+    from kpa.tables.staging import check_input_stays
+
+    has_questions = len({summary.settings.text_column for summary in summaries.values()}) > 1
+    heading = " and ".join(filter(None, ["question" if has_questions else None, split_by])) or "question"
+    folders = folder_names(summaries).values()
+    check_input_stays(file, out, [INDEX, *(f"{folder}/{name}" for folder in folders for name in FILES)])
+    save_split(summaries, heading, out)
+    first, *others = summaries.values()
+    common = [note for note in first.notes if all(note in other.notes for other in others)]
+    for name, summary in summaries.items():
+        question = summary.settings.question if has_questions else None
+        print(f"\n{heading}: {name!r}" + (f", {question!r}" if question and question not in name else ""))
+        _show(summary, said=common)
+    print("", *(f"note: {note}" for note in common), f"Open {out / INDEX}", sep="\n", file=sys.stderr)

@@ -1,53 +1,162 @@
 """Sides as a column gives them: ratings, or stances in words."""
 
-import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import mean
 
-from kpa.coding.sides import NEGATIVE, POSITIVE
+from kpa.coding.rating_cells import Cell, is_placeholder, read_cell
+from kpa.coding.rating_scales import Scale, guessed_scale, missing_codes, scale_to, stated_scale
+from kpa.coding.sides import NEGATIVE, NEUTRAL, POSITIVE
 from kpa.errors import KpaError
 from kpa.tables.table import Table, fold
+from kpa.text.non_answers import NonAnswers
 
-SIDE_COLUMNS = ("stance", "rating", "stars", "sentiment")  # used without being asked for
+STANCE = "stance"
+SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
 MAX_NAMED_SIDES = 5
-_SCALE_MIDDLES = {1: 0.5, 5: 3, 10: 5.5, 100: 50}  # by the top of the scale
+LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
+_SHOWN_VALUES = 5
 
 
-def find_side_column(table: Table) -> str | None:
+@dataclass(frozen=True)
+class Ratings:
+    """How a column is read."""
+
+    column: str
+    cells: Sequence[str]  # of every row, in lower case
+    side_of: Mapping[str, str | None]  # None for the middle of the scale; a cell that is no rating is absent
+    scale: Scale | None = None  # where the cells are numbers
+    is_guess: bool = False  # whether nothing but custom says which end is best
+    remark: str = ""  # what the comments say about the reading
+
+    @property
+    def sides(self) -> list[str | None]:
+        """Of every row. A blank, or the middle of the scale, has none."""
+        return [self.side_of.get(cell) for cell in self.cells]
+
+    def reversed(self) -> "Ratings":
+        other = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
+        side_of = {cell: other.get(side or "") for cell, side in self.side_of.items()}
+        return replace(self, side_of=side_of, scale=self.scale and self.scale.reversed())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The reading, unless every value is simply its own side, and the cells that were taken for blanks."""
+        blanks = [cell for cell in self.cells if cell and cell not in self.side_of]
+        notes = {
+            f"Column {self.column!r} is read as {self._reading()}. {self.remark}If that is wrong, state the scale "
+            "from worst to best with --rating-scale.": any(cell != side for cell, side in self.side_of.items()),
+            f"Column {self.column!r} holds no rating in {len(blanks):,} of its rows ({_some(blanks)}), "
+            "which count as blank.": blanks,
+        }
+        return tuple(note for note, applies in notes.items() if applies)
+
+    def _reading(self) -> str:
+        if scale := self.scale:
+            better, worse = ("above", "below") if scale.best > scale.worst else ("below", "above")
+            ends = f"a scale from {scale.worst:g} (worst) to {scale.best:g} (best)"
+            return f"{ends}: positive {better} {scale.middle:g}, and negative {worse}"
+        levels = {side: [cell for cell in self.side_of if self.side_of[cell] == side] for side in self.side_of.values()}
+        return "; ".join(sorted(f"{side or 'no side'} for {_some(cells)}" for side, cells in levels.items()))
+
+
+def find_side_column(table: Table, scale: str | None = None) -> str | None:
     """A column whose name and values both say that it holds sides."""
     for column in table.columns:
         if fold(column) in SIDE_COLUMNS:
             try:
-                if len(set(read_sides(table.columns[column], column)) - {None}) > 1:
+                if scale or len(set(read_ratings(table.columns[column], column).side_of.values()) - {None}) > 1:
                     return column
             except KpaError:
                 continue
     return None
 
 
-def read_sides(values: Sequence[str], column: str) -> list[str | None]:
-    """Numbers are positive above the middle of their scale and negative below; words name their own sides.
+def read_ratings(values: Sequence[str], column: str, scale: str | None = None) -> Ratings:
+    """Ratings fall on two sides, by `scale` if the user states one. Other words name their own sides."""
+    folded = {value: fold(value) for value in set(values)}
+    cells = [folded[value] for value in values]
+    counts = Counter(filter(None, cells))
+    stated = None if scale is None else stated_scale(scale)
+    read = {text: cell for text in counts if (cell := read_cell(text))}
+    if isinstance(stated, list):
+        places = Scale(0, len(stated) - 1)
+        levels = {fold(level): places.side(place) for place, level in enumerate(stated) if fold(level) in counts}
+        ratings = Ratings(column, cells, levels)
+    elif stated or _are_ratings(read, counts):
+        ratings = _rated(Ratings(column, cells, {}), read, counts, stated)
+    else:
+        ratings = Ratings(column, cells, _stances(counts, column))
+    if stated and counts and not ratings.side_of:
+        raise KpaError(f"No value of column {column!r} is on --rating-scale {scale}. It holds {_some(counts)}.")
+    return ratings
 
-    A blank, or the middle itself, gives None.
-    """
-    cells = [fold(value) for value in values]
-    try:
-        numbers = {cell: _number(cell) for cell in set(cells) if cell}
-    except ValueError:
-        if len(set(cells) - {""}) > MAX_NAMED_SIDES:
-            raise KpaError(
-                f"Column {column!r} holds neither ratings nor at most {MAX_NAMED_SIDES} stances. "
-                "Name another with --side-column, or use --split-by."
-            ) from None
-        return [cell or None for cell in cells]
-    low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
-    middle = 0 if low < 0 else next((at for top, at in _SCALE_MIDDLES.items() if high <= top), (low + high) / 2)
-    sides = {cell: POSITIVE if number > middle else NEGATIVE for cell, number in numbers.items() if number != middle}
-    return [sides.get(cell) for cell in cells]
+
+def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
+    non_answers = NonAnswers()
+    readable = sum(counts[text] for text in read)
+    others = [text for text in counts if text not in read and not is_placeholder(text)]
+    if all(cell.number is None for cell in read.values()):
+        # One unknown word among few may be a side of its own, as "for" and "against" are beside "neutral".
+        has_sides = any(cell.side != NEUTRAL for cell in read.values())
+        if not has_sides or (len(counts) <= MAX_NAMED_SIDES and any(text not in non_answers for text in others)):
+            return False
+    unknown = [counts[text] for text in others if text not in non_answers]
+    is_one_filler = len(unknown) == 1 and unknown[0] <= readable  # such as "Did not use it"
+    return is_one_filler or readable >= LEAST_READABLE * (readable + sum(unknown))
 
 
-def _number(cell: str) -> float:
-    """Also reads "4,5", "4/5" and "4 stars"."""
-    number = float(cell.replace(",", ".").replace("/", " ").split()[0] if cell.strip("/") else cell)
-    if not math.isfinite(number):
-        raise ValueError(cell)
-    return number
+def _stances(counts: Counter[str], column: str) -> dict[str, str | None]:
+    names = [text for text in counts if not is_placeholder(text)]
+    if len(names) > MAX_NAMED_SIDES:
+        raise KpaError(
+            f"Column {column!r} holds neither ratings nor at most {MAX_NAMED_SIDES} stances. Name another with "
+            "--side-column, list its levels from worst to best with --rating-scale, or use --split-by."
+        )
+    return {name: name for name in names}
+
+
+def _rated(ratings: Ratings, read: Mapping[str, Cell], counts: Counter[str], stated: Scale | None) -> Ratings:
+    words = {text: None if cell.side == NEUTRAL else cell.side for text, cell in read.items() if cell.number is None}
+    numbers = {text: cell.number for text, cell in read.items() if cell.number is not None}
+    seen = Counter(number for text, number in numbers.items() for _ in range(counts[text]))
+    tops = Counter(read[text].top for text in numbers if read[text].top)
+    top = max(tops, key=lambda top: (tops[top], top), default=None)
+    if stated or top:
+        off_scale = {number for number in seen if number not in (stated or Scale(0, max(filter(None, tops))))}
+    else:
+        off_scale = missing_codes(seen)
+    numbers = {text: number for text, number in numbers.items() if number not in off_scale}
+    if not numbers:
+        return replace(ratings, side_of={} if stated else words)
+    scale = stated or (scale_to(top) if top else guessed_scale(Counter({n: seen[n] for n in numbers.values()})))
+    lean = _lean(numbers, read, scale)
+    sides = {
+        text: (scale_to(own) if not stated and (own := read[text].top) else scale).side(number)
+        for text, number in numbers.items()
+    }
+    # Being for a motion is not praise, and a scale around 0 leaves no doubt about its better end.
+    is_guess = not (stated or lean) and scale.worst >= 0 and scale.best > 1 and fold(ratings.column) != STANCE
+    ratings = replace(ratings, side_of=sides, scale=scale, is_guess=is_guess)
+    ratings = ratings.reversed() if lean < 0 and not stated else ratings
+    return replace(ratings, side_of={**ratings.side_of, **words, **({} if stated else _labelled(numbers, read))})
+
+
+def _lean(numbers: Mapping[str, float], read: Mapping[str, Cell], scale: Scale) -> float:
+    """Above 0 if labels such as "5 - Excellent" put the best at the top, below 0 if at the bottom, else 0."""
+    good, bad = (
+        mean([number for text, number in numbers.items() if read[text].side == side] or [scale.middle])
+        for side in (POSITIVE, NEGATIVE)
+    )
+    return good - bad
+
+
+def _labelled(numbers: Iterable[str], read: Mapping[str, Cell]) -> dict[str, str | None]:
+    """A label knows better than its number: "3 - Good" is praise on any scale."""
+    return {text: read[text].side for text in numbers if read[text].side in (POSITIVE, NEGATIVE)}
+
+
+def _some(cells: Iterable[str]) -> str:
+    distinct = sorted(set(cells))
+    return ", ".join(repr(cell[:40]) for cell in distinct[:_SHOWN_VALUES]) + ", ..." * (len(distinct) > _SHOWN_VALUES)

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 from kpa.errors import KpaError
 from kpa.frame.result import Result
 from kpa.tables.table import Table
+
+MAX_WEIGHT = 1e30  # far beyond any survey's, and safe to square and sum
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -28,11 +31,11 @@ class Population:
     @classmethod
     def of(cls, summary: Result) -> Population:
         column = summary.settings.weight_column
-        weights = np.ones(len(summary.texts))
+        weights, skipped = np.ones(len(summary.texts)), [skip.row for skip in summary.skipped]
         if column is not None:
             column = Table(summary.columns).find(column)
-            weights = read_weights(summary.columns[column], column)
-        weights[[skip.row for skip in summary.skipped]] = 0
+            weights = read_weights(summary.columns[column], column, skipped)
+        weights[skipped] = 0
         return cls(weights, len(summary.texts) - len(summary.skipped), column)
 
     def share(self, rows: Collection[int]) -> float:
@@ -44,21 +47,26 @@ class Population:
         return f"{self.comments:,} comments{weighted}"
 
 
-def read_weights(values: Sequence[str], column: str) -> NDArray[np.float64]:
-    """A column of survey weights as numbers. A decimal comma is read where it can mean nothing else."""
-    cells = [value.strip() for value in values]
-    decimal_comma = not any("." in cell for cell in cells) and any(
+def read_weights(values: Sequence[str], column: str, skipped: Sequence[int] = ()) -> NDArray[np.float64]:
+    """A column of survey weights as numbers. A `skipped` row needs none, and then has NaN.
+
+    A decimal comma is read where it can mean nothing else.
+    """
+    cells, needed = [value.strip() for value in values], np.ones(len(values), dtype=bool)
+    needed[list(skipped)] = False
+    decimal_comma = not any("." in cell for cell in compress(cells, needed)) and any(
         "," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells
     )
     weights = np.array([_number(cell.replace(",", ".") if decimal_comma else cell) for cell in cells])
-    if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
-        raise KpaError(
-            f"The weight in data row {bad[0] + 1} of column {column!r} is {values[bad[0]]!r}. "
-            "Give every row a number of 0 or more, written like 1.25 or 1250."
-        )
-    if not weights.any():
+    usable = (weights == 0) | ((weights >= 1 / MAX_WEIGHT) & (weights <= MAX_WEIGHT))
+    if len(bad := np.flatnonzero(needed & ~usable)):
+        way_out = "Give every comment a number of 0 or more, written like 1.25 or 1250."
+        if 0 < weights[bad[0]] < math.inf:
+            way_out = f"Scale the weights to lie between {1 / MAX_WEIGHT:g} and {MAX_WEIGHT:g}."
+        raise KpaError(f"The weight in data row {bad[0] + 1} of column {column!r} is {values[bad[0]]!r}. {way_out}")
+    if needed.any() and not weights[needed].any():
         raise KpaError(f"Every weight in column {column!r} is 0. Name another with --weight-column.")
-    return weights
+    return np.where(usable, weights, math.nan)
 
 
 def percent(share: float) -> str:

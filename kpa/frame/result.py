@@ -24,6 +24,7 @@ class Result:
     settings: Settings
     notes: tuple[str, ...] = ()  # warnings for the user
     earlier_wave: Wave | None = None
+    input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
 
     @property
     def counts(self) -> Counts:

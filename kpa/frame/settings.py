@@ -17,7 +17,9 @@ def _option(default: Any, help: str, **more: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    text_column: str | None = _option(None, "the column of comments, if several could be", metavar="COLUMN")
+    text_column: str | None = _option(
+        None, "the column of comments; repeat it to summarise several questions", action="append", metavar="COLUMN"
+    )
     key_points: tuple[str, ...] = _option(
         (), "count against these: one a line, or an edited key_points.csv", metavar="FILE"
     )
@@ -61,6 +63,13 @@ class Settings:
     )
     date_order: str = _option("auto", "how to read a date such as 01/02/25", choices=("auto", "dmy", "mdy", "ymd"))
     title: str | None = _option(None, "the report's heading, in place of the question", metavar="TEXT")
+    rating_scale: str | None = _option(
+        None, "the ratings from worst to best: 1..5, 7..1, or levels such as low,medium,high", metavar="WORST..BEST"
+    )
+    where: tuple[str, ...] = _option(
+        (), "keep only these rows, or drop them with !=; may be repeated", action="append", metavar="COLUMN=VALUE"
+    )
+    sheet: str | None = _option(None, "the sheet of a workbook, by its name or its number from 1", metavar="NAME")
 
     @property
     def compared_columns(self) -> tuple[str, ...]:

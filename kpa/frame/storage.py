@@ -71,6 +71,7 @@ def _checked(summary: Result) -> Result:
             span.row in rows and 0 <= span.start <= span.end <= len(texts[span.row])
             for span in (*pairs, *summary.sentences)
         ),
+        "its input rows are not one for each row": len(summary.input_rows) in (0, len(rows)),
         "a skipped row does not exist": all(skip.row in rows for skip in summary.skipped),
         "its model has no loose threshold": "loose" in summary.model.thresholds,
         "a row of the earlier wave does not exist": wave is None

@@ -1,17 +1,26 @@
 """The stage that turns a table into comments and their sentences. It needs no model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from kpa.coding.ratings import read_sides
+from kpa.coding.ratings import Ratings, read_ratings
+from kpa.estimates.shares import read_weights
 from kpa.frame.records import Skipped, Span
 from kpa.frame.settings import Settings
+from kpa.pipeline.columns import question_column
+from kpa.pipeline.where import select_rows
+from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table
 from kpa.text.language import main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
+
+LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
+# A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
+PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,8 @@ class Comments:
     language: str
     row_sides: Sequence[str | None] | None  # as a column gives them
     notes: tuple[str, ...] = ()
+    row_questions: Sequence[str] | None = None  # what each row answers; empty where a column of them has a gap
+    ratings: Ratings | None = None  # how `row_sides` were read from the whole file
 
     @property
     def count(self) -> int:
@@ -32,16 +43,37 @@ class Comments:
         """Each sentence's row, and its text without markup, for the models and the key points."""
         return [(span.row, clean_text(self.texts[span.row][span.start : span.end])) for span in self.sentences]
 
+    def rated(self, ratings: Ratings) -> "Comments":
+        """With the sides and the notes of this reading, in place of any earlier one's."""
+        notes = [note for note in self.notes if not (self.ratings and note in self.ratings.notes)]
+        return replace(self, ratings=ratings, row_sides=ratings.sides, notes=(*notes, *ratings.notes))
+
 
 def read_comments(table: Table, settings: Settings) -> Comments:
     """`settings` name the table's columns exactly."""
     columns = dict(table.columns)
     texts = tuple(columns.pop(str(settings.text_column)))
-    non_answers = NonAnswers(settings.non_answer)
-    language = main_language(text for text in map(clean_text, stable_sample(texts, 5000)) if text not in non_answers)
-    sentences, skipped = split_comments(texts, language, settings.non_answer)
-    row_sides = read_sides(columns[settings.side_column], settings.side_column) if settings.side_column else None
-    return Comments(texts, columns, tuple(sentences), tuple(skipped), language, row_sides)
+    selection = select_rows(table, settings.where)
+    set_aside = {row: ERROR_CELL for row, text in enumerate(texts) if is_error_cell(text)} | selection.dropped
+    comments = _comments(texts, columns, set_aside, settings)
+    comments = replace(comments, notes=(*selection.notes, *_placeholder_notes(comments)))
+    if (column := settings.side_column) and settings.sides != "never":
+        values = ["" if row in selection.dropped else cell for row, cell in enumerate(columns[column])]
+        comments = comments.rated(read_ratings(values, column, settings.rating_scale))
+    return comments
+
+
+def part_of(comments: Comments, rows: Sequence[int], settings: Settings) -> Comments:
+    """Some rows, numbered anew. They have their own language, and keep the sides that the whole file gave them."""
+    reasons = {skip.row: skip.reason for skip in comments.skipped}
+    part = _comments(
+        tuple(comments.texts[row] for row in rows),
+        {name: [cells[row] for row in rows] for name, cells in comments.columns.items()},
+        {place: reasons[row] for place, row in enumerate(rows) if row in reasons},
+        settings,
+    )
+    sides = comments.row_sides and [comments.row_sides[row] for row in rows]
+    return replace(part, row_sides=sides, notes=comments.notes)
 
 
 def split_comments(
@@ -57,3 +89,36 @@ def split_comments(
         if not spans[text]
     ]
     return sentences, skipped
+
+
+def _comments(
+    texts: tuple[str, ...], columns: dict[str, list[str]], set_aside: Mapping[int, str], settings: Settings
+) -> Comments:
+    """The rows `set_aside` are not read, and are skipped with the reasons given."""
+    read = ["" if row in set_aside else text for row, text in enumerate(texts)]
+    non_answers, sample = NonAnswers(settings.non_answer), map(clean_text, stable_sample(read, LANGUAGE_SAMPLE))
+    language = main_language(text for text in sample if text not in non_answers)
+    sentences, skipped = split_comments(read, language, settings.non_answer)
+    skipped = [Skipped(skip.row, set_aside.get(skip.row, skip.reason)) for skip in skipped]
+    if column := settings.weight_column:
+        read_weights(columns[column], column, [skip.row for skip in skipped])
+    questions = _row_questions(Table({**columns, str(settings.text_column): []}), len(texts), settings)
+    return Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
+
+
+def _row_questions(table: Table, rows: int, settings: Settings) -> list[str] | None:
+    column = question_column(table, settings.question)
+    if column is None or column == settings.text_column:
+        return [settings.question] * rows if settings.question else None
+    return [" ".join(clean_text(cell).split()) for cell in table.columns[column]]
+
+
+def _placeholder_notes(comments: Comments) -> list[str]:
+    """No list knows every form's filler, but one text that swamps all others is worth a look."""
+    counts = Counter(comments.texts[row].strip() for row in {span.row for span in comments.sentences})
+    if len(counts) < 2:
+        return []
+    (text, most), (_, next_most) = counts.most_common(2)
+    if most < max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count, PLACEHOLDER_LEAD * next_most):
+        return []
+    return [f"{most:,} comments say exactly {text[:80]!r}. If that is a placeholder, skip it with --non-answer."]

@@ -1,33 +1,39 @@
 """`summarize`: checking what the user gave, before any model is loaded, and handing it to a `Summarizer`."""
 
 import logging
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
-from kpa.coding.ratings import find_side_column, read_sides
+from kpa.coding.rating_check import checked
+from kpa.coding.sides import sentiment_probe
 from kpa.errors import KpaError
-from kpa.estimates.groups import read_groups, with_compared_columns
-from kpa.estimates.shares import read_weights
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_key_points
+from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
-from kpa.pipeline.summarizer import Summarizer
+from kpa.pipeline.options import settings_of
+from kpa.pipeline.parts import Part, split, split_rows
+from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
+from kpa.pipeline.where import blanked, select_rows
 from kpa.summary.summary import Summary
 from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
 from kpa.tables.table import Table
+from kpa.text.language import ENGLISH
 
 logger = logging.getLogger(__name__)
 
-_COLUMN_READERS = {"side_column": read_sides, "weight_column": read_weights}
+Columns = list[str] | tuple[str, ...]
 
 
 @overload
-def summarize(comments: Any, *, split_by: None = None, **options: Any) -> Summary: ...
+def summarize(comments: Any, *, split_by: None = None, text_column: str | None = None, **options: Any) -> Summary: ...
 @overload
 def summarize(comments: Any, *, split_by: str, **options: Any) -> dict[str, Summary]: ...
+@overload
+def summarize(comments: Any, *, text_column: Columns, **options: Any) -> dict[str, Summary]: ...
 def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> Summary | dict[str, Summary]:
     """Turn comments into a counted tree of key points. Their order makes no difference.
 
@@ -36,13 +42,15 @@ def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> 
             a Dataset, a dict of columns or a file's path.
         split_by: A column. The result is then a dict, with a summary for each of its values.
         **options: Any flag of `kpa summarize`, such as `max_key_points=10` or `compare_by="year"`.
+            A flag that may be repeated takes a list. With a list for `text_column`, or a survey export with several
+            open questions and no `text_column`, the result is a dict with a summary for each column.
             `key_points` takes a file, strings, or an earlier summary's key points.
             `progress=False` hides the progress bars.
     """
     result = run(comments, split_by=split_by, **options)
-    for summary in result.values() if isinstance(result, dict) else [result]:
-        for note in summary.notes:
-            logger.warning(note)
+    summaries = result.values() if isinstance(result, dict) else [result]
+    for note in dict.fromkeys(note for summary in summaries for note in summary.notes):
+        logger.warning(note)
     return result
 
 
@@ -50,6 +58,7 @@ def run(
     comments: Any,
     *,
     split_by: str | None = None,
+    text_column: str | Columns | None = None,
     key_points: KeyPointSource | None = None,
     progress: bool = True,
     shared: bool = False,
@@ -57,52 +66,64 @@ def run(
 ) -> Summary | dict[str, Summary]:
     """`summarize`, leaving the notes for the caller to show."""
     supplied = [] if key_points is None else read_key_points(key_points)
-    options = {name: _plain(value) for name, value in options.items() if value is not None}
-    own = options.get("non_answer", ())
-    options["non_answer"] = (own,) if isinstance(own, str) else tuple(own)
-    settings = Settings(key_points=tuple(point.text for point in supplied), **options)
-    settings.check()
-    is_file = isinstance(comments, str | Path)
-    table = read_table(comments, text_column=settings.text_column) if is_file else table_of(comments)
-    settings = _with_real_columns(settings, table)
-    summarizer = Summarizer(settings, supplied, progress=progress, shared=shared)
-    if split_by is None:
-        return summarizer(read_comments(table, settings))
-    summaries = {
-        value: summarizer(read_comments(part, settings), allow_few=True)
-        for value, part in _split(table, split_by).items()
-    }
+    settings = settings_of({**options, "key_points": tuple(point.text for point in supplied)})
+    is_list = isinstance(text_column, list | tuple)
+    names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
+    table = _table(comments, names, settings)
+    wholes = _read_columns(table, names, settings)
+    rows = None if split_by is None else split_rows(table, split_by, settings)
+    summarizer = Summarizer(next(iter(wholes.values())).settings, supplied, progress=progress, shared=shared)
+    wholes = _with_checked_ratings(wholes, summarizer)
+    by_column = is_list or len(wholes) > 1
+    if rows is None and not by_column:
+        return _summary(*wholes.values(), summarizer=summarizer, allow_few=False)
+    parts = wholes
+    if rows is not None:
+        parts = {
+            f"{column}: {value}" if by_column else value: part
+            for column, whole in wholes.items()
+            for value, part in split(whole, rows)
+        }
+    summaries = {name: _summary(part, summarizer=summarizer, allow_few=True) for name, part in parts.items()}
     if not any(summary.key_points for summary in summaries.values()):
+        if split_by is None:
+            raise KpaError("Every column has too few comments to summarise. Add comments, or check --text-column.")
         raise KpaError(f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column.")
     return summaries
 
 
-def _plain(value: Any) -> Any:
-    """Settings are stored as JSON, which has no paths and no NumPy numbers."""
-    return str(value) if isinstance(value, Path) else value.item() if hasattr(value, "item") else value
+def _table(comments: Any, text_columns: Sequence[str], settings: Settings) -> Table:
+    if isinstance(comments, str | Path):
+        return read_table(comments, text_column=next(iter(text_columns), None), sheet=settings.sheet)
+    if settings.sheet is not None:
+        raise KpaError("sheet is for a workbook's path, and these comments are not a file. Leave it out.")
+    return table_of(comments)
 
 
-def _with_real_columns(settings: Settings, table: Table) -> Settings:
-    text_column = table.text_column(settings.text_column)
-    found: dict[str, Any] = {"text_column": text_column}
-    if settings.side_column is None and settings.sides != "never":
-        settings = replace(settings, side_column=find_side_column(table))
-    for name, read in _COLUMN_READERS.items():
-        if (asked := getattr(settings, name)) is not None:
-            found[name] = column = table.find(asked)
-            if column == text_column:
-                raise KpaError(f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}.")
-            read(table.columns[column], column)
-    return with_compared_columns(replace(settings, **found), table)
+def _read_columns(table: Table, names: Sequence[str], settings: Settings) -> dict[str, Part]:
+    kept = blanked(table, select_rows(table, settings.where).dropped)
+    wholes = {}
+    for column in text_columns(kept, names, settings):
+        own = for_column(settings, kept, column)
+        wholes[column] = Part(read_comments(table, own), own)
+    return wholes
 
 
-def _split(table: Table, name: str) -> dict[str, Table]:
-    column = table.find(name)
-    groups = read_groups(table.columns[column], column)
-    rows = defaultdict(list)
-    for row, group in enumerate(groups.of_row.tolist()):
-        rows[group].append(row)
-    return {
-        value: Table({name: [cells[row] for row in rows[group]] for name, cells in table.columns.items()})
-        for group, value in enumerate(groups.names)
-    }
+def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> dict[str, Part]:
+    """One reading for the file, however it is split. The sentiment that checks it is known only for English."""
+    all_comments = [whole.comments for whole in wholes.values()]
+    readable = [comments for comments in all_comments if comments.language == ENGLISH]
+    ratings = all_comments[0].ratings
+    if ratings is None or sum(one.count for one in readable) < MIN_COMMENTS:
+        return wholes
+    sentences = (sentence for comments in readable for sentence in comments.sentence_texts())
+    ratings = checked(
+        ratings, sentences, lambda texts: summarizer.encoder.probe(sentiment_probe)(summarizer.encoder.embed(texts))
+    )
+    return {column: replace(whole, comments=whole.comments.rated(ratings)) for column, whole in wholes.items()}
+
+
+def _summary(part: Part, *, summarizer: Summarizer, allow_few: bool) -> Summary:
+    summary = summarizer(part.comments, allow_few=allow_few)
+    settings = replace(summary.settings, text_column=part.settings.text_column, question=part.settings.question)
+    return replace(summary, settings=settings, input_rows=part.input_rows)

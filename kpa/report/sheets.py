@@ -118,18 +118,27 @@ def coded(summary: Result, columns: Mapping[str, Sequence[object]] | None = None
         flags[list(subtree[point.id]), place] = 1
     reasons = {skip.row: skip.reason for skip in summary.skipped}
     cells = zip(*(columns or summary.columns).values(), summary.texts, strict=True)
-    rows = ((*users, row, reasons.get(row, ""), *flags[row].tolist()) for row, users in enumerate(cells))
+    rows = (
+        (*users, row, *summary.input_rows[row : row + 1], reasons.get(row, ""), *flags[row].tolist())
+        for row, users in enumerate(cells)
+    )
     theirs = [*summary.columns, *_free_names([summary.settings.text_column or PLAIN_COLUMN], summary.columns)]
     codes = _free_names([point.code for point in points], theirs)
-    return Sheet([*theirs, *_free_names(["row", "skip_reason"], [*theirs, *codes]), *codes], rows)
+    ours = _free_names(["row", *_input_row(summary), "skip_reason"], [*theirs, *codes])
+    return Sheet([*theirs, *ours, *codes], rows)
 
 
-def _users_cells(summary: Result, row: int) -> list[str]:
-    return [summary.texts[row], *(cells[row] for cells in summary.columns.values())]
+def _users_cells(summary: Result, row: int) -> list[object]:
+    return [summary.texts[row], *summary.input_rows[row : row + 1], *(cells[row] for cells in summary.columns.values())]
+
+
+def _input_row(summary: Result) -> list[str]:
+    """The name of the column that only a part of a split has."""
+    return ["input_row"] if summary.input_rows else []
 
 
 def _beside_users_columns(header: list[str], summary: Result) -> list[str]:
-    return [*_free_names(header, summary.columns), *summary.columns]
+    return [*_free_names([*header, *_input_row(summary)], summary.columns), *summary.columns]
 
 
 def _free_names(ours: Iterable[str], theirs: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Which of the user's columns an export with typed cells may hold as numbers."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -16,7 +17,8 @@ def typed_columns(summary: Result) -> dict[str, Sequence[str | float | None]]:
     columns = {name: _typed(cells) for name, cells in summary.columns.items()}
     if summary.settings.weight_column is not None:
         name = Table(summary.columns).find(summary.settings.weight_column)
-        columns[name] = read_weights(summary.columns[name], name).tolist()
+        weights = read_weights(summary.columns[name], name, [skip.row for skip in summary.skipped])
+        columns[name] = [None if math.isnan(weight) else weight for weight in weights.tolist()]
     return columns
 
 

@@ -13,6 +13,7 @@ COMPARISON = "comparison.csv"
 WORKBOOK = "summary.xlsx"
 SPSS = "coded.sav"
 OPTIONAL = (COMPARISON, SPSS)  # an earlier run's would not fit a summary that has none
+FILES = (storage.FILE_NAME, "key_points.csv", "matches.csv", "unmatched.csv", "coded.csv", WORKBOOK, REPORT, *OPTIONAL)
 
 
 def save(summary: Result, out: Path) -> None:

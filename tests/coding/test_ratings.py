@@ -1,24 +1,105 @@
+import numpy as np
 import pytest
 
-from kpa.coding.ratings import read_sides
+from kpa.coding.rating_check import checked
+from kpa.coding.ratings import read_ratings
 from kpa.errors import KpaError
+
+SIGNS = {"positive": "+", "negative": "-", None: "."}
+
+
+def sides(cells, scale=None):
+    return "".join(SIGNS[side] for side in read_ratings(cells.split("|"), "c", scale).sides)
 
 
 @pytest.mark.parametrize(
-    ("values", "expected"),
+    ("cells", "expected"),
     [
-        (["1", "3", "5 stars", "", "4,5"], ["negative", None, "positive", None, "positive"]),
-        (["4", "5"], ["positive", "positive"]),
-        (["-1", "0", "1"], ["negative", None, "positive"]),
-        (["0", "1"], ["negative", "positive"]),
-        (["5/10", "9/10"], ["negative", "positive"]),
-        (["Pro", "con ", ""], ["pro", "con", None]),
+        ("1|3|5 stars||4,5", "-.+.+"),
+        ("4|5", "++"),
+        ("1|1", "--"),
+        ("-1|0|1", "-.+"),
+        ("-2|-1|1|2", "--++"),
+        ("-0.7|0.2", "-+"),
+        ("0|1", "-+"),
+        ("1|2|3|4|4|4", "--++++"),
+        ("1|3|4|5|7", "--.++"),
+        ("0|5|6|10", "--++"),
+        ("2|3|9|9", "--++"),
+        ("20|55|99|100", "-+++"),
+        ("4/10|2/10|4 out of 5|80%", "--++"),
+        ("★★★★☆|⭐️⭐️|★★★", "+-."),
+        ("5-Excellent|4|3 - OK|1 - Poor", "++.-"),
+        ("1 - Very satisfied|2|3|4|5 - Very dissatisfied", "++.--"),
+        ("Excellent (1)|Good (2)|Poor (4)", "++-"),
+        ("Very dissatisfied|Dissatisfied|Neutral|Somewhat satisfied|Not at all satisfied", "--.+-"),
+        ("Excellent|Good|Fair|Poor|Very poor|Don't know", "++.--."),
+        ("Sehr zufrieden|Eher unzufrieden|👍", "+-+"),
     ],
 )
-def test_sides_are_read_from_ratings_or_stances(values, expected):
-    assert read_sides(values, "c") == expected
+def test_ratings_fall_on_two_sides(cells, expected):
+    assert sides(cells) == expected
 
 
-def test_a_column_of_free_text_gives_no_sides():
-    with pytest.raises(KpaError, match="neither ratings nor"):
-        read_sides(list("abcdefg"), "c")
+@pytest.mark.parametrize(
+    "code", ["-99", "-9", "-1", "9", "98", "99", "999", "N/A", "6 - Don't know", "#N/A", "Never used it"]
+)
+def test_a_missing_value_is_blank_with_a_note(code):
+    assert sides(f"1|2|3|4|5|{code}") == "--.++."
+    assert f"no rating in 1 of its rows ({code.lower()!r})" in read_ratings([*"12345", code], "c").notes[1]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["Pro", "con ", "", "N/A"], ["pro", "con", None, None]),
+        (["Ja", "Nein", "A"], ["ja", "nein", "a"]),
+        (["For", "Against", "Neutral"], ["for", "against", "neutral"]),
+        (["Strongly agree", "Agree", "Neither agree nor disagree", "Disagree"], ["agree", "agree", None, "disagree"]),
+    ],
+)
+def test_stances_name_their_own_sides(cells, expected):
+    assert read_ratings(cells, "c").sides == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "expected"),
+    [
+        ("1|2|3|9", "3..1", "+.-."),
+        ("2|4", "0-10", "--"),
+        ("-1|2", "-2..2", "-+"),
+        ("Low|high|?", "low,mid,high", "-+."),
+    ],
+)
+def test_a_stated_scale_overrules_the_guess(cells, scale, expected):
+    assert sides(cells, scale) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "scale", "message"),
+    [("a|b|c|d|e|f|g", None, "neither ratings nor"), ("1|2", "five", "like 1..5"), ("7|8", "1..5", "No value")],
+)
+def test_what_cannot_be_read_is_refused(cells, scale, message):
+    with pytest.raises(KpaError, match=message):
+        sides(cells, scale)
+
+
+def check(sentiments, column="rating", scale=None):
+    """Ten rows rated 1 and ten rated 5, whose comments are their own sentiments."""
+    ratings = read_ratings(["1"] * 10 + ["5"] * 10, column, scale)
+    return checked(ratings, enumerate(map(str, sentiments)), lambda texts: np.array(texts, dtype=float))
+
+
+def test_a_guessed_scale_is_turned_round_when_the_low_numbers_come_with_praise():
+    ratings = check(np.linspace(1, -1, 20))
+    assert ratings.sides[0] == "positive"
+    assert "from 5 (worst) to 1 (best)" in ratings.notes[0]
+
+
+def test_a_stated_scale_a_stance_and_comments_that_show_nothing_leave_the_reading_alone():
+    stated = check(np.linspace(1, -1, 20), scale="1..5")
+    assert "read as praise" in stated.notes[0]
+    unrelated = check(np.random.default_rng(0).normal(-1, 0.2, 20))
+    assert {ratings.sides[0] for ratings in (stated, unrelated, check(np.linspace(1, -1, 20), "Stance"))} == {
+        "negative"
+    }

@@ -170,7 +170,7 @@ def test_the_command_prints_the_tree_writes_its_files_and_rethresholds(summary, 
     command("summarize", EXAMPLE, "--out", tmp_path, "--compare-by", "YEAR")
     assert str(summary) in capsys.readouterr().out
     names = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "comparison.csv", "report.html"}
-    assert {file.name for file in tmp_path.glob("[!.]*")} == names
+    assert {file.name for file in tmp_path.glob("[!.]*")} == names | {"coded.csv", "summary.xlsx"}
     with (tmp_path / "matches.csv").open(encoding="utf-8-sig") as file:
         assert all(row["id"] == FRAME["id"][int(row["row"])] for row in csv.DictReader(file))
     command("rethreshold", tmp_path, "--strictness", "loose", "--out", tmp_path)

@@ -1,0 +1,48 @@
+"""Finding the columns that the settings name, and those that they leave open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kpa.coding.ratings import find_side_column
+from kpa.errors import KpaError
+from kpa.estimates.groups import with_compared_columns
+from kpa.frame.settings import Settings
+from kpa.tables.table import Table, fold
+from kpa.text.markup import clean_text
+
+_COLUMN_SETTINGS = ("side_column", "weight_column")
+
+
+def text_columns(table: Table, names: Sequence[str], settings: Settings) -> list[str]:
+    """Those named; or else every open question of a survey export; or else the one column of comments."""
+    if names:
+        return list(dict.fromkeys(map(table.find, names)))
+    questions = question_column(table, settings.question)
+    rest = Table({name: cells for name, cells in table.columns.items() if name != questions}, table.questions)
+    asked = [column for column in rest.open_columns() if column in table.questions] if table.questions else []
+    return asked if len(asked) > 1 else [rest.text_column()]
+
+
+def for_column(settings: Settings, table: Table, text_column: str) -> Settings:
+    """The settings for one column of comments, with each column's real name, and the question if the file has it."""
+    if settings.side_column is None and settings.sides != "never":
+        others = Table({name: cells for name, cells in table.columns.items() if name != text_column})
+        settings = replace(settings, side_column=find_side_column(others, settings.rating_scale))
+        if settings.rating_scale and settings.side_column is None:
+            raise KpaError("--rating-scale needs a column of ratings. Name it with --side-column.")
+    for name in _COLUMN_SETTINGS:
+        if (asked := getattr(settings, name)) is not None:
+            if (column := table.find(asked)) == text_column:
+                raise KpaError(f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}.")
+            settings = replace(settings, **{name: column})  # type: ignore[arg-type]
+    in_file = " ".join(clean_text(table.question(text_column) or "").split())
+    question = question_column(table, settings.question) or settings.question or in_file or None
+    return with_compared_columns(replace(settings, text_column=text_column, question=question), table)
+
+
+def question_column(table: Table, question: str | None) -> str | None:
+    """The column that `--question` names. A name that is itself a question stands above answers, and is just text."""
+    if question is None or len(table.columns) == 1:
+        return None
+    named = [column for column in table.columns if fold(column) == fold(question)]
+    return next((column for column in named if fold(table.question(column) or "") != fold(column)), None)

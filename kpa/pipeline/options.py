@@ -1,0 +1,60 @@
+"""From the keywords of `summarize` to settings, with every mistake found before a model is loaded."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from kpa.coding.rating_scales import stated_scale
+from kpa.errors import KpaError
+from kpa.frame.settings import Settings
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.runtime.loading import model_folder
+
+SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", "default")
+_OTHER_KEYWORDS = ("split_by", "progress")
+_LISTS = ("where", "non_answer")  # one value may stand for a list of one
+_TEXTS = ("sheet", "rating_scale", "question", "scorer")  # a number may stand for its digits
+
+
+def settings_of(options: Mapping[str, Any]) -> Settings:
+    known = [setting.name for setting in fields(Settings)]
+    for name in options:
+        if name not in known:
+            hint = _did_you_mean(name, [*known, *_OTHER_KEYWORDS]) or f"The keywords are: {', '.join(known)}."
+            raise KpaError(f"summarize has no keyword {name!r}. {hint}")
+    settings = Settings(**{name: _plain(name, value) for name, value in options.items() if value is not None})
+    settings.check()
+    if settings.rating_scale is not None:
+        stated_scale(settings.rating_scale)
+    _check_scorer(settings.scorer)
+    return settings
+
+
+def _plain(name: str, value: Any) -> Any:
+    """Settings are stored as JSON, which has no paths and no NumPy numbers."""
+    if name in _LISTS:
+        return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
+    if name == "rating_scale" and isinstance(value, list | tuple):
+        return ("|" if any(isinstance(level, str) for level in value) else ",").join(map(str, value))
+    if name in _TEXTS or isinstance(value, Path):
+        return str(value)
+    return value.item() if hasattr(value, "item") else value
+
+
+def _check_scorer(name: str) -> None:
+    if name in SCORERS or Path(name).is_dir():
+        return
+    problem = f"--scorer is {name!r}. Choose from {', '.join(SCORERS)}, or name a text scorer's folder or Hub id."
+    if "/" not in name and (hint := _did_you_mean(name, SCORERS)):
+        raise KpaError(f"{problem} {hint}")
+    try:
+        model_folder(name)
+    except KpaError as error:
+        raise KpaError(f"{problem} {error}") from None
+
+
+def _did_you_mean(name: str, names: Iterable[str]) -> str:
+    close = get_close_matches(name.lower(), list(names), n=1)
+    return f"Did you mean {close[0]!r}?" if close else ""

@@ -1,0 +1,105 @@
+"""The command on whole files, and how it ends."""
+
+import csv
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kpa
+from kpa.cli import main
+from kpa.errors import INTERRUPTED, PIPE_CLOSED, exit_on_error
+from kpa.tables.writing import write_csv
+
+CASES = Path(__file__).parents[1] / "pipeline" / "cases"
+LINES = (CASES / "rating-split.csv").read_text().splitlines()
+PRAISE, COMPLAINTS = ([line.split(",")[2] for line in lines] for lines in (LINES[13:19], LINES[1:7]))
+
+
+def summarize(file, out, *flags):
+    main(["summarize", str(file), "--out", str(out), "--quiet", "--scorer", "bininc", *flags])
+
+
+def test_an_export_gets_a_summary_for_each_open_question(tmp_path):
+    rows = [["Start Date", "What did you like?", "What should we change?"]]
+    rows += [
+        ["2024-03-01", f"{good} at {n}", f"{bad} at {n}"]
+        for good, bad in zip(PRAISE, COMPLAINTS, strict=True)
+        for n in "12"
+    ]
+    write_csv(file := tmp_path / "in.csv", ["StartDate", "Q1", "Q2"], rows)
+    summarize(file, tmp_path)
+    liked, disliked = (kpa.Summary.load(tmp_path / name) for name in ("q1", "q2"))
+    assert (liked.settings.question, disliked.settings.text_column) == ("What did you like?", "Q2")
+    assert disliked.texts[0].startswith(COMPLAINTS[0])
+    assert list(kpa.summarize(file, text_column=["what should we change?"], scorer="bininc", progress=False)) == ["Q2"]
+
+
+def test_a_split_names_the_files_rows_and_finds_that_1_is_best(tmp_path, capsys):
+    rows = [["North", 5, text] for text in COMPLAINTS * 2] + [["South", 1, text] for text in PRAISE * 2]
+    write_csv(tmp_path / "in.csv", ["branch", "rating", "comment"], rows)
+    summarize(tmp_path / "in.csv", tmp_path, "--split-by", "branch")
+    assert capsys.readouterr().err.count("from 5 (worst) to 1 (best)") == 1
+    assert {point.side for point in kpa.Summary.load(tmp_path / "south").key_points} == {"positive"}
+    for name in "matches.csv", "coded.csv":
+        with (tmp_path / "south" / name).open(encoding="utf-8-sig") as file:
+            assert {int(row["input_row"]) - int(row["row"]) for row in csv.DictReader(file)} == {12}
+
+
+def test_quiet_keeps_warnings_about_what_was_read_and_a_sheet_can_be_chosen(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        summarize(CASES / "codebook-sheet.xlsx", tmp_path, "--compare-by", "absent")
+    assert "Only the sheet 'Comments' is read" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        summarize(CASES / "codebook-sheet.xlsx", tmp_path, "--sheet", "3")
+    assert "no sheet '3'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "flags"), [("comparison.csv", []), ("north/coded.csv", ["--split-by", "branch"])])
+def test_a_run_never_replaces_its_input(name, flags, tmp_path, capsys):
+    (tmp_path / "north").mkdir()
+    shutil.copy(CASES / "rating-split.csv", tmp_path / name)
+    with pytest.raises(SystemExit):
+        summarize(tmp_path / name, tmp_path, *flags)
+    assert "is the input" in capsys.readouterr().err
+    assert (tmp_path / name).read_text().splitlines() == LINES
+
+
+def test_rethresholding_in_place_keeps_an_edit(tmp_path, capsys):
+    summarize(CASES / "weight-blank.csv", tmp_path, "--weight-column", "w")
+    edited = (tmp_path / "key_points.csv").read_bytes().replace(b"staff", b"team")
+    (tmp_path / "key_points.csv").write_bytes(edited)
+    main(["rethreshold", str(tmp_path), "--strictness", "strict", "--out", str(tmp_path)])
+    assert (tmp_path / "key_points.kept-1.csv").read_bytes() == edited
+    assert "key_points.kept-1.csv" in capsys.readouterr().err
+
+
+def test_a_closed_pipe_ends_in_silence(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    saved = Path(__file__).parents[1] / "released" / "fixtures" / "summary"
+    command = [sys.executable, "-m", "kpa", "rethreshold", saved, "--strictness", "strict", "--out", tmp_path]
+    run = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (PIPE_CLOSED, "")
+    assert (tmp_path / "report.html").exists()
+
+
+def test_nothing_slow_is_imported_before_ctrl_c_is_handled():
+    code = "import sys, kpa.cli; sys.exit(bool({'numpy', 'importlib.metadata'} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_ctrl_c_is_an_interrupt_even_if_a_library_disguises_it(capsys):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    with pytest.raises(SystemExit) as stop, exit_on_error():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ImportError("initialization failed") from None
+    signal.signal(signal.SIGINT, earlier)
+    assert (stop.value.code, capsys.readouterr().err) == (INTERRUPTED, "interrupted\n")
