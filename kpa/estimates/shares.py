@@ -15,7 +15,7 @@ from kpa.errors import KpaError
 from kpa.frame.result import Result
 from kpa.tables.table import Table
 
-MAX_WEIGHT = 1e30  # far beyond any survey's, and safe to square and sum
+MAX_WEIGHT = 1e300  # larger ones could add up to infinity
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -58,11 +58,11 @@ def read_weights(values: Sequence[str], column: str, skipped: Sequence[int] = ()
         "," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells
     )
     weights = np.array([_number(cell.replace(",", ".") if decimal_comma else cell) for cell in cells])
-    usable = (weights == 0) | ((weights >= 1 / MAX_WEIGHT) & (weights <= MAX_WEIGHT))
+    usable = (weights >= 0) & (weights <= MAX_WEIGHT)
     if len(bad := np.flatnonzero(needed & ~usable)):
         way_out = "Give every comment a number of 0 or more, written like 1.25 or 1250."
         if 0 < weights[bad[0]] < math.inf:
-            way_out = f"Scale the weights to lie between {1 / MAX_WEIGHT:g} and {MAX_WEIGHT:g}."
+            way_out = f"Scale the weights down to {MAX_WEIGHT:g} or less."
         raise KpaError(f"The weight in data row {bad[0] + 1} of column {column!r} is {values[bad[0]]!r}. {way_out}")
     if needed.any() and not weights[needed].any():
         raise KpaError(f"Every weight in column {column!r} is 0. Name another with --weight-column.")

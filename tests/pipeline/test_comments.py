@@ -153,7 +153,6 @@ def test_a_mistake_is_named_with_its_way_out(options, message):
         read(VISITS, **options)
 
 
-@pytest.mark.parametrize("weight", ["1e200", "1e-200"])
-def test_weights_that_cannot_be_squared_are_refused(weight):
+def test_weights_that_cannot_be_summed_are_refused():
     with pytest.raises(KpaError, match="Scale the weights"):
-        read({**VISITS, "w": [weight] * 4}, weight_column="w")
+        read({**VISITS, "w": ["1e308"] * 4}, weight_column="w")
