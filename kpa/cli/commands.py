@@ -5,32 +5,28 @@ import io
 import logging
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from kpa.cli.sharing import add_commands
-from kpa.errors import exit_on_error
+from kpa.frame.settings import STRICTNESSES, Settings
 from kpa.runtime.processes import is_main_process
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    with exit_on_error():  # the slower imports come inside it, so that an early Ctrl-C ends cleanly too
-        options = vars(_parser().parse_args(argv))
-        logger = logging.getLogger("kpa")
-        logger.handlers = [logging.StreamHandler()]
-        level = logging.WARNING if options.get("quiet") else logging.INFO
-        logger.setLevel(level if is_main_process() else logging.ERROR)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
-        options.pop("command")(**options)
+def run_command(argv: Sequence[str] | None) -> None:
+    options = vars(_parser().parse_args(argv))
+    logger = logging.getLogger("kpa")
+    logger.handlers = [logging.StreamHandler()]
+    level = logging.WARNING if options.get("quiet") else logging.INFO
+    logger.setLevel(level if is_main_process() else logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    options.pop("command")(**options)
 
 
 def _parser() -> argparse.ArgumentParser:
-    from dataclasses import fields
-    from importlib.metadata import version
-
-    from kpa.frame.settings import STRICTNESSES, Settings
-
     parser = argparse.ArgumentParser(prog="kpa", description="From comments to a counted tree of key points.")
     parser.add_argument("--version", action="version", version=version("kpa"))
     commands = parser.add_subparsers(required=True, title="commands")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from kpa.errors import KpaError
 from kpa.estimates.periods import Periods, UnclearDates, read_periods
+from kpa.frame.records import LEFT_OUT
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.tables.table import Table, fold
@@ -67,7 +68,17 @@ def groups_of(summary: Result) -> list[Groups]:
     """The groups of each column that a summary's settings ask to compare."""
     settings, table = summary.settings, Table(summary.columns)
     columns = map(table.find, settings.compared_columns)
-    return [_remembered(tuple(table.columns[name]), name, settings.period, settings.date_order) for name in columns]
+    dropped = {skip.row for skip in summary.skipped if skip.reason.startswith(LEFT_OUT)}
+    return [
+        _remembered(_kept_values(table.columns[name], dropped), name, settings.period, settings.date_order)
+        for name in columns
+    ]
+
+
+def _kept_values(cells: Sequence[str], dropped: set[int]) -> tuple[str, ...]:
+    """A value that only rows dropped by `--where` have makes no group."""
+    kept = {cell for row, cell in enumerate(cells) if row not in dropped}
+    return tuple(cell if cell in kept else "" for cell in cells)
 
 
 def with_compared_columns(settings: Settings, table: Table) -> Settings:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 POINT, THEME = "point", "theme"  # a claim ("Parking is too expensive"), or a subject ("Parking")
+LEFT_OUT = "left out by --where"  # how the reason of such a skipped row starts
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from kpa.errors import KpaError
+from kpa.frame.records import LEFT_OUT
 from kpa.tables.table import Table, fold, listed
 
 _OPERATOR = re.compile("!?=")
@@ -31,7 +32,7 @@ def select_rows(table: Table, conditions: Sequence[str]) -> Selection:
         cells, named = [_comparable(cell) for cell in table.columns[column]], set(map(_comparable, own))
         if absent := [value for value in own if _comparable(value) not in cells]:
             notes.append(f"--where: no row has {listed(absent)} in column {column!r}, which holds {_some(cells)}.")
-        reason = "left out by --where " + ", ".join(f"{column}{operator}{value}" for value in own)
+        reason = f"{LEFT_OUT} " + ", ".join(f"{column}{operator}{value}" for value in own)
         dropped = {row: reason for row, cell in enumerate(cells) if (cell in named) != (operator == "=")} | dropped
     if dropped and len(dropped) == len(next(iter(table.columns.values()))):
         raise KpaError(" ".join(["--where leaves no rows. Loosen it.", *notes]))

@@ -90,7 +90,7 @@ def test_a_closed_pipe_ends_in_silence(tmp_path):
 
 
 def test_nothing_slow_is_imported_before_ctrl_c_is_handled():
-    code = "import sys, kpa.cli; sys.exit(bool({'numpy', 'importlib.metadata'} & sys.modules.keys()))"
+    code = "import sys, kpa.cli; sys.exit(bool({'numpy', 'argparse'} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
@@ -103,3 +103,10 @@ def test_ctrl_c_is_an_interrupt_even_if_a_library_disguises_it(capsys):
             raise ImportError("initialization failed") from None
     signal.signal(signal.SIGINT, earlier)
     assert (stop.value.code, capsys.readouterr().err) == (INTERRUPTED, "interrupted\n")
+
+
+def test_rows_that_where_drops_make_no_groups(tmp_path):
+    rows = [["y", "Ayr", text] for text in PRAISE + COMPLAINTS] + [["n", f"Town {n}", "Spam"] for n in range(300)]
+    write_csv(tmp_path / "in.csv", ["ok", "town", "comment"], rows)
+    summarize(tmp_path / "in.csv", tmp_path, "--where", "ok=y", "--compare-by", "town")
+    assert set(kpa.Summary.load(tmp_path).comparison_frame()["group"]) == {"Ayr"}
