@@ -20,7 +20,7 @@ MAX_TEXT_BYTES, _LABEL_BYTES = 32_767, 255  # SPSS's
 
 _NAME_BYTES = 56  # of 64, which leaves room for a number
 _RESERVED = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
-_MENTIONS = {0: "Not mentioned", 1: "Mentioned"}
+_MENTIONS: dict[float, str] = {0: "Not mentioned", 1: "Mentioned"}
 
 
 def write(summary: Result, path: Path) -> None:

@@ -1,0 +1,23 @@
+from kpa.frame.records import KeyPoint
+from kpa.report.quotes import typical_quotes
+from tests.handmade import summary_of
+
+ROWS = [
+    {"Build wider pavements and less parking": {0: 0.99}},
+    {"We need more parking spaces downtown please": {0: 0.9}},
+    {"WE NEED MORE PARKING SPACES DOWNTOWN, WE DO": {0: 0.9}},
+    {"We need more parking spaces downtown, and buses": {0: 0.9, 1: 0.95}},
+    {"We need more parking spaces downtown as well": {0: 0.6}},
+    {"More spaces downtown": {0: 0.7}},
+]
+
+
+def test_the_quote_is_a_close_match_like_the_others_and_not_the_top_score():
+    for rows in (ROWS, ROWS[::-1]):
+        summary = summary_of(rows, [KeyPoint(0, "More parking spaces"), KeyPoint(1, "More buses")])
+        (quote,) = typical_quotes(summary, [])[0]
+        assert summary.texts[quote.row] == "We need more parking spaces downtown please"
+
+
+def test_a_key_point_is_not_quoted_from_its_own_source():
+    assert typical_quotes(summary_of(ROWS[:1], [KeyPoint(0, "Less parking", source_row=0)]), []) == {0: []}
