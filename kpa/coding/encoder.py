@@ -1,61 +1,92 @@
-"""The matcher as a summary uses it: with its topic, its progress bars, its probes and thresholds for any model."""
+"""The bi-encoder as a summary uses it: with its topic, its memory, its probes, and a scale for any model."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.embeddings import Embeddings
 from kpa.coding.probes import Embed, Probe
-from kpa.matching.loading import load_model
-from kpa.matching.matcher import BiMatcher, Matcher, matcher_of
+from kpa.matching.curve import without_direction
+from kpa.matching.matcher import BiMatcher
+from kpa.runtime.folders import cache_folder
+from kpa.runtime.processes import process_count
 
-# Without calibration, the share of a corpus's pairs of sentences that are taken to match.
-MATCHING_SHARES = {"loose": 0.03, "normal": 0.015, "strict": 0.0075}
-LEAST_NEIGHBOURS = 3  # in a small corpus the shares rise, until a sentence normally has this many matches
-THRESHOLD_SAMPLE = 2000
+# A plain sentence encoder has no curve. It gets this slope, and even odds where this share of pairs would match.
+PLAIN_SLOPE, MATCHING_SHARE = 12.0, 0.015
+LEAST_NEIGHBOURS = 3  # in a small corpus the share rises, until a sentence has this many matches
+SCALE_SAMPLE = 2000
 PLAUSIBLE_COSINES = (0.3, 0.95)  # for a corpus in which nothing is alike, or everything is
 
 
-class Encoder:
-    """`bi_encoder` is `matcher` itself, except that a cross-encoder leaves embedding to the default bi-encoder."""
+@dataclass(frozen=True)
+class Scale:
+    """A pair's logit is `slope * cosine + bias`, and it matches from the cosine `least` up."""
 
-    def __init__(self, matcher: Matcher, bi_encoder: BiMatcher, topic: str | None, *, progress: bool = False) -> None:
-        self.matcher, self.bi_encoder, self.topic = matcher, bi_encoder, topic
+    slope: float
+    bias: float
+    least: float
+
+    def closeness(self, cosines: NDArray[np.floating]) -> NDArray[np.floating]:
+        """0 for the least match, and 1 for the same text."""
+        return (cosines - self.least) / max(1 - self.least, 1e-6)
+
+
+class Encoder:
+    """It encodes no text twice, and none that `known` holds. `name` changes whenever the matcher's weights do."""
+
+    def __init__(
+        self, matcher: BiMatcher, name: str, topic: str | None, known: Embeddings | None, *, progress: bool = False
+    ) -> None:
+        self.matcher, self.topic = matcher, topic if matcher.curve and matcher.curve.use_topic else None
+        self.space = f"{name} {self.topic or ''}".strip()  # embeddings of one space can be compared
+        model = f"{name} {matcher.engine.precision}"
+        self.known = known if known and known.model == model else Embeddings.empty(model)
         self._progress = progress
         self._probes: dict[Callable[[Embed], Probe], Probe] = {}
 
-    @classmethod
-    def load(
-        cls, name: str, revision: str | None, precision: str, topic: str | None, *, progress: bool, shared: bool
-    ) -> "Encoder":
-        bi_encoder = matcher = matcher_of(load_model(name, revision, precision, shared=shared))
-        if not isinstance(bi_encoder, BiMatcher):
-            bi_encoder = BiMatcher(load_model("default", None, precision, shared=shared))
-        return cls(matcher, bi_encoder, topic, progress=progress)
-
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
-        return self.bi_encoder.embed(texts, self.topic, label if self._progress else None)
+        label = label if self._progress else None
+        self.known = self.known.including(texts, lambda new: self.matcher.embed(new, progress=label))
+        return self._without_topic(self.known.of(texts))
 
     def probe(self, fit: Callable[[Embed], Probe]) -> Probe:
-        """The probe that `fit` makes for these embeddings, fitted once."""
+        """The probe that `fit` makes for these embeddings."""
         if fit not in self._probes:
-            self._probes[fit] = fit(self.embed)
+            self._probes[fit] = fit(self._embed_examples)
         return self._probes[fit]
 
-    def thresholds(self, embeddings: NDArray[np.float32]) -> dict[str, float]:
-        """The matcher's own, or else ones derived from the scores between the corpus's sentences."""
-        if self.matcher.thresholds:
-            return self.matcher.thresholds
-        sample = embeddings[:: len(embeddings) // THRESHOLD_SAMPLE + 1]
-        scores = self.bi_encoder.score_cosines(
-            (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))], self.topic
-        )
-        boost = max(1, LEAST_NEIGHBOURS / len(sample) / MATCHING_SHARES["normal"])
-        cuts = {name: np.quantile(scores, 1 - min(0.5, share * boost)) for name, share in MATCHING_SHARES.items()}
-        return {name: float(np.clip(cut, *PLAUSIBLE_COSINES)) for name, cut in cuts.items()}
+    def scale(self, embeddings: NDArray[np.float32]) -> Scale:
+        """The matcher's own, or else one derived from the cosines between the corpus's sentences."""
+        curve, threshold = self.matcher.curve, self.matcher.threshold
+        if curve and threshold:
+            return Scale(curve.scale, curve.logits(0.0, self.topic), self.matcher.cosine_at(threshold, self.topic))
+        sample = embeddings[:: len(embeddings) // SCALE_SAMPLE + 1]
+        cosines = (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))]
+        share = min(0.5, max(MATCHING_SHARE, LEAST_NEIGHBOURS / len(sample)))
+        least = float(np.clip(np.quantile(cosines, 1 - share), *PLAUSIBLE_COSINES))
+        return Scale(PLAIN_SLOPE, -PLAIN_SLOPE * least, least)
 
-    def closeness(self, cosines: NDArray[np.floating], thresholds: Mapping[str, float]) -> NDArray[np.floating]:
-        """Cosines on a scale where the least normal match is 0, and the same text is 1."""
-        own = thresholds if self.bi_encoder is self.matcher else self.bi_encoder.thresholds
-        least = self.bi_encoder.cosine_at(own["normal"], self.topic)
-        return (cosines - least) / max(1 - least, 1e-6)
+    def _without_topic(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+        if self.topic is None:
+            return embeddings
+        self.known = self.known.including([self.topic], self.matcher.embed)
+        return without_direction(embeddings, self.known.of([self.topic]))
+
+    def _embed_examples(self, texts: list[str]) -> NDArray[np.float32]:
+        """A probe's examples are the same in every run, so their embeddings are cached."""
+        name = sha256("\n".join([self.known.model, *texts]).encode()).hexdigest()[:24]
+        file = cache_folder("probes") / f"{name}.npz"
+        # Processes that share their work must all encode, or none.
+        cached = Embeddings.read(file) if process_count() == 1 else None
+        examples = (cached or Embeddings.empty(self.known.model)).including(texts, self.matcher.embed)
+        if examples is not cached:
+            with suppress(OSError):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                examples.write(partial := file.with_suffix(f".{os.getpid()}"))
+                partial.replace(file)
+        return self._without_topic(examples.of(texts))

@@ -15,7 +15,15 @@ from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.runtime.folders import shipped_folder
 
 GROUPS_PER_FRAME = 3
-HELD_OUT_SUBJECTS = ("farmland", "roast-phones", "foreign-intervention-3", "argkp-retirement")
+HELD_OUT_SUBJECTS = (
+    "electoral-reform",
+    "argkp-urbanization",
+    "argkp-vocational",
+    "farmland",
+    "roast-phones",
+    "foreign-intervention-3",
+    "argkp-retirement",
+)
 HELD_OUT_SURVEYS_EVERY = 8
 
 

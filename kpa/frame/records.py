@@ -1,6 +1,8 @@
 """The plain records that a summary is made of. `summary.json` stores them field by field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from kpa.coding.heads import Head
 
 POINT, THEME = "point", "theme"  # a claim ("Parking is too expensive"), or a subject ("Parking")
 LEFT_OUT = "left out by --where"  # how the reason of such a skipped row starts
@@ -19,10 +21,10 @@ class KeyPoint:
     comments: int = 0
     subtree_comments: int = 0
     code: str = ""
-    kind: str = POINT
+    kind: str = ""  # POINT or THEME, once it is worked out
     description: str = ""
     examples: tuple[str, ...] = ()
-    counted_as: tuple[str, ...] = ()  # the wordings that it is counted by, which a new `text` leaves alone
+    counted_as: str = ""  # the wording that it is counted by, which a new `text` leaves alone
     is_new: bool = False  # extracted beside a supplied frame
     own_columns: tuple[tuple[str, str], ...] = ()  # the name and cell of each column that the analyst added
 
@@ -84,3 +86,12 @@ class Wave:
     rows: dict[str, tuple[int, ...]]  # its matching rows, for each code that is still counted in the same way
     weights: tuple[float, ...]  # of every row; a skipped one weighs nothing
     threshold: float
+
+
+@dataclass(frozen=True)
+class Coding:
+    """What it takes to count a frame again in just the same way."""
+
+    heads: dict[str, tuple[Head, ...]] = field(default_factory=dict)  # by code; the first is that of `counted_as`
+    space: str = ""  # names the model and topic whose embeddings the heads read
+    used_codes: tuple[str, ...] = ()  # of deleted and merged entries too

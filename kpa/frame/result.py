@@ -1,9 +1,9 @@
 """A counted tree of key points, as plain data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from kpa.frame.records import Counts, KeyPoint, Match, ModelRecord, Skipped, Span, Wave
+from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, Skipped, Span, Wave
 from kpa.frame.settings import Settings
 from kpa.frame.tree import in_tree_order
 
@@ -23,6 +23,8 @@ class Result:
     model: ModelRecord
     settings: Settings
     notes: tuple[str, ...] = ()  # warnings for the user
+    nearest: tuple[Match, ...] = ()  # the best pair of each comment that has no match and no near miss
+    coding: Coding = field(default_factory=Coding)
     earlier_wave: Wave | None = None
     input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
 

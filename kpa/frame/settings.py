@@ -21,7 +21,7 @@ class Settings:
         None, "the column of comments; repeat it to summarise several questions", action="append", metavar="COLUMN"
     )
     key_points: tuple[str, ...] = _option(
-        (), "count against these: one a line, or an edited key_points.csv", metavar="FILE"
+        (), "count against these: a list, a codebook, an edited sheet or an earlier summary", metavar="FILE_OR_DIR"
     )
     extend: bool = _option(False, "extract further key points beside those supplied", action="store_true")
     max_key_points: int | None = _option(None, "at most this many key points in all", type=int, metavar="N")
@@ -70,6 +70,10 @@ class Settings:
         (), "keep only these rows, or drop them with !=; may be repeated", action="append", metavar="COLUMN=VALUE"
     )
     sheet: str | None = _option(None, "the sheet of a workbook, by its name or its number from 1", metavar="NAME")
+    judge: str = _option(
+        "auto", "what checks the matches: auto (the verifier, for English), none, or a matcher's ID", metavar="ID"
+    )
+    flat: bool = _option(False, "put no key point under another, unless it is supplied so", action="store_true")
 
     @property
     def compared_columns(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import msgspec
 
 from kpa.errors import KpaError
 from kpa.frame.codes import with_codes
+from kpa.frame.records import POINT
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order
 
@@ -53,14 +54,14 @@ def _plain(value: Any) -> object:
 
 def _from_version_1(result: Result) -> Result:
     """It had no codes, and counted each key point by its text alone."""
-    key_points = [replace(point, counted_as=(point.text,)) for point in with_codes(result.key_points)]
+    key_points = [replace(point, counted_as=point.text, kind=POINT) for point in with_codes(result.key_points)]
     return replace(result, key_points=tuple(key_points))
 
 
 def _checked(summary: Result) -> Result:
     texts, key_points, wave = summary.texts, summary.key_points, summary.earlier_wave
     rows, ids = range(len(texts)), range(len(key_points))
-    pairs = summary.matches + summary.near_misses
+    pairs = summary.matches + summary.near_misses + summary.nearest
     checks = {
         "a column is not text for every row": all(len(cells) == len(rows) for cells in summary.columns.values()),
         "its key points are not a tree": [point.id for point in key_points] == list(ids)

@@ -1,73 +1,100 @@
-"""The user's own key points: a list, a text file, or an edited `key_points.csv`."""
+"""What `--key-points` may name: a list, a file, or an earlier summary and its edited sheet."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from kpa.errors import KpaError
+from kpa.frame import storage
+from kpa.frame.codebook import Row, is_ours, read_rows
+from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
+from kpa.frame.result import Result
+from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
-from kpa.tables.table import fold
-from kpa.tables.writing import unguard
+from kpa.tables.record import changed_files
+from kpa.tables.table import Table, fold
 
-KeyPointSource = str | Path | Iterable[str | KeyPoint]
-WORDING_SEPARATOR = " | "
-TEXT_COLUMNS = ("text", "key_point", "key point", "key_points", "key points")
+KeyPointSource = str | Path | Result | Iterable[str | KeyPoint]
+SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
 
 
-def read_key_points(source: KeyPointSource) -> list[KeyPoint]:
-    """Numbered from 0, each text once on a side. A key point whose parent was deleted becomes a root."""
-    items = _read_file(source) if isinstance(source, str | Path) else list(source)
-    kept: dict[tuple[str, str | None], KeyPoint] = {}
+def read_frame(source: KeyPointSource) -> CodeFrame:
+    if isinstance(source, Result):
+        return edited_frame(_rows_of(source.key_points), source)
+    if isinstance(source, str | Path):
+        return _read_folder(Path(source)) if Path(source).is_dir() else _read_file(Path(source))
+    if hasattr(source, "columns"):
+        return edited_frame(read_rows(table_of(source), "The key points"))
+    return edited_frame(_rows_of(source))
+
+
+def _read_folder(folder: Path) -> CodeFrame:
+    saved, changed = storage.read(folder), changed_files(folder)
+    frames = {name: _frame_of(folder / name, saved) for name in (SHEET, WORKBOOK) if name in changed}
+    unedited = edited_frame(_rows_of(saved.key_points), saved) if saved.key_points or not frames else None
+    # A file that was only opened and saved again has changed, but holds no edit.
+    edited = [frame for frame in frames.values() if unedited is None or frame.entries != unedited.entries]
+    if len(edited) > 1 and edited[0].entries != edited[1].entries:
+        raise KpaError(
+            f"Both {SHEET} and {WORKBOOK} in {folder} were edited. Which is meant? "
+            f"Name it, as in --key-points {folder / WORKBOOK}."
+        )
+    frame = edited[0] if edited else unedited
+    assert frame is not None
+    return frame
+
+
+def _read_file(file: Path) -> CodeFrame:
+    if file.name == storage.FILE_NAME:
+        return read_frame(storage.read(file))
+    table, beside = _table(file), file.parent / storage.FILE_NAME
+    belongs = beside.is_file() and (file.name in (SHEET, WORKBOOK) or is_ours(table))
+    return _frame_of(file, storage.read(beside) if belongs else None, table)
+
+
+def _frame_of(file: Path, saved: Result | None, table: Table | None = None) -> CodeFrame:
+    table = table or _table(file)
+    rows = read_rows(table, str(file))
+    if saved is None:
+        return edited_frame(rows)
+    if "code" not in map(fold, table.columns):  # as in format 1, where a row is known by its id
+        codes = {str(point.id): point.code for point in saved.key_points}
+        rows = [replace(row, code=codes.get(row.id, ""), counted_as=row.text) for row in rows]
+    # The sheet lists the tree from the top down. Its entries keep their saved order, and with that their ids.
+    order = {fold(point.code): point.id for point in saved.key_points}
+    return edited_frame(sorted(rows, key=lambda row: order.get(fold(row.code), len(order))), saved)
+
+
+def _table(file: Path) -> Table:
+    if file.suffix.lower() == ".xlsx":
+        try:
+            return read_table(file, sheet=WORKBOOK_SHEET)
+        except KpaError:
+            pass  # it is not one of ours, or the next reading gives the cause
+    return read_table(file)
+
+
+def _rows_of(items: Iterable[object]) -> list[Row]:
+    rows = []
     for place, item in enumerate(items):
         if not isinstance(item, str | KeyPoint):
             raise KpaError(f"Key point {place} is {item!r}, not a string. Remove it or give its text.")
         point = KeyPoint(-1 - place, item) if isinstance(item, str) else item
-        if text := " ".join(point.text.split()):
-            kept.setdefault((text, point.side), replace(point, text=text))
-    if not kept:
-        raise KpaError("No key points are supplied. Give at least one, or leave out --key-points.")
-    new_ids = {point.id: place for place, point in enumerate(kept.values())}
-    points = [
-        KeyPoint(
-            place,
-            point.text,
-            point.other_wordings,
-            point.side,
-            None if point.parent_id is None else new_ids.get(point.parent_id),
+        rows.append(
+            Row(
+                where=f"Key point {place}",
+                text=" ".join(point.text.split()),
+                code=point.code,
+                id=str(point.id),
+                parent="" if point.parent_id is None else str(point.parent_id),
+                counted_as=point.counted_as,
+                kind=point.kind,
+                description=point.description,
+                examples=point.examples,
+                other_wordings=point.other_wordings,
+                side=point.side or "",
+                own_columns=point.own_columns,
+            )
         )
-        for place, point in enumerate(kept.values())
-    ]
-    _check_tree(points)
-    return points
-
-
-def _read_file(file: str | Path) -> list[KeyPoint]:
-    table = read_table(file)
-    columns = {fold(name): [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
-    texts = columns[next((name for name in TEXT_COLUMNS if name in columns), None) or fold(table.text_column())]
-    ids, parents, sides, wordings = (
-        columns.get(name, [""] * len(texts)) for name in ("id", "parent_id", "side", "other_wordings")
-    )
-    places = {name: place for place, name in reversed(list(enumerate(ids))) if name}
-    return [
-        KeyPoint(
-            place,
-            text,
-            tuple(filter(None, others.split(WORDING_SEPARATOR))),
-            fold(side) or None,
-            places.get(parent),
-        )
-        for place, (text, parent, side, others) in enumerate(zip(texts, parents, sides, wordings, strict=True))
-    ]
-
-
-def _check_tree(points: list[KeyPoint]) -> None:
-    for point in points:
-        above: set[int] = set()
-        parent = point.parent_id
-        while parent is not None:
-            if parent in above:
-                raise KpaError(f"The key point {points[parent].text!r} is under itself. Correct its parent_id.")
-            above.add(parent)
-            parent = points[parent].parent_id
+    return [row for row in rows if row.text]

@@ -25,6 +25,7 @@ class RunningModel:
     engine: Engine
     config: Mapping[str, Any]
     fused_logits: Callable[[Sequence[Pair]], NDArray[np.float32]] | None = None
+    folder: Path | None = None
 
 
 def load_model(name: str | Path, revision: str | None, precision: str, *, shared: bool = False) -> RunningModel:
@@ -33,10 +34,10 @@ def load_model(name: str | Path, revision: str | None, precision: str, *, shared
     config = read_config(folder)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder), shared=shared)
     if config.get("model_type") not in (BI_ENCODER, CROSS_ENCODER):
-        return RunningModel(engine(partial(_plain_network, folder)), {})
+        return RunningModel(engine(partial(_plain_network, folder)), {}, folder=folder)
     bundle = cache(partial(_bundle, folder))
     fused_logits = bundle().fused_logits if config.get("sbert_fusion") else None
-    return RunningModel(engine(lambda: bundle().network()), config, fused_logits)
+    return RunningModel(engine(lambda: bundle().network()), config, fused_logits, folder)
 
 
 def _bundle(folder: Path) -> Any:

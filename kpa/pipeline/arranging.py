@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
+from kpa.coding.fitting import Fitter
 from kpa.frame.records import KeyPoint
 from kpa.frame.settings import Settings
 from kpa.hierarchy.build import build_hierarchy
@@ -19,6 +21,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 COMBINED_THRESHOLD = 0.6
 LEAST_SHARED = 2 * COMBINED_THRESHOLD - 1  # with less, even a perfect text score falls short
 FEW_SENTENCES = 15
+NEAR_MISS = 0.9  # in logits below a match
 SAME_SENTENCES = 0.4
 LARGEST_CHILD = 0.6  # of its parent's sentences; two large themes that touch both stay roots
 _NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
@@ -79,16 +82,32 @@ def _may_be_under(key_points: Sequence[KeyPoint], sizes: np.ndarray) -> np.ndarr
     return (sizes[:, None] <= LARGEST_CHILD * sizes) & (np.tri(len(sizes), dtype=bool) | supplied)
 
 
+def matcher_scores(key_points: Sequence[KeyPoint], fitter: Fitter) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """What the bi-encoder alone says, as [key points, sentences]: its matches, and those with its near misses."""
+    corpus, scale, rows = fitter.corpus, fitter.scale, []
+    least = scale.slope * scale.least + scale.bias
+    for point, embedding in zip(key_points, fitter.encoder.embed([point.text for point in key_points]), strict=True):
+        logits = scale.slope * (corpus.embeddings @ embedding) + scale.bias
+        is_near = corpus.on_side(point.side) & (logits >= least - NEAR_MISS)
+        rows.append(sparse.csr_array(np.where(is_near, expit(logits), 0)[None]))
+    loose = sparse.vstack(rows, format="csr")
+    return loose * (loose >= expit(least)), loose
+
+
 def arrange(
-    key_points: Sequence[KeyPoint], matches: sparse.csr_array, loose: sparse.csr_array, scorer: KeyPointScorer
+    key_points: Sequence[KeyPoint],
+    matches: sparse.csr_array,
+    loose: sparse.csr_array,
+    scorer: KeyPointScorer,
+    *,
+    keeps_tree: bool = False,
 ) -> list[KeyPoint]:
     """The key points that remain, with their ids, and with parents and other wordings filled in.
 
-    `matches` and `loose` hold the scores [key points, sentences] from the normal and the loose threshold up.
-    A supplied key point is never merged away, and a supplied tree is kept as it is.
+    `matches` and `loose` are those of `matcher_scores`. A supplied key point is never merged away and takes in no
+    other, and with `keeps_tree` it keeps its parent too.
     """
     placed = list(key_points)
-    keeps_tree = any(point.parent_id is not None for point in key_points)
     merged: set[int] = set()
     for side in dict.fromkeys(point.side for point in key_points):
         ids = [point.id for point in key_points if point.side == side]
@@ -107,8 +126,8 @@ def arrange(
             others = [key_points[ids[member]] for member in sorted(cluster)[1:]]
             repeats = [point for point in others if point.source_row is not None]
             merged.update(point.id for point in repeats)
-            wordings = key_points[head].other_wordings + tuple(point.text for point in repeats)
-            placed[head] = replace(key_points[head], other_wordings=wordings)
+            if key_points[head].source_row is not None:
+                placed[head] = replace(key_points[head], other_wordings=tuple(point.text for point in repeats))
             parents = {
                 head: None if parent is None else heads[parent],
                 **{point.id: head for point in others},

@@ -1,39 +1,86 @@
-"""The stage that scores every sentence against every key point."""
+"""The stage that gives each entry its heads, and scores every sentence with them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import NDArray
+from scipy.special import expit
 
-from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import Encoder
-from kpa.coding.sides import may_match
-from kpa.frame.records import KeyPoint, Match, Span
+from kpa.coding.fitting import Fitter
+from kpa.coding.heads import ANALYST, EXAMPLE, Head
+from kpa.coding.teaching import taught
+from kpa.frame.editing import Entry
+from kpa.frame.records import Match, Span
+from kpa.matching.matcher import CrossMatcher
+from kpa.pipeline.models import Models
 
-SENTENCES_AT_A_TIME = 20_000
+# A head's scores are probabilities, whatever the matcher.
+THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
+
+Floats = NDArray[np.floating]
 
 
-def match(corpus: Corpus, key_points: Sequence[KeyPoint], encoder: Encoder, lowest: float) -> sparse.csr_array:
-    """The scores [key points, sentences] from `lowest` up. A key point matches only its own side."""
-    texts = [point.text for point in key_points]
-    embeddings, sides = encoder.embed(texts), np.array([corpus.side_index(point.side) for point in key_points])
-    parts = []
-    for start in range(0, len(corpus.texts), SENTENCES_AT_A_TIME):
-        part = slice(start, start + SENTENCES_AT_A_TIME)
-        if encoder.matcher is encoder.bi_encoder:
-            cosines = embeddings.astype(np.float64) @ corpus.embeddings[part].T
-            scores = encoder.bi_encoder.score_cosines(cosines, encoder.topic)
+@dataclass(frozen=True)
+class Counting:
+    """Without a judge, a new head is the matcher alone, and a cross-encoder reads every pair itself."""
+
+    fitter: Fitter
+    models: Models
+    has_judge: bool
+
+    def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The entries with every head fitted. One that is judged and fitted already is left alone."""
+        pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
+        new = [(head, side) for head, side in pairs if self._needs_judge(head)]
+        self.models.encoder.embed([head.text for head, side in pairs if head.weights is None or (head, side) in new])
+        judged = {}
+        if new:
+            heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
+            done = taught(heads, sides, self.fitter, self.models.judge, progress=self.models.progress)
+            judged = dict(zip(new, done, strict=True))
+
+        def ready(entry: Entry) -> Entry:
+            heads = (judged.get((head, entry.point.side), head) for head in entry.heads)
+            fitted = tuple(head if head.weights else replace(head, weights=self.fitter.fit(head)) for head in heads)
+            return entry if fitted == entry.heads else Entry(entry.point, fitted)
+
+        return list(map(ready, entries))
+
+    def scores(self, entry: Entry) -> Floats:
+        """Each sentence's probability, by the entry's best head. A key point matches only its own side."""
+        corpus, matcher = self.fitter.corpus, self.models.matcher
+        if isinstance(matcher, CrossMatcher) and not self.has_judge:
+            scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
-            scores = encoder.matcher.score(corpus.texts[part], texts, encoder.topic).T
-        scores = scores.round(6)
-        parts.append(sparse.csr_array(np.where(may_match(sides, corpus.sides[part]) & (scores >= lowest), scores, 0)))
-    return sparse.hstack(parts, format="csr")
+            scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
+        return np.where(corpus.on_side(entry.point.side), scores.max(axis=0).round(6), 0)
+
+    def _needs_judge(self, head: Head) -> bool:
+        """A judge that the user names replaces another's answers; the automatic one never does."""
+        name = self.models.settings.judge
+        return self.has_judge and not any(name in ("auto", answer.by) for answer in head.judged_answers)
 
 
-def matches_of(scores: sparse.csr_array, corpus: Corpus, sentences: Sequence[Span]) -> tuple[Match, ...]:
-    pairs = scores.tocoo()
-    return tuple(
-        Match(key_point, span.row, span.start, span.end, score)
-        for key_point, text, score in zip(pairs.row.tolist(), pairs.col.tolist(), pairs.data.tolist(), strict=True)
-        for span in map(sentences.__getitem__, corpus.places[text])
-    )
+def scored_pairs(
+    scores: Sequence[Floats], places: Sequence[Sequence[int]], sentences: Sequence[Span], lowest: float
+) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
+    """The pairs from `lowest` up, and the best pair of each comment that has none such.
+
+    `scores` has a row for each key point, and `places` gives the sentences that each column stands for.
+    """
+
+    def pairs(key_point: int, text: int) -> list[Match]:
+        spans = (sentences[place] for place in places[text])
+        return [Match(key_point, span.row, span.start, span.end, float(scores[key_point][text])) for span in spans]
+
+    kept = [pair for id, row in enumerate(scores) for text in np.flatnonzero(row >= lowest) for pair in pairs(id, text)]
+    taken = {pair.row for pair in kept}
+    best = np.argmax(scores, axis=0).tolist() if len(scores) else []
+    others = [pair for text, id in enumerate(best) for pair in pairs(id, text) if pair.row not in taken]
+    nearest = {pair.row: pair for pair in sorted(others, key=lambda pair: (pair.score, -pair.start))}
+    return tuple(kept), tuple(nearest[row] for row in sorted(nearest))
+
+
+def _unjudged(head: Head) -> Head:
+    return replace(head, answers=tuple(a for a in head.answers if a.by in (ANALYST, EXAMPLE)), weights=None)

@@ -1,19 +1,19 @@
 """The stage that finds key points in a corpus."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import Encoder
+from kpa.coding.encoder import Encoder, Scale
 from kpa.coding.sides import POSITIVE, may_match, sentiment_probe
 from kpa.extraction.candidates import Candidate, find_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose
 from kpa.extraction.wording import point_probe, well_worded, wording_power, wording_scores
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import POINT, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.text.casing import Casing
 from kpa.text.sampling import stable_sample
@@ -36,7 +36,7 @@ def extract(
     corpus: Corpus,
     seeds: Sequence[KeyPoint],
     encoder: Encoder,
-    thresholds: Mapping[str, float],
+    scale: Scale,
     settings: Settings,
     min_count: int,
 ) -> list[KeyPoint]:
@@ -46,14 +46,14 @@ def extract(
     texts, counts = [corpus.texts[place] for place in sample], corpus.comment_counts()
 
     def scores_of(embeddings: NDArray, sides: NDArray) -> NDArray:
-        closeness = encoder.closeness(embeddings @ corpus.embeddings[sample].T, thresholds)
+        closeness = scale.closeness(embeddings @ corpus.embeddings[sample].T)
         return np.where(may_match(sides, corpus.sides[sample]), closeness, -1)
 
     candidates = find_candidates(texts)
     sources = [sample[candidate.sentence] for candidate in candidates]
     embeddings, sides = _embeddings(candidates, corpus.embeddings[sources], encoder), corpus.sides[sources]
     scores = scores_of(embeddings, sides)
-    seed_embeddings = encoder.embed([seed.text for seed in seeds]) if seeds else embeddings[:0]
+    seed_embeddings = encoder.embed([seed.counted_as for seed in seeds]) if seeds else embeddings[:0]
     seed_scores = scores_of(seed_embeddings, np.array([corpus.side_index(seed.side) for seed in seeds]))
     wording = wording_scores(candidates, texts, scores >= 0, _probed(embeddings, sides, corpus, encoder))
     power, least = wording_power(len(texts)), min_count * counts[sample].sum() / counts.sum()
@@ -68,6 +68,8 @@ def extract(
             text=casing.tidy(candidates[place].text),
             side=corpus.side_of(sources[place]),
             source_row=min(corpus.rows[sources[place]]),
+            kind=POINT,
+            is_new=bool(seeds),
         )
         for number, place in enumerate(chosen, len(seeds))
     ]

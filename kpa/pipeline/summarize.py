@@ -9,10 +9,12 @@ from typing import Any, overload
 from kpa.coding.rating_check import checked
 from kpa.coding.sides import sentiment_probe
 from kpa.errors import KpaError
+from kpa.frame.editing import CodeFrame
 from kpa.frame.settings import Settings
-from kpa.frame.supplied import KeyPointSource, read_key_points
+from kpa.frame.supplied import KeyPointSource, read_frame
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
+from kpa.pipeline.earlier import inherited_options, known_embeddings
 from kpa.pipeline.options import settings_of
 from kpa.pipeline.parts import Part, split, split_rows
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
@@ -44,7 +46,7 @@ def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> 
         **options: Any flag of `kpa summarize`, such as `max_key_points=10` or `compare_by="year"`.
             A flag that may be repeated takes a list. With a list for `text_column`, or a survey export with several
             open questions and no `text_column`, the result is a dict with a summary for each column.
-            `key_points` takes a file, strings, or an earlier summary's key points.
+            `key_points` takes a file, strings, or an earlier summary or its folder.
             `progress=False` hides the progress bars.
     """
     result = run(comments, split_by=split_by, **options)
@@ -65,14 +67,17 @@ def run(
     **options: Any,
 ) -> Summary | dict[str, Summary]:
     """`summarize`, leaving the notes for the caller to show."""
-    supplied = [] if key_points is None else read_key_points(key_points)
-    settings = settings_of({**options, "key_points": tuple(point.text for point in supplied)})
+    frame = CodeFrame() if key_points is None else read_frame(key_points)
+    options |= inherited_options(frame, options)
+    settings = settings_of({**options, "key_points": tuple(point.text for point in frame.key_points)})
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
     table = _table(comments, names, settings)
     wholes = _read_columns(table, names, settings)
     rows = None if split_by is None else split_rows(table, split_by, settings)
-    summarizer = Summarizer(next(iter(wholes.values())).settings, supplied, progress=progress, shared=shared)
+    summarizer = Summarizer(
+        next(iter(wholes.values())).settings, frame, known_embeddings(key_points), progress=progress, shared=shared
+    )
     wholes = _with_checked_ratings(wholes, summarizer)
     by_column = is_list or len(wholes) > 1
     if rows is None and not by_column:
@@ -117,9 +122,8 @@ def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> di
     if ratings is None or sum(one.count for one in readable) < MIN_COMMENTS:
         return wholes
     sentences = (sentence for comments in readable for sentence in comments.sentence_texts())
-    ratings = checked(
-        ratings, sentences, lambda texts: summarizer.encoder.probe(sentiment_probe)(summarizer.encoder.embed(texts))
-    )
+    encoder = summarizer.models.encoder
+    ratings = checked(ratings, sentences, lambda texts: encoder.probe(sentiment_probe)(encoder.embed(texts)))
     return {column: replace(whole, comments=whole.comments.rated(ratings)) for column, whole in wholes.items()}
 
 

@@ -13,8 +13,8 @@ from kpa.estimates.changes import since_earlier_wave
 from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
+from kpa.frame.codebook import CHANGE_COLUMNS, SEPARATOR
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
-from kpa.frame.supplied import WORDING_SEPARATOR
 from kpa.frame.tree import in_tree_order
 from kpa.tables.table import PLAIN_COLUMN, fold
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 NO_MATCH = "no key point matched"
-CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
 
 
 @dataclass(frozen=True)
@@ -43,15 +42,20 @@ class Sheet:
 def key_points(summary: Result) -> Sheet:
     """A row for each key point, as the tree reads."""
     base, own, subtree = Population.of(summary), own_rows(summary), subtree_rows(summary)
+    theirs = list(dict.fromkeys(name for point in summary.key_points for name, _ in point.own_columns))
     header = ["id", "parent_id", "side", "text", "other_wordings", "comments", "share"]
     header += ["subtree_comments", "subtree_share", "base", "weighted_by", "source_row"]
+    header += ["code", "kind", "description", "examples", "merge_into", "counted_as", "is_new", *theirs]
     rows = (
         (
             *(point.id, point.parent_id, point.side),
-            *(point.text, WORDING_SEPARATOR.join(point.other_wordings)),
+            *(point.text, SEPARATOR.join(point.other_wordings)),
             *(point.comments, base.share(own[point.id])),
             *(point.subtree_comments, base.share(subtree[point.id])),
             *(base.comments, base.weight_column, point.source_row),
+            *(point.code, point.kind, point.description, SEPARATOR.join(point.examples)),
+            *("", point.counted_as, int(point.is_new)),
+            *(dict(point.own_columns).get(name, "") for name in theirs),
         )
         for point in in_tree_order(summary.key_points)
     )
@@ -92,8 +96,16 @@ def unmatched(summary: Result) -> Sheet:
     """Every row that `matches` lacks."""
     left = [(row, "unmatched", NO_MATCH) for row in unmatched_rows(summary)]
     left += [(skip.row, "skipped", skip.reason) for skip in summary.skipped]
-    rows = ((row, status, reason, *_users_cells(summary, row)) for row, status, reason in sorted(left))
-    return Sheet(_beside_users_columns(["row", "status", "reason", "text"], summary), rows)
+    nearest = {
+        pair.row: (summary.key_points[pair.key_point_id].code, summary.key_points[pair.key_point_id].text, pair.score)
+        for pair in sorted(summary.nearest + summary.near_misses, key=lambda pair: pair.score)
+    }
+    rows = (
+        (row, status, reason, *nearest.get(row, ("", "", None)), *_users_cells(summary, row))
+        for row, status, reason in sorted(left)
+    )
+    header = ["row", "status", "reason", "nearest_code", "nearest_key_point", "nearest_score", "text"]
+    return Sheet(_beside_users_columns(header, summary), rows)
 
 
 def comparison(summary: Result) -> Sheet:

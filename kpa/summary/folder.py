@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kpa.coding.embeddings import Embeddings
 from kpa.frame import storage
 from kpa.frame.result import Result
 from kpa.report import page, sheets
@@ -12,17 +13,18 @@ REPORT = "report.html"
 COMPARISON = "comparison.csv"
 WORKBOOK = "summary.xlsx"
 SPSS = "coded.sav"
-OPTIONAL = (COMPARISON, SPSS)  # an earlier run's would not fit a summary that has none
+EMBEDDINGS = "embeddings.npz"
+OPTIONAL = (COMPARISON, SPSS, EMBEDDINGS)  # an earlier run's would not fit a summary that has none
 FILES = (storage.FILE_NAME, "key_points.csv", "matches.csv", "unmatched.csv", "coded.csv", WORKBOOK, REPORT, *OPTIONAL)
 
 
-def save(summary: Result, out: Path) -> None:
+def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> None:
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
-        write_files(summary, scratch)
+        write_files(summary, scratch, embeddings)
 
 
-def write_files(summary: Result, folder: Path, part: page.Part | None = None) -> None:
+def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, part: page.Part | None = None) -> None:
     """Write every file of a summary straight into a folder."""
     from kpa.report import workbook
 
@@ -38,9 +40,16 @@ def write_files(summary: Result, folder: Path, part: page.Part | None = None) ->
     for name, make in tables.items():
         sheet = make(summary)
         write_csv(folder / name, sheet.header, sheet.rows)
+    if embeddings:
+        embeddings.write(folder / EMBEDDINGS)
     workbook.write(summary, folder / WORKBOOK)
     if summary.settings.export == "sav":
         from kpa.report import spss
 
         spss.write(summary, folder / SPSS)
     (folder / REPORT).write_text(page.render(summary, part), encoding="utf-8", errors="replace")
+
+
+def read_embeddings(path: Path) -> Embeddings | None:
+    """Those saved in a folder, or beside a file."""
+    return Embeddings.read((path if path.is_dir() else path.parent) / EMBEDDINGS)

@@ -23,7 +23,9 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
             (scratch / names[value]).mkdir()
-            folder.write_files(summary, scratch / names[value], page.Part(column, value, f"../{INDEX}"))
+            folder.write_files(
+                summary, scratch / names[value], summary.embeddings, page.Part(column, value, f"../{INDEX}")
+            )
         links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
         index = page.render_index(summaries, column, links)
         (scratch / INDEX).write_text(index, encoding="utf-8", errors="replace")

@@ -1,9 +1,10 @@
 """The result of a key point analysis."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from kpa.coding.embeddings import Embeddings
 from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result, counted
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class Summary(Result):
     """A counted tree of key points, with all that it takes to redraw and re-threshold it."""
+
+    embeddings: Embeddings | None = field(default=None, compare=False)  # they only spare a recount the encoding
 
     def rethreshold(self, strictness: str | float) -> "Summary":
         """The same tree, counted again at `loose`, `normal`, `strict` or a score. Nothing is encoded."""
@@ -39,12 +42,12 @@ class Summary(Result):
 
     def save(self, directory: str | Path) -> None:
         """Write `summary.json`, the sheets and `report.html`. A failure leaves earlier ones whole."""
-        folder.save(self, Path(directory))
+        folder.save(self, Path(directory), self.embeddings)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a saved summary from its folder or its `summary.json`."""
-        return cls(**vars(storage.read(Path(path))))
+        return cls(**vars(storage.read(Path(path))), embeddings=folder.read_embeddings(Path(path)))
 
     def key_points_frame(self) -> "DataFrame":
         """The key points in the order of the tree, with their counts and shares."""

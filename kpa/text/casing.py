@@ -17,14 +17,14 @@ class Casing:
     def __init__(self, sentences: Iterable[str]) -> None:
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         for sentence in sentences:
-            if not _is_shouted(sentence):
+            if not is_shouted(sentence):
                 for word in WORD.findall(sentence)[1:]:
                     seen[word.lower()][word] += 1
         self.usual = {word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()}
 
     def tidy(self, text: str) -> str:
         """The same words, changed only in case, spacing and punctuation."""
-        shouted = _is_shouted(text)
+        shouted = is_shouted(text)
 
         def respell(found: Any) -> str:
             word = found[0]
@@ -38,5 +38,5 @@ class Casing:
         return tidied[:1].upper() + tidied[1:] if tidied.partition(" ")[0].islower() else tidied
 
 
-def _is_shouted(text: str) -> bool:
+def is_shouted(text: str) -> bool:
     return sum(map(str.isupper, text)) > sum(map(str.islower, text))

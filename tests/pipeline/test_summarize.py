@@ -55,7 +55,8 @@ def test_the_example_gives_its_themes_in_peoples_own_words(summary):
     assert (summary.counts.rows, summary.counts.skipped) == (170, 4)
 
 
-def test_matches_are_exactly_the_pairs_that_the_matcher_accepts(summary):
+def test_without_a_judge_matches_are_exactly_the_pairs_that_the_matcher_accepts():
+    summary = summarize(COMMENTS, key_points=["More parking", "The wifi is slow"], judge="none")
     matcher = kpa.Matcher.from_pretrained()
     sentences = [COMMENTS[span.row][span.start : span.end] for span in summary.sentences]
     scores = matcher.score(sentences, [point.text for point in summary.key_points])
@@ -76,7 +77,7 @@ def test_neither_order_nor_container_changes_the_summary(summary):
 def test_duplicates_count_but_do_not_crowd_out_key_points():
     summary = summarize(COMMENTS + ["Bring back the fish tank!"] * 500, max_key_points=8)
     assert len(summary.key_points) == 8
-    assert [point.comments >= 500 for point in find(summary, "fish")] in ([], [True])
+    assert [point.comments for point in find(summary, "fish")] == [500]
     assert find(summary, "parking")
 
 
@@ -94,8 +95,7 @@ def test_granularity_and_least_count_steer_extraction():
 
 
 def test_rethresholding_counts_as_a_stricter_run_would(summary):
-    texts = [point.text for point in summary.key_points]
-    again = summarize(COMMENTS, key_points=texts, strictness="strict")
+    again = summarize(COMMENTS, key_points=summary.key_points, strictness="strict")
     assert summary.rethreshold("strict").matches == again.matches
     assert len(again.matches) < len(summary.matches)
 
@@ -138,10 +138,10 @@ def test_opposites_are_not_merged_even_without_sides():
 
 
 def test_any_matcher_serves_and_a_plain_one_says_where_its_threshold_is_from(tiny_sbert, trained_cross):
-    plain = summarize(COMMENTS[:40], model=tiny_sbert)
+    plain = summarize(COMMENTS[:40], model=tiny_sbert, judge="none")
     assert plain.key_points
     assert "derived from the scores" in plain.notes[0]
-    cross = summarize(COMMENTS[:40], model=trained_cross, strictness="loose")
+    cross = summarize(COMMENTS[:40], model=trained_cross, judge="none", strictness="loose")
     match = cross.matches[0]
     pair = [COMMENTS[match.row][match.start : match.end]], [cross.key_points[match.key_point_id].text]
     assert match.score == pytest.approx(kpa.Matcher.from_pretrained(trained_cross).score(*pair)[0, 0], abs=0.02)
@@ -170,7 +170,7 @@ def test_the_command_prints_the_tree_writes_its_files_and_rethresholds(summary, 
     command("summarize", EXAMPLE, "--out", tmp_path, "--compare-by", "YEAR")
     assert str(summary) in capsys.readouterr().out
     names = {"summary.json", "key_points.csv", "matches.csv", "unmatched.csv", "comparison.csv", "report.html"}
-    assert {file.name for file in tmp_path.glob("[!.]*")} == names | {"coded.csv", "summary.xlsx"}
+    assert {file.name for file in tmp_path.glob("[!.]*")} == names | {"coded.csv", "embeddings.npz", "summary.xlsx"}
     with (tmp_path / "matches.csv").open(encoding="utf-8-sig") as file:
         assert all(row["id"] == FRAME["id"][int(row["row"])] for row in csv.DictReader(file))
     command("rethreshold", tmp_path, "--strictness", "loose", "--out", tmp_path)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kpa.data.loading import data_script
-from kpa.frame.supplied import read_key_points
+from kpa.frame.supplied import read_frame
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.training.kph.arguments import HierarchyArguments
@@ -65,6 +65,6 @@ class OwnList:
 def load_target(task: HierarchyArguments) -> Benchmark | OwnList:
     """The one that the flags ask for."""
     if task.key_points_file:
-        texts = [point.text for point in read_key_points(task.key_points_file)]
+        texts = [point.text for point in read_frame(task.key_points_file).key_points]
         return OwnList(Path(task.key_points_file).stem, texts, task.builder[0])
     return Benchmark(read_topics(data_script("thinkp").SOURCE.folder(task.data_dir) / "ThinkP.jsonl"), task.builder)

@@ -1,0 +1,59 @@
+"""Embeddings kept by their text, so that a recount encodes nothing again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """`vectors[i]` is what `model` gave for the text whose hash is `keys[i]`. The keys are sorted."""
+
+    model: str
+    keys: NDArray[np.uint64]
+    vectors: NDArray[np.float16]
+
+    @classmethod
+    def empty(cls, model: str) -> "Embeddings":
+        return cls(model, np.zeros(0, np.uint64), np.zeros((0, 0), np.float16))
+
+    @classmethod
+    def read(cls, file: Path) -> "Embeddings | None":
+        """None where the file is absent or damaged, since all of it can be made again."""
+        try:
+            with np.load(file) as arrays:
+                found = cls(str(arrays["model"]), arrays["keys"], arrays["vectors"])
+        except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile):
+            return None
+        return found if found.vectors.ndim == 2 and found.keys.shape == found.vectors.shape[:1] else None
+
+    def write(self, file: Path) -> None:
+        with file.open("wb") as stream:
+            np.savez(stream, model=self.model, keys=self.keys, vectors=self.vectors)
+
+    def including(self, texts: Sequence[str], encode: Callable[[list[str]], NDArray]) -> "Embeddings":
+        """These embeddings, and those that `encode` gives for the texts that they lack."""
+        keys, firsts = np.unique(_keys(texts), return_index=True)
+        new = ~np.isin(keys, self.keys, assume_unique=True)
+        if not new.any():
+            return self
+        vectors = encode([texts[place] for place in firsts[new]]).astype(np.float16)
+        places, old = np.searchsorted(self.keys, keys[new]), self.vectors.reshape(-1, vectors.shape[1])
+        return Embeddings(self.model, np.insert(self.keys, places, keys[new]), np.insert(old, places, vectors, axis=0))
+
+    def only(self, texts: Sequence[str]) -> "Embeddings":
+        kept = np.isin(self.keys, _keys(texts))
+        return Embeddings(self.model, self.keys[kept], self.vectors[kept])
+
+    def of(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self.vectors[np.searchsorted(self.keys, _keys(texts))].astype(np.float32)
+
+
+def _keys(texts: Sequence[str]) -> NDArray[np.uint64]:
+    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")

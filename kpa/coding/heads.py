@@ -1,0 +1,58 @@
+"""A head: the small model that counts one wording of a key point, and the answers that it learned from."""
+
+from dataclasses import dataclass
+
+from kpa.data.groups import with_description
+from kpa.text.words import words_of
+
+ANALYST, EXAMPLE = "analyst", "example"
+STEM_LENGTH = 5
+
+
+@dataclass(frozen=True)
+class Answer:
+    """How far `text` makes a point, from 0 to 1. `by` is a judge's name, `EXAMPLE` or `ANALYST`.
+
+    A judge answers for one sentence. The analyst answers for a comment, and a yes holds for any of its `sentences`.
+    """
+
+    text: str
+    value: float
+    by: str
+    question: str = ""
+    sentences: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A sentence's logit is its embedding times `direction`, plus `bias` and the weight of each of its terms."""
+
+    direction: tuple[float, ...]
+    terms: tuple[tuple[str, float], ...]
+    bias: float
+
+
+@dataclass(frozen=True)
+class Head:
+    """It needs nothing but itself and an embedding, so no edit to another entry changes its matches."""
+
+    wording: str
+    description: str = ""
+    answers: tuple[Answer, ...] = ()
+    weights: Weights | None = None  # None until it is fitted
+
+    @property
+    def text(self) -> str:
+        """What the models read."""
+        return with_description(self.wording, self.description)
+
+    @property
+    def judged_answers(self) -> list[Answer]:
+        """Those that a model gave, in the order of asking."""
+        return [answer for answer in self.answers if answer.by not in (ANALYST, EXAMPLE)]
+
+
+def terms_of(text: str, question: str = "") -> set[str]:
+    """What a head sees beside the embedding: the starts of the words, and the question as one term."""
+    stems = {word.removesuffix("s").removesuffix("e")[:STEM_LENGTH] or word for word in words_of(text)}
+    return stems | {f"?{question}"} if question else stems

@@ -1,0 +1,53 @@
+"""Judges: whatever can say how likely it is that a sentence makes a point."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.matching.matcher import Matcher
+from kpa.text.casing import is_shouted
+
+QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
+
+
+@dataclass(frozen=True)
+class Case:
+    """`key_point` includes any description. `question` is what the sentence answers, or ""."""
+
+    sentence: str
+    key_point: str
+    question: str
+
+
+class Judge(Protocol):
+    @property
+    def name(self) -> str:
+        """It marks the judge's answers."""
+
+    def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        """A probability for each case, or NaN where it has no answer."""
+
+
+@dataclass(frozen=True)
+class MatcherJudge:
+    name: str
+    matcher: Matcher
+
+    def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        places = defaultdict(list)
+        for place, case in enumerate(cases):
+            places[" ".join(case.question.split()[-QUESTION_WORDS:])].append(place)
+        answers = np.zeros(len(cases))
+        for question, own in places.items():
+            pairs = [(_unshouted(cases[place].sentence), _unshouted(cases[place].key_point)) for place in own]
+            answers[own] = self.matcher.score_pairs(pairs, question or None)
+        return answers
+
+
+def _unshouted(text: str) -> str:
+    """A cased tokenizer breaks capitals into pieces, which are slow to read and mean little."""
+    return text.capitalize() if is_shouted(text) and " " in text else text

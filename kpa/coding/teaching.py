@@ -1,0 +1,67 @@
+"""Putting a few dozen well-chosen sentences to a judge for each head, so that judging costs by key points."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from kpa.coding.fitting import Fitter
+from kpa.coding.heads import Answer, Head
+from kpa.coding.judges import Case, Judge
+from kpa.runtime.processes import is_main_process
+
+# The first round is spread down the matcher's ranking. Later ones ask where the head is least sure.
+ROUNDS = (20, 10, 10)
+# The spread reaches this share of the sentences, or this many if that is more.
+DEEPEST_SHARE, LEAST_DEPTH = 0.12, 60
+HEADS_AT_A_TIME = 16  # enough cases to fill batches, and few enough for a progress bar to move
+
+
+def taught(
+    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, *, progress: bool = False
+) -> list[Head]:
+    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side."""
+    done: list[Head] = []
+    with tqdm(total=len(heads), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
+        for start in range(0, len(heads), HEADS_AT_A_TIME):
+            part = slice(start, start + HEADS_AT_A_TIME)
+            done += _taught_together(heads[part], sides[part], fitter, judge)
+            bar.update(len(heads[part]))
+    return done
+
+
+def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge) -> list[Head]:
+    corpus = fitter.corpus
+    answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
+
+    def fitted(place: int) -> Head:
+        head = replace(heads[place], answers=tuple(answers[place]))
+        return replace(head, weights=fitter.fit(head))
+
+    for number, count in enumerate(ROUNDS):
+        asked = []
+        for place, open_ in enumerate(unasked):
+            candidates, weights = np.flatnonzero(open_), fitted(place).weights
+            assert weights is not None
+            chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
+            open_[chosen] = False
+            asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
+        values = judge([Case(text, heads[place].text, question) for place, text, question in asked])
+        for (place, text, question), value in zip(asked, values.round(4).tolist(), strict=True):
+            if not np.isnan(value):
+                answers[place].append(Answer(text, value, judge.name, question))
+    return [fitted(place) for place in range(len(heads))]
+
+
+def spread(logits: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+    """The places at geometrically spaced ranks, from the best down."""
+    deepest = min(len(logits), max(LEAST_DEPTH, int(DEEPEST_SHARE * len(logits))))
+    steps = np.arange(count)
+    ranks = np.maximum.accumulate(np.geomspace(1, max(1, deepest), count).astype(int) - 1 - steps) + steps
+    return np.argsort(-logits, kind="stable")[ranks[ranks < len(logits)]]
+
+
+def least_sure(logits: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+    return np.argsort(np.abs(logits), kind="stable")[:count]

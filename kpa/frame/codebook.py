@@ -1,0 +1,171 @@
+"""Reading the rows of a code frame from a sheet: kpa's own, or a codebook as people keep it."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from kpa.errors import KpaError
+from kpa.frame.records import POINT, THEME
+from kpa.tables.table import Table, fold
+from kpa.tables.writing import unguard
+from kpa.text.words import words_of
+
+logger = logging.getLogger(__name__)
+
+SEPARATOR = " | "  # between the wordings or examples of one cell
+
+# Headers as `_header` spells them. Where a sheet has several for one field, the first is taken.
+_FIELDS = {
+    "text": "text, keypoint, label, codelabel, codename, codetext, name, title, wording",
+    "code": "code, codeid, codeno, codenr, codenumber, codevalue, value, number, no, nr, key",
+    "id": "id",
+    "parent": "parentid, parentcode, parent",
+    "merge_into": "mergeinto, mergedinto, mergewith",
+    "description": "description, definition, codedescription, codedefinition, meaning",
+    "examples": "example, examplequote, exampleresponse, exampleanswer, examplecomment",
+    "other_wordings": "otherwording, synonym",
+    "kind": "kind",
+    "side": "side",
+    "counted_as": "counteda",
+}
+# Columns that group the entries, the broadest first.
+_LEVELS = ("net", "category", "categorie", "group", "theme", "topic", "subnet", "subcategory", "subtheme", "subtopic")
+# What kpa writes beside a frame, and works out again in every run.
+FIGURES = ("comments", "share", "subtree_comments", "subtree_share", "base", "weighted_by", "source_row", "is_new")
+CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
+_WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
+_IDENTIFIER = re.compile(r"\S*[\d_]\S*")
+
+
+@dataclass(frozen=True)
+class Row:
+    """An entry as a sheet gives it. A field is None where the sheet has no such column."""
+
+    where: str  # for messages
+    text: str
+    code: str = ""
+    id: str = ""
+    parent: str = ""  # an id, a code or a text
+    merge_into: str = ""
+    counted_as: str = ""
+    kind: str = ""
+    description: str | None = None
+    examples: tuple[str, ...] | None = None
+    other_wordings: tuple[str, ...] | None = None
+    side: str | None = None
+    own_columns: tuple[tuple[str, str], ...] = ()
+
+
+def is_ours(table: Table) -> bool:
+    """Whether the sheet began as one that kpa wrote."""
+    return not {"counted_as", "subtree_comments"}.isdisjoint(map(fold, table.columns))
+
+
+def read_rows(table: Table, source: str) -> list[Row]:
+    """The entries in order. A category becomes a theme above its entries."""
+    columns = {name: [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
+    fields, levels = _roles(table)
+    known = {*fields.values(), *levels}
+    own = [name for name in columns if name not in known and fold(name) not in FIGURES + CHANGE_COLUMNS]
+    rows = [
+        _row(
+            f"{source}, row {place + 2}",
+            {role: columns[name][place] for role, name in fields.items()},
+            tuple((name, columns[name][place]) for name in own),
+        )
+        for place in range(len(columns[fields["text"]]))
+    ]
+    if levels:
+        rows = _under_categories(rows, [columns[name] for name in levels])
+    for row in rows:
+        if not row.text and not row.merge_into and (row.code or row.description):
+            logger.warning("%s has no text, so it is left out.", row.where)
+    return [row for row in rows if row.text or row.merge_into]
+
+
+def split_cell(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(part.split()) for part in re.split(r"[|\n]", cell))))
+
+
+def _header(name: str) -> str:
+    return "".join(words_of(fold(name))).removesuffix("s")
+
+
+def _roles(table: Table) -> tuple[dict[str, str], list[str]]:
+    """The column of each field, and the columns of categories."""
+    named = {_header(name): name for name in reversed(table.columns)}
+    found = {role: [named[one] for one in headers.split(", ") if one in named] for role, headers in _FIELDS.items()}
+    fields = {role: names[0] for role, names in found.items() if names}
+    # Beside a column of parents, "theme" is only a note of the analyst's.
+    levels = [] if "parent" in fields else [named[level] for level in _LEVELS if level in named]
+    if "text" not in fields:
+        # Many codebooks call the label "code", or give a number and a "description".
+        if "code" in fields and not all(_IDENTIFIER.fullmatch(cell) for cell in table.columns[fields["code"]] if cell):
+            fields["text"] = fields.pop("code")
+        elif "description" in fields and (not levels or _repeats(table.columns[levels[-1]])):
+            fields["text"] = fields.pop("description")
+        else:
+            fields["text"] = levels.pop() if levels else _only_text_column(table, fields)
+    if "id" in fields and fields.keys().isdisjoint({"code", "parent"}) and not is_ours(table):
+        fields["code"] = fields.pop("id")
+    return fields, levels
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    return len(set(filter(None, cells))) < len(cells)
+
+
+def _only_text_column(table: Table, fields: Mapping[str, str]) -> str:
+    others = {name: cells for name, cells in table.columns.items() if name not in fields.values()}
+    try:
+        return Table(others or table.columns).text_column()
+    except KpaError:
+        names = ", ".join(map(repr, table.columns))
+        raise KpaError(f"It is unclear which of the columns {names} holds the key points. Head it 'text'.") from None
+
+
+def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...]) -> Row:
+    kind = fold(cells.get("kind", ""))
+    if kind not in ("", POINT, THEME):
+        raise KpaError(f"{where}: the kind is {cells['kind']!r}. Write {POINT} or {THEME}, or leave it empty.")
+    names = {role: _name(cells.get(role, "")) for role in ("code", "id", "parent", "merge_into")}
+    lists = {role: split_cell(cells[role]) for role in ("examples", "other_wordings") if role in cells}
+    texts = {role: " ".join(cells[role].split()) for role in ("text", "counted_as", "description") if role in cells}
+    side = fold(cells["side"]) if "side" in cells else None
+    given: dict = {**names, **lists, **texts}
+    return Row(where, kind=kind, side=side, own_columns=own, **given)
+
+
+def _name(cell: str) -> str:
+    """A spreadsheet writes 1.0 for 1 in a column that has gaps."""
+    return found[1] if (found := _WHOLE_NUMBER.fullmatch(cell)) else cell
+
+
+def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[Row]:
+    themes: dict[tuple[str, ...], Row] = {}
+    entries = []
+    for row, cells in zip(rows, zip(*map(_filled_down, levels), strict=True), strict=True):
+        names = [" ".join(cell.split()) for cell in cells if cell]
+        path: tuple[str, ...] = ()
+        for name in names:
+            parent, path = themes[path].id if path else "", (*path, fold(name))
+            themes.setdefault(path, Row(row.where, name, id=f"category {len(themes)}", parent=parent, kind=THEME))
+        if path and fold(row.text) in ("", path[-1]):  # the category's own row
+            if row.code or row.description:
+                theme = themes[path]
+                themes[path] = replace(row, text=theme.text, id=theme.id, parent=theme.parent, kind=row.kind or THEME)
+        else:
+            entries.append(replace(row, parent=themes[path].id if path else ""))
+    return [*themes.values(), *entries]
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    """Where each category is written once, it heads the rows down to the next."""
+    if max(Counter(filter(None, cells)).values(), default=0) > 1:
+        return cells
+    filled = [""]
+    for cell in cells:
+        filled.append(cell or filled[-1])
+    return filled[1:]

@@ -1,0 +1,27 @@
+"""What an earlier summary counted, in the terms of the frame as it is now."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kpa.frame.editing import Entry
+from kpa.frame.records import Skipped, Wave
+from kpa.frame.result import Result, own_rows
+
+
+def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[float], *, is_recount: bool) -> Wave | None:
+    """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
+    rows = {point.code: tuple(own) for point, own in zip(saved.key_points, own_rows(saved), strict=True)}
+    wave = saved.earlier_wave if is_recount else Wave(rows, tuple(weights), saved.threshold)
+    if wave is None:
+        return None
+    continued = {
+        entry.point.code: tuple(sorted({row for code in entry.continues for row in wave.rows[code]}))
+        for entry in entries
+        if entry.continues and wave.rows.keys() >= set(entry.continues)
+    }
+    return Wave(continued, wave.weights, wave.threshold) if continued else None
+
+
+def comments_of(texts: Sequence[str], skipped: Sequence[Skipped]) -> Counter[str]:
+    """Equal for the same comments in any order."""
+    return Counter(texts) - Counter(texts[skip.row] for skip in skipped)

@@ -1,0 +1,68 @@
+"""The models that a summary's settings name, each loaded once and only when it is needed."""
+
+import logging
+from functools import cached_property
+
+from kpa.coding.embeddings import Embeddings
+from kpa.coding.encoder import Encoder
+from kpa.coding.judges import Judge, MatcherJudge
+from kpa.frame.settings import Settings
+from kpa.matching.loading import RunningModel, load_model
+from kpa.matching.matcher import BiMatcher, CrossMatcher, Matcher, matcher_of
+from kpa.pipeline.arranging import KeyPointScorer
+from kpa.runtime.loading import fingerprint
+from kpa.runtime.processes import process_count
+
+logger = logging.getLogger(__name__)
+
+VERIFIER = "verifier"
+
+
+class Models:
+    """With `shared`, every process of a launch makes each call, and they divide the work."""
+
+    def __init__(self, settings: Settings, known: Embeddings | None, *, progress: bool, shared: bool) -> None:
+        self.settings, self.progress = settings, progress
+        self._known, self._shared = known, shared
+        self._scorers: dict[bool, KeyPointScorer] = {}
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """The one that `--model` names."""
+        return matcher_of(self._model)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """A cross-encoder has no embeddings, and leaves them to the default bi-encoder."""
+        model = self._load("default") if isinstance(self.matcher, CrossMatcher) else self._model
+        assert model.folder is not None
+        name = fingerprint(model.folder)
+        return Encoder(BiMatcher(model), name, self.settings.topic, self._known, progress=self.progress)
+
+    def has_judge(self, *, english: bool) -> bool:
+        """The verifier reads only English."""
+        if self.settings.judge == "auto":
+            return isinstance(self.matcher, CrossMatcher)
+        return self.settings.judge != "none"
+
+    @cached_property
+    def judge(self) -> Judge:
+        name = self.settings.judge
+        if name == "auto" and isinstance(self.matcher, CrossMatcher):
+            return MatcherJudge(self.settings.model, self.matcher)
+        name = VERIFIER if name == "auto" else name
+        return MatcherJudge(name, matcher_of(self._load(name)))
+
+    def scorer(self, *, english: bool) -> KeyPointScorer:
+        if english not in self._scorers:
+            self._scorers[english] = KeyPointScorer.load(self.settings, english=english)
+        return self._scorers[english]
+
+    @cached_property
+    def _model(self) -> RunningModel:
+        if self._shared and process_count() > 1:
+            logger.info("Sharing the encoding between %d processes", process_count())
+        return self._load(self.settings.model, self.settings.revision)
+
+    def _load(self, name: str, revision: str | None = None) -> RunningModel:
+        return load_model(name, revision, self.settings.precision, shared=self._shared)

@@ -1,0 +1,66 @@
+"""What the user should know about a summary before quoting it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from kpa.coding.heads import Head
+from kpa.frame.records import KeyPoint
+from kpa.frame.result import Result
+from kpa.matching.names import SHIPPED
+from kpa.text.language import ENGLISH
+
+ALMOST_NOTHING = 0.001  # of the comments; or none at all
+# A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
+LEADING_ANSWERS, DOUBT = 8, 0.2
+NAMED = 5
+
+
+def notes_on(result: Result, saved: Result | None, language: str, min_count: int, truncated: int) -> Iterator[str]:
+    settings = result.settings
+    if language != ENGLISH and settings.model in SHIPPED:
+        yield (
+            f"Most comments are not in English (they look like {language!r}), and the model is for English. "
+            "Run again with --model multilingual."
+        )
+    if not (result.model.calibrated or settings.threshold or saved):
+        yield (
+            "This model stores no threshold, so one was derived from the scores of these comments. "
+            "To compare another file with these counts, give it this folder as --key-points."
+        )
+    if truncated:
+        yield f"{truncated:,} sentences are longer than the model reads, and were matched on their start."
+    if not result.key_points:
+        yield f"No point is made by {min_count} or more comments. Try --min-count 1."
+    if saved and saved.coding.heads and saved.coding.space != result.coding.space:
+        yield (
+            "The frame was saved with another model or topic, so it was fitted again from its stored answers. "
+            "Its counts can't be compared with the earlier ones."
+        )
+    yield from _on_supplied(result)
+
+
+def _on_supplied(result: Result) -> Iterator[str]:
+    supplied = [point for point in result.key_points if point.source_row is None]
+    rare = [point for point in supplied if point.subtree_comments <= ALMOST_NOTHING * result.counts.comments]
+    if rare:
+        yield (
+            f"Almost no comment matches {_named(rare)}. If people do say so, add a description or examples in their "
+            "words, or try --strictness loose."
+        )
+    doubted = [p for p in supplied if p not in rare and all(map(_is_doubted, result.coding.heads.get(p.code, ())))]
+    if doubted:
+        yield (
+            f"The judge refused most of the sentences closest to {_named(doubted)}, so the count is unsure. "
+            "Read its matches, and add a description or examples that say what belongs."
+        )
+
+
+def _is_doubted(head: Head) -> bool:
+    leading = [answer.value for answer in head.judged_answers[:LEADING_ANSWERS]]
+    return len(leading) == LEADING_ANSWERS and bool(np.mean(leading) < DOUBT)
+
+
+def _named(points: Sequence[KeyPoint]) -> str:
+    more = f" and {len(points) - NAMED} more" if len(points) > NAMED else ""
+    return ", ".join(repr(point.text) for point in points[:NAMED]) + more

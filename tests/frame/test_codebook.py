@@ -1,0 +1,94 @@
+"""Codebooks as people keep them."""
+
+import pandas as pd
+import pytest
+
+from kpa.errors import KpaError
+from kpa.frame.supplied import read_frame
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="codes.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return read_frame(tmp_path / name).key_points
+
+    return read
+
+
+def outline(points):
+    return [(p.code, p.text, None if p.parent_id is None else points[p.parent_id].text) for p in points]
+
+
+TWO_LEVELS = [("Transport", None), ("Housing", None), ("Late buses", "Transport"), ("Fares", "Transport")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Category,Code\nTransport,Late buses\nTransport,Fares\nHousing,Rents\n",
+        "CATEGORY;Code label\nTransport;Late buses\n;Fares\nHousing;Rents\n",
+        "Theme,Sub-theme\nTransport,\n,Late buses\n,Fares\nHousing,\n,Rents\n",
+        "Net,Code No.,Description\nTransport,1,Late buses\nTransport,2,Fares\nHousing,3,Rents\n",
+    ],
+)
+def test_a_category_column_gives_themes_above_the_codes(read, text):
+    points = read(text)
+    assert [entry[1:] for entry in outline(points)] == [*TWO_LEVELS, ("Rents", "Housing")]
+    assert [point.kind for point in points[:2]] == ["theme", "theme"]
+
+
+@pytest.mark.parametrize("header", ["code,text,parent", "Code ID,Label,Parent code", "VALUE,Key Point,Parent"])
+def test_headers_may_be_in_other_words_and_whole_numbers_may_have_a_point(read, header):
+    points = read(f"{header}\n1,Transport,\n2.0,Late buses,1.0\n")
+    assert outline(points) == [("1", "Transport", None), ("2", "Late buses", "Transport")]
+
+
+def test_a_category_may_have_a_row_and_a_code_of_its_own(read):
+    points = read("Category,Code,Label\nTransport,100,\nTransport,101,Late buses\n")
+    assert outline(points) == [("100", "Transport", None), ("101", "Late buses", "Transport")]
+
+
+def test_one_label_under_two_categories_is_two_entries(read):
+    points = read("Category,Code\nBuses,Too dear\nTrains,Too dear\n")
+    assert [entry[1:] for entry in outline(points)[2:]] == [("Too dear", "Buses"), ("Too dear", "Trains")]
+
+
+def test_meanings_and_the_analysts_own_columns_are_read(read):
+    (point,) = read("Label,Definition,Examples,Kind,My notes\nWifi,The network,It drops | So slow,Theme,ask IT\n")
+    assert (point.description, point.examples, point.kind) == ("The network", ("It drops", "So slow"), "theme")
+    assert point.own_columns == (("My notes", "ask IT"),)
+
+
+def test_a_list_gets_codes_and_loses_its_repeats(read):
+    points = read("Late buses\nFares, above all\nLate buses\n", "list.txt")
+    assert outline(points) == [("K1", "Late buses", None), ("K2", "Fares, above all", None)]
+
+
+def test_the_child_of_a_repeated_row_keeps_its_parent(read):
+    points = read("id,parent_id,text\n1,,More books\n2,,More books\n3,2,More crime novels\n")
+    assert outline(points) == [("K1", "More books", None), ("K2", "More crime novels", "More books")]
+
+
+def test_a_data_frame_is_a_codebook_too():
+    points = read_frame(
+        pd.DataFrame({"code": [1.0, 2.0], "text": ["Buses", "Fares"], "parent": [None, 1.0]})
+    ).key_points
+    assert outline(points) == [("1", "Buses", None), ("2", "Fares", "Buses")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("code,text\nA1,Buses\na1,Trains\n", "row 3: the code 'a1' is also that of 'Buses'"),
+        ("id,parent_id,text\n1,,Books\n1,,Wifi\n2,1,It drops\n", "row 3: the id '1' is also that of 'Books'"),
+        ("code,text,merge_into\nA,Buses,\nB,Trains,Z\n", "row 3: merge_into is 'Z', and no row has that code"),
+        ("code,text,merge_into\nA,Buses,B\nB,Trains,A\n", "row 3: merging into 'A' leads back"),
+        ("id,parent_id,text\n1,2,Buses\n2,1,Trains\n", "row 3: 'Trains' is under itself"),
+        ("id,parent_id,text\n1,1,Buses\n", "row 2: 'Buses' is under itself"),
+        ("text,kind\nBuses,subject\n", "row 2: the kind is 'subject'"),
+    ],
+)
+def test_a_fault_is_named_with_its_row(read, text, message):
+    with pytest.raises(KpaError, match=message):
+        read(text)

@@ -1,0 +1,193 @@
+"""A saved frame, edited as an analyst would and counted again."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import kpa
+from kpa.coding.judges import MatcherJudge
+from kpa.frame.result import own_rows
+from kpa.runtime.engines import Engine
+from kpa.tables.writing import write_csv
+
+ROOT = Path(__file__).parents[2]
+COMMENTS = pd.read_csv(ROOT / "examples" / "library-survey.csv", dtype=str, keep_default_na=False)["comment"].tolist()
+GYM = [f"{want} {end}" for want in ("Open a gym", "We need a gym", "Please add a gym") for end in ("here", "now", "!")]
+
+
+def summarize(comments=COMMENTS, **options):
+    return kpa.summarize(comments, progress=False, scorer="bininc", **options)
+
+
+def rows_by_code(summary):
+    return {point.code: rows for point, rows in zip(summary.key_points, own_rows(summary), strict=True)}
+
+
+def entry(summary, code):
+    return next(point for point in summary.key_points if point.code == code)
+
+
+@pytest.fixture(scope="module")
+def first():
+    return summarize(max_key_points=6, sides="never")
+
+
+@pytest.fixture
+def out(first, tmp_path):
+    first.save(tmp_path / "out")
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def no_judging(monkeypatch):
+    monkeypatch.setattr(MatcherJudge, "__call__", lambda *_: pytest.fail("the judge was asked"))
+
+
+def edit(folder, *added, **changes):
+    """Each keyword is a code, with its new cells, or None to delete its row."""
+    with (folder / "key_points.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row | (changes.get(row["code"]) or {}) for row in csv.DictReader(file) if changes.get(row["code"], 1)]
+    header = list(dict.fromkeys(name for row in [*rows, *added] for name in row))
+    write_csv(folder / "key_points.csv", header, ([row.get(name, "") for name in header] for row in [*rows, *added]))
+
+
+def test_a_recount_encodes_nothing_and_changes_nothing(first, out, monkeypatch):
+    monkeypatch.setattr(Engine, "_run_part", lambda *_: pytest.fail("a text was encoded"))
+    again = summarize(key_points=out)
+    assert (again.matches, again.near_misses, again.coding.heads) == (
+        first.matches,
+        first.near_misses,
+        first.coding.heads,
+    )
+    assert again.earlier_wave is None
+
+
+@pytest.mark.parametrize("name", ["", "key_points.csv"])
+def test_renaming_changes_no_count(first, out, name, no_judging):
+    edit(out, K1={"text": "Something else altogether", "my notes": "ask IT"})
+    again = summarize(key_points=out / name)
+    assert rows_by_code(again) == rows_by_code(first)
+    row = again.key_points_frame().set_index("code").loc["K1"]
+    assert (row["text"], row["my notes"]) == ("Something else altogether", "ask IT")
+
+
+def test_a_renamed_sheet_counts_alike_away_from_its_folder(first, out, tmp_path):
+    edit(out, K1={"text": "Something else altogether"})
+    again = summarize(key_points=shutil.copy(out / "key_points.csv", tmp_path / "mine.csv"))
+    assert rows_by_code(again) == rows_by_code(first)
+
+
+def test_a_merged_entry_keeps_the_comments_of_its_parts_for_good(first, out, no_judging):
+    edit(out, K2={"merge_into": "K1"}, K3={"merge_into": "k2"})
+    expected = rows_by_code(first)
+    expected["K1"] |= expected.pop("K2") | expected.pop("K3")
+    summarize(key_points=out).save(out)
+    assert rows_by_code(kpa.Summary.load(out)) == expected
+    edit(out, K1={"text": "All three"})
+    assert rows_by_code(summarize(key_points=out)) == expected
+
+
+def test_moving_adding_and_deleting_leave_the_other_counts_alone(first, out):
+    edit(out, {"text": "Open a gym"}, K1={"parent_id": 5}, K2={"parent_id": 2}, K3={"parent_id": ""}, K6=None)
+    again = summarize(key_points=out)
+    assert (entry(again, "K1").parent_id, entry(again, "K2").parent_id) == (None, entry(again, "K3").id)
+    assert rows_by_code(again) == {
+        code: rows_by_code(first).get(code, set()) for code in ("K1", "K2", "K3", "K4", "K5", "K7")
+    }
+    assert "Almost no comment matches 'Open a gym'" in again.notes[0]
+
+
+def test_a_code_is_never_used_again(out):
+    edit(out, K6=None)
+    summarize(key_points=out).save(out)
+    edit(out, K5={"code": ""})
+    assert [point.code for point in summarize(key_points=out).key_points] == ["K1", "K2", "K3", "K4", "K7"]
+
+
+def test_a_new_description_or_example_recounts_only_its_entry(first, out):
+    example = next(text for text in COMMENTS if "toilet" in text.lower() and text.count(".") < 2)
+    edit(out, K1={"text": "Parking", "description": "Places for cars"}, K2={"examples": example})
+    before, after = rows_by_code(first), rows_by_code(summarize(key_points=out))
+    assert sum("parking" in COMMENTS[row].lower() for row in after["K1"]) > 0.6 * len(after["K1"]) > 0
+    assert COMMENTS.index(example) in after["K2"] - before["K2"]
+    assert after["K3"] == before["K3"]
+
+
+def edit_workbook(folder, text):
+    book = openpyxl.load_workbook(folder / "summary.xlsx")
+    sheet = book["Key points"]
+    sheet.cell(2, [cell.value for cell in sheet[1]].index("text") + 1, text)
+    book.save(folder / "summary.xlsx")
+
+
+def test_the_sheet_that_was_edited_is_read_and_two_are_asked_about(first, out, no_judging):
+    edit_workbook(out, "From the workbook")
+    edit(out)  # saved again, with no edit
+    again = summarize(key_points=out)
+    assert "From the workbook" in [point.text for point in again.key_points]
+    assert rows_by_code(again) == rows_by_code(first)
+    edit(out, K2={"text": "From the CSV"})
+    with pytest.raises(kpa.KpaError, match=r"Both key_points.csv and summary.xlsx"):
+        summarize(key_points=out)
+
+
+def test_the_next_wave_keeps_every_code_judges_nothing_and_is_compared(first, out, no_judging):
+    rows = rows_by_code(first)["K1"]
+    wave = summarize(COMMENTS + [COMMENTS[row] for row in rows] * 4, key_points=out)
+    assert [point.code for point in wave.key_points] == [point.code for point in first.key_points]
+    assert entry(wave, "K1").comments == 5 * len(rows)
+    assert "rose" in next(line for line in str(wave).splitlines() if entry(wave, "K1").text in line)
+    assert summarize(wave.texts[::-1], key_points=wave).earlier_wave == wave.earlier_wave
+
+
+def test_extending_adds_marked_points_that_are_neither_repeats_nor_anecdotes(first, out):
+    old = sorted({row for rows in rows_by_code(first).values() for row in rows})
+    comments = [COMMENTS[row] for row in old] + GYM + ["My cat ran off on Tuesday"]
+    wave = summarize(comments, key_points=out, extend=True, sides="never")
+    new = [point for point in wave.key_points if point.is_new]
+    assert [(point.code, "gym" in point.text) for point in new] == [("K7", True)]
+    assert [point.other_wordings for point in wave.key_points[:6]] == [p.other_wordings for p in first.key_points]
+
+
+def test_another_model_is_fitted_from_the_stored_answers(first, out, tiny_sbert, no_judging):
+    again = summarize(key_points=out, model=tiny_sbert)
+    ((old,), (new,)) = first.coding.heads["K1"][:1], again.coding.heads["K1"][:1]
+    assert (new.answers, len(new.weights.direction)) == (old.answers, 32)
+    assert "fitted again from its stored answers" in " ".join(again.notes)
+
+
+def test_the_topic_and_strictness_come_with_the_frame():
+    first = summarize(key_points=["More parking"], topic="The town library", strictness="loose")
+    assert summarize(key_points=first).matches == first.matches
+
+
+def test_a_list_without_parents_is_arranged_unless_it_is_to_stay_flat():
+    texts = ["The staff are friendly", "The staff are friendly and helpful"]
+    parents = {flat: [p.parent_id for p in summarize(key_points=texts, flat=flat).key_points] for flat in (False, True)}
+    assert parents[True] == [None, None] != parents[False]
+
+
+def test_kinds_are_worked_out():
+    summary = summarize(key_points=["Parking", "Parking is too expensive"], judge="none", flat=True)
+    assert [point.kind for point in summary.key_points] == ["theme", "point"]
+
+
+def test_a_released_folder_is_a_frame():
+    folder = next((ROOT / "tests" / "released").rglob("key_points.csv")).parent
+    earlier = kpa.Summary.load(folder)
+    again = summarize(earlier.texts, key_points=folder, judge="none")
+    assert [(p.code, p.text, p.parent_id) for p in again.key_points] == [
+        (p.code, p.text, p.parent_id) for p in earlier.key_points
+    ]
+
+
+def test_a_frame_from_a_newer_release_is_refused(out):
+    document = json.loads((out / "summary.json").read_text(encoding="utf-8"))
+    (out / "summary.json").write_text(json.dumps(document | {"format_version": 99}))
+    with pytest.raises(kpa.KpaError, match="Upgrade kpa"):
+        summarize(key_points=out / "key_points.csv")
