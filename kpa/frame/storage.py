@@ -9,7 +9,7 @@ import msgspec
 
 from kpa.errors import KpaError
 from kpa.frame.codes import with_codes
-from kpa.frame.records import POINT
+from kpa.frame.records import POINT, Match, Span
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order
 
@@ -62,6 +62,7 @@ def _checked(summary: Result) -> Result:
     texts, key_points, wave = summary.texts, summary.key_points, summary.earlier_wave
     rows, ids = range(len(texts)), range(len(key_points))
     pairs = summary.matches + summary.near_misses + summary.nearest
+    spans: tuple[Match | Span, ...] = (*pairs, *summary.sentences)
     checks = {
         "a column is not text for every row": all(len(cells) == len(rows) for cells in summary.columns.values()),
         "its key points are not a tree": [point.id for point in key_points] == list(ids)
@@ -69,8 +70,7 @@ def _checked(summary: Result) -> Result:
         "two key points share a code": len({point.code for point in key_points}) == len(ids),
         "a match has no key point or score": all(p.key_point_id in ids and 0 <= p.score <= 1 for p in pairs),
         "a span lies outside the texts": all(
-            span.row in rows and 0 <= span.start <= span.end <= len(texts[span.row])
-            for span in (*pairs, *summary.sentences)
+            span.row in rows and 0 <= span.start <= span.end <= len(texts[span.row]) for span in spans
         ),
         "its input rows are not one for each row": len(summary.input_rows) in (0, len(rows)),
         "a skipped row does not exist": all(skip.row in rows for skip in summary.skipped),

@@ -74,7 +74,12 @@ def scored_pairs(
         spans = (sentences[place] for place in places[text])
         return [Match(key_point, span.row, span.start, span.end, float(scores[key_point][text])) for span in spans]
 
-    kept = [pair for id, row in enumerate(scores) for text in np.flatnonzero(row >= lowest) for pair in pairs(id, text)]
+    kept = [
+        pair
+        for id, row in enumerate(scores)
+        for text in np.flatnonzero(row >= lowest).tolist()
+        for pair in pairs(id, text)
+    ]
     taken = {pair.row for pair in kept}
     best = np.argmax(scores, axis=0).tolist() if len(scores) else []
     others = [pair for text, id in enumerate(best) for pair in pairs(id, text) if pair.row not in taken]

@@ -40,7 +40,6 @@ class Models:
         return Encoder(BiMatcher(model), name, self.settings.topic, self._known, progress=self.progress)
 
     def has_judge(self, *, english: bool) -> bool:
-        """The verifier reads only English."""
         if self.settings.judge == "auto":
             return isinstance(self.matcher, CrossMatcher)
         return self.settings.judge != "none"

@@ -75,7 +75,7 @@ def test_neither_order_nor_container_changes_the_summary(summary):
 
 
 def test_duplicates_count_but_do_not_crowd_out_key_points():
-    summary = summarize(COMMENTS + ["Bring back the fish tank!"] * 500, max_key_points=8)
+    summary = summarize(COMMENTS + ["We need a fish tank!"] * 500, max_key_points=8)
     assert len(summary.key_points) == 8
     assert [point.comments for point in find(summary, "fish")] == [500]
     assert find(summary, "parking")

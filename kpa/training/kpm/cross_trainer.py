@@ -14,7 +14,7 @@ from kpa.training.kpm.trainer import MatcherTrainer
 class CrossEncoderTrainer(MatcherTrainer):
     def __init__(self, bundle: ModelBundle, pairs: Sequence[LabelledPair], **arguments: Any) -> None:
         tokenizer = bundle.network().plain_tokenizer()
-        examples = []
+        examples: list[dict[str, Any]] = []
         self.truncated = 0
         for pair in pairs:
             topic = pair.topic if bundle.model.config.use_topic else None
