@@ -36,6 +36,7 @@ class Comparison:
     """The charts of one column, on one scale."""
 
     groups: Groups
+    with_comments: list[int]  # the groups that a reader can choose
     leading: list[Chart]
     others: list[Chart]
     axis: float  # the share at its end
@@ -55,7 +56,8 @@ def comparison_of(summary: Result, groups: Groups) -> Comparison:
     reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
     axis = max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP
     timeline = _spread({share.group: times[share.group] for share in shares if share.group in times}) if changes else {}
-    return Comparison(groups, charts[:leading], charts[leading:], axis, timeline)
+    with_comments = sorted({int(groups.of_row[sentence.row]) for sentence in summary.sentences})
+    return Comparison(groups, with_comments, charts[:leading], charts[leading:], axis, timeline)
 
 
 def _interest(chart: Chart) -> tuple[bool, bool, bool, int]:

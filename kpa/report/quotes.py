@@ -1,7 +1,7 @@
 """A typical quote for each root.
 
-The best score is no guide: a sentence can share a key point's rare word and say the opposite. So of the better
-half of its matches, the quote is the one whose words are most like those of the rest.
+The best score is no guide: a sentence can share a key point's rare word and say the opposite. So of its closer
+matches, the quote is the one whose words are most like those of the rest.
 """
 
 import math
@@ -16,6 +16,8 @@ from kpa.frame.result import Result
 from kpa.text.words import words_of
 
 _LENGTHS = range(35, 200)  # long enough to add to its key point, short enough to take in at a glance
+_CLOSEST = 40  # matches to choose among, at most
+_CAPITALS = 0.9  # what a sentence in capitals is worth, being harder to read
 _SAMPLE = 2000  # sentences to count words in
 
 AnySpan = TypeVar("AnySpan", Match, Span)
@@ -35,16 +37,18 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
         best[match.row, match.start] = match.score
 
     def ranked(point: KeyPoint) -> list[Match]:
-        """A sentence that is closer to another key point is chiefly about that, and capitals are hard to read."""
+        """A sentence that is closer to another key point is chiefly about that."""
         words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
         likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
-        middle = median(match.score for match in words)
-        ranks = {
-            m: (m.score >= middle, m.score == best[m.row, m.start], not text(m).isupper(), likeness(words[m]), m.score)
-            for m in words
-            if m.end - m.start in _LENGTHS and m.row != point.source_row
-        }
-        return sorted(ranks, key=ranks.__getitem__, reverse=True)
+        scores = [match.score for match in own[point.id]]
+        close = max(median(scores), scores[-_CLOSEST:][0])
+
+        def rank(match: Match) -> tuple[bool, bool, float]:
+            merit = likeness(words[match]) * match.score * (_CAPITALS if text(match).isupper() else 1)
+            return match.score >= close, match.score == best[match.row, match.start], merit
+
+        quotable = (match for match in words if match.end - match.start in _LENGTHS and match.row != point.source_row)
+        return sorted(quotable, key=rank, reverse=True)
 
     roots = (point for point in summary.key_points if point.parent_id is None and own[point.id])
     return {point.id: _first_of_each_group(ranked(point), groupings) for point in roots}

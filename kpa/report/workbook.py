@@ -90,11 +90,11 @@ class _Book(Workbook):
         sheet = self._start("Coded rows", table.header, formats=False)
         sheet.set_column(users, users, _WIDE["text"])
         for column, point in enumerate(in_tree_order(summary.key_points), first_code):
-            hint = {"validate": "any", "input_message": _utf8(point.text)[:120]}
+            hint = {"validate": "any", "input_message": "".join(filter(str.isprintable, point.text))[:120]}
             sheet.data_validation(0, column, 0, column, hint)  # shown when the code's header is selected
         for row, cells in self._fitting(sheet, table):
             self._cells(sheet, row, cells[:first_code])
-            sheet.write_integers(row, first_code, cells[first_code:])
+            sheet.write_flags(row, first_code, cells[first_code:])
         sheet.autofilter(0, 0, sheet.dim_rowmax, sheet.dim_colmax)
 
     def notes(self, lines: Sequence[str]) -> None:

@@ -63,6 +63,11 @@ def test_the_bars_of_an_index_share_one_scale():
     ]
 
 
+def test_a_group_without_comments_is_not_offered():
+    summary = summary_of([{"a": {}}, {}], [], {"ward": ["north", "east"]}, compare_by="ward")
+    assert re.findall(r"<option.*?>(.*)<", page.render(summary)) == ["All", "north"]
+
+
 def test_the_report_leaves_out_the_users_other_columns():
     assert "someone@example.org" not in page.render(town(compare_by="year"))
 

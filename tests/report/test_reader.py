@@ -132,7 +132,7 @@ def test_a_search_finds_and_marks_whole_words_and_phrases(show):
         "🚗 Public ART, please",
         "A smart start in public",
         "Artists at the café",
-        "Art for the public",
+        "Arts for the public",
         "我喜欢艺术馆",
     ]
     page = show(
@@ -143,7 +143,8 @@ def test_a_search_finds_and_marks_whole_words_and_phrases(show):
     page.wait("location.hash.endsWith('art%22')")
     assert page.texts("#tree .kpa-text, mark.found") == ["a", "Public ART"]
     marks = {
-        "art": ["ART", "Art"],
+        "art": ["ART", "Arts"],
+        '"art"': ["ART"],
         "art* cafe": ["Artists", "café"],
         "“the public”": ["the public"],
         "艺术": ["艺术"],

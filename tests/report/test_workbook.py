@@ -47,6 +47,11 @@ def test_text_stays_text(book_of, text):
         assert all(cell.data_type == "s" and not cell.hyperlink for cell in cells)
 
 
+def test_characters_that_xml_forbids_leave_the_file_readable(book_of):
+    text = "a\x01\ufffe\ud83d"
+    assert book_of(summary_of([{text: {0: 1}}], [KeyPoint(0, text)], {text: [text]}))["Coded rows"]["E2"].value == 1
+
+
 def test_what_passes_excels_limits_is_said(book_of, monkeypatch, caplog):
     monkeypatch.setattr(workbook, "MAX_ROWS", 5)
     summary = replace(town(), texts=("x" * 40_000, *town().texts[1:]))

@@ -9,16 +9,21 @@ const GAP = String.raw`[^\p{L}\p{N}\p{M}]+`;
 export const fold = (text) =>
   text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[‘’]/g, "'").replaceAll("ς", "σ");
 
-function termPattern(term) {
+/** Outside quotation marks, a word also finds itself with an s. */
+function termPattern(term, quoted) {
   const literal = (word) => word.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, `${WORD_PART}*`);
-  return BOUNDARY + term.trim().split(/\s+/).map(literal).join(GAP) + BOUNDARY;
+  const plural = !quoted && /[a-z]{3}$/.test(term) ? "s?" : "";
+  return BOUNDARY + term.trim().split(/\s+/).map(literal).join(GAP) + plural + BOUNDARY;
 }
 
 /** Null for a query that asks for nothing. */
 export function searchFor(query) {
   const pieces = fold(query).split(/["“”„«»]/);
-  const terms = pieces.flatMap((piece, place) => (place % 2 ? [piece] : piece.split(/\s+/)));
-  const patterns = terms.filter((term) => /[^\s*]/.test(term)).map((term) => new RegExp(termPattern(term), "gu"));
+  const patterns = pieces.flatMap((piece, place) => {
+    const quoted = place % 2 === 1;
+    const terms = (quoted ? [piece] : piece.split(/\s+/)).filter((term) => /[^\s*]/.test(term));
+    return terms.map((term) => new RegExp(termPattern(term, quoted), "gu"));
+  });
   if (!patterns.length) return null;
   return {
     label: pieces.length > 1 ? query : `“${query}”`,
