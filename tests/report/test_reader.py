@@ -219,24 +219,19 @@ def test_a_part_of_a_split_has_its_name_and_a_way_back(tab, tmp_path):
     save_split({"Old Town": town()}, "area", tmp_path)
     tab.open((tmp_path / "old-town/report.html").as_uri(), DESKTOP)
     assert tab.texts(".scope") == ["area: Old Town"]
-    index = tab.run("() => document.getElementById('index').href")
-    assert index == (tmp_path / "index.html").as_uri()
-    tab.open(index, DESKTOP)
-    assert tab.accessibility_faults() == []
+    assert tab.run("() => document.getElementById('index').href") == (tmp_path / "index.html").as_uri()
 
 
 def test_a_summary_without_key_points_still_lists_its_comments(show):
     assert show(summary_of([{"Hello": {}}], [])).texts("#comments p") == ["Hello"]
 
 
-@pytest.mark.parametrize(
-    ("summary", "size", "view"),
-    [
-        (town(compare_by=("year", "weight")), DESKTOP, ""),
-        (second_wave(), DESKTOP, ""),
-        (town(), PHONE, "#point=K2&search=lights"),
-    ],
-    ids=["groups", "wave", "phone"],
-)
-def test_axe_finds_no_fault(show, summary, size, view):
-    assert show(summary, size, view).accessibility_faults() == []
+def test_axe_finds_no_fault(show, tmp_path):
+    page = show(town(compare_by=("year", "weight")))
+    assert page.accessibility_faults() == []
+    if isinstance(page, browsers.ChromiumTab):  # axe takes seconds in Firefox, and its rules are the same
+        assert show(second_wave()).accessibility_faults() == []
+        assert show(town(), PHONE, "#point=K2&search=lights").accessibility_faults() == []
+        save_split({"Old Town": town()}, "area", tmp_path / "split")
+        page.open((tmp_path / "split/index.html").as_uri(), DESKTOP)
+        assert page.accessibility_faults() == []
