@@ -12,6 +12,7 @@ from kpa.matching.matcher import Matcher
 from kpa.text.casing import is_shouted
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
+LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
 
 
 @dataclass(frozen=True)
