@@ -62,10 +62,18 @@ def test_a_released_card_is_what_kpa_card_would_write(folder):
 
 
 def test_the_example_of_kpa_map_gives_the_figures_on_its_card(run_example, monkeypatch):
-    monkeypatch.chdir(shipped_folder("metrics"))
+    monkeypatch.chdir(shipped_folder("metrics").parent)
     monkeypatch.setattr(evaluate.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
     card = (shipped_folder("metrics") / "kpa_map/README.md").read_text()
     assert f"# {run_example(card)['results']}" in card
+
+
+@pytest.mark.parametrize("name", ["kpa_map", "kph_f1"])
+def test_a_metric_loads_by_name_in_a_checkout_without_symbolic_links(name, monkeypatch):
+    root = shipped_folder("metrics").parent
+    monkeypatch.chdir(root)
+    assert not (root / name).is_symlink() and (root / name / f"{name}.py").is_file()
+    assert evaluate.load(name).name == name
 
 
 @pytest.mark.parametrize("name", ["argkp", "thinkp", "written_trees"])
