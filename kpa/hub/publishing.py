@@ -1,9 +1,9 @@
 """`kpa publish`: the released models, the data sets and the metrics, each as a repository of its own."""
 
+import html
 import logging
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,42 +16,47 @@ from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hierarchy.scorers.networks import load_classifier
 from kpa.hub.cards import CARD, RECIPE, card_naming
 from kpa.hub.metrics import metric_scripts
-from kpa.hub.repository import Repository
+from kpa.hub.repository import Repository, require_token
 from kpa.hub.run_files import RESULTS, finished_model
 from kpa.matching.bundle import load_bundle
 from kpa.runtime.folders import shipped_folder
 
 logger = logging.getLogger(__name__)
 
-# A Space can't install kpa from an index, so it holds the modules that the metrics import.
-_METRIC_SOURCES = ("__init__.py", "errors.py", "evaluation/*.py", "hierarchy/__init__.py", "hierarchy/forest.py")
+Writer = Callable[[Path, Path, str], None]  # (our folder, the folder to upload, the repository's id)
+
+_PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>{}</title>\n<pre style="white-space: pre-wrap">{}</pre>\n'
 
 
 def publish(namespace: str, *, private: bool | None = None) -> None:
-    """Every permission is checked before the first upload."""
+    """A repository that fails doesn't stop the others. All failures are reported at the end."""
+    require_token()
     models = [folder for folder in sorted(shipped_folder("model_cards").iterdir()) if finished_model(folder)]
     releases = [
         *(("model", _write_model, folder) for folder in models),
         *(("dataset", _write_dataset, shipped_folder("data_scripts") / name) for name in BENCHMARKS),
         *(("space", _write_space, script.parent) for script in metric_scripts()),
     ]
-    repositories = [
-        Repository.open(f"{namespace}/{source.name}", kind, private=private) for kind, _, source in releases
-    ]
-    for (_, write, source), repository in zip(releases, repositories, strict=True):
-        with TemporaryDirectory() as scratch, _resumable():
-            folder = Path(scratch)
-            write(source, folder, repository.id)
-            files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
-            logger.info("Published %s", repository.upload(files, f"Release of kpa {version('kpa')}"))
+    failures = []
+    for kind, write, source in releases:
+        try:
+            logger.info("Published %s", _release(f"{namespace}/{source.name}", kind, write, source, private))
+        except KpaError as error:
+            failures.append(f"- {source.name}: {error}\n")
+    if failures:
+        raise KpaError(
+            f"{len(failures)} of {len(releases)} repositories were not published.\n{''.join(failures)}"
+            "Then run the command again: unchanged files are not sent twice."
+        )
 
 
-@contextmanager
-def _resumable() -> Iterator[None]:
-    try:
-        yield
-    except KpaError as error:
-        raise KpaError(f"{error} Then run the command again: unchanged files are not sent twice.") from error
+def _release(repo_id: str, kind: str, write: Writer, source: Path, private: bool | None) -> str:
+    """The repository is created only once its files are ready."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write(source, folder, repo_id)
+        files = {file.relative_to(folder).as_posix(): file for file in folder.rglob("*") if file.is_file()}
+        return Repository.open(repo_id, kind, private=private).upload(files, f"Release of kpa {version('kpa')}")
 
 
 def _write_model(source: Path, folder: Path, repo_id: str) -> None:
@@ -80,17 +85,11 @@ def _write_dataset(source: Path, folder: Path, repo_id: str) -> None:
 
 
 def _write_space(source: Path, folder: Path, repo_id: str) -> None:
+    """A static Space, which runs nothing: `evaluate.load` only fetches the module."""
     shutil.copy(source / f"{source.name}.py", folder)
-    shutil.copy(Path(__file__).with_name("space_app.py"), folder / "app.py")
-    package = Path(__file__).parents[1]
-    for file in (file for pattern in _METRIC_SOURCES for file in package.glob(pattern)):
-        copy = folder / file.relative_to(package.parent)
-        copy.parent.mkdir(exist_ok=True)
-        shutil.copy(file, copy)
-    requirements = "".join(f"{name}>={version(name)}\n" for name in ("datasets", "evaluate", "numpy"))
-    (folder / "requirements.txt").write_text(requirements, encoding="utf-8")
     card = SpaceCard.load(source / CARD)
     card.data["title"], card.data["tags"] = source.name, ["evaluate", "metric"]
-    card.data["sdk"], card.data["app_file"] = "gradio", "app.py"
+    card.data["sdk"], card.data["app_file"] = "static", "index.html"
     card.text += f'\n## From the Hub\n\nWith kpa installed, `evaluate.load("{repo_id}")` loads this copy.\n'
     card.save(folder / CARD)
+    (folder / "index.html").write_text(_PAGE.format(source.name, html.escape(card.text)), encoding="utf-8")

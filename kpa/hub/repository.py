@@ -13,6 +13,11 @@ from kpa.errors import KpaError
 _LOG_IN = "Run `hf auth login` with a token that may write, or set HF_TOKEN."
 
 
+def require_token(token: str | None = None) -> None:
+    if not (token or get_token()):
+        raise KpaError(f"Pushing to the Hub needs a token, and there is none. {_LOG_IN}")
+
+
 @dataclass(frozen=True)
 class Repository:
     api: HfApi
@@ -31,11 +36,10 @@ class Repository:
         token: str | None = None,
     ) -> "Repository":
         """Create the repository and branch if need be, and make sure that the token may write there."""
-        if not (token or get_token()):
-            raise KpaError(f"Pushing to the Hub needs a token, and there is none. {_LOG_IN}")
+        require_token(token)
         api = HfApi(token=token)
         with _explained(name):
-            sdk = "gradio" if kind == "space" else None
+            sdk = "static" if kind == "space" else None  # the only kind that a free account may create
             repo_id = api.create_repo(name, repo_type=kind, private=private, space_sdk=sdk, exist_ok=True).repo_id
             # Creating also succeeds for a repository that exists and can only be read.
             api.auth_check(repo_id, repo_type=kind, write=True)
@@ -70,6 +74,8 @@ def _explained(name: str) -> Iterator[None]:
         status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
         if status == 401:
             raise KpaError(f"The Hub refused the token for {name}. {_LOG_IN}") from error
+        if status == 402:
+            raise KpaError(f"The account's plan doesn't allow {name}. Check its storage and billing.") from error
         if status == 403:
             raise KpaError(f"The token may not write to {name}. Check the namespace. {_LOG_IN}") from error
         cause = " ".join(str(error.__cause__ or error).split()) if status is None else " ".join(str(error).split())

@@ -72,12 +72,16 @@ class Repo:
 
 
 class Hub(ThreadingHTTPServer):
-    """`TOKEN` writes under `USER`, and `READ_TOKEN` reads. The actions in `dropped` lose their connection."""
+    """`TOKEN` writes under `USER`, and `READ_TOKEN` reads. The actions in `dropped` lose their connection.
+
+    The account is a free one, with no Spaces that run code. The names in `unpaid` are refused likewise.
+    """
 
     def __init__(self):
         super().__init__((HOST, 0), Handler)
         self.url = f"http://{HOST}:{self.server_port}"
         self.repos, self.large, self.actions, self.dropped = {}, {}, [], set()
+        self.unpaid = set()
 
     def repo(self, name, kind="model"):
         return self.repos[kind, f"{USER}/{name}"]
@@ -141,6 +145,8 @@ class Handler(BaseHTTPRequestHandler):
         asked = json.loads(self.body)
         kind, name = asked.get("type", "model"), f"{asked['organization'] or USER}/{asked['name']}"
         self.require_writer(name)
+        if asked.get("sdk", "static") != "static" or asked["name"] in self.server.unpaid:
+            raise Refusal(402)
         self.server.repos.setdefault((kind, name), Repo(private=asked.get("visibility") == "private"))
         return {"url": self.server.address(kind, name)}
 

@@ -1,4 +1,3 @@
-import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kpa import Matcher, load_dataset
+from kpa import KpaError, Matcher, load_dataset
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import load_classifier
 from kpa.hub.cards import write_card
@@ -60,6 +59,8 @@ def release(monkeypatch, tmp_path, trained_bi, toy_data, kph_flags):
 def test_what_is_published_loads_with_the_usual_clients(hub, release, command, run_example, tmp_path):
     command("publish", USER)
     assert len(hub.repos) == 6
+    space = hub.repo("kpa_map", "space").files()
+    assert space.keys() == {"README.md", "index.html", "kpa_map.py"} and b"sdk: static" in space["README.md"]
 
     for name in "kph-default", "kpm-default":
         files = hub.repo(name).files()
@@ -80,14 +81,16 @@ def test_what_is_published_loads_with_the_usual_clients(hub, release, command, r
     ]
 
 
-def test_a_space_holds_every_module_of_ours_that_its_metric_needs(hub, release, command):
-    command("publish", USER)
-    for name in "kpa_map", "kph_f1":
-        files = hub.repo(name, "space").files()
-        assert {"README.md", "app.py", "requirements.txt", f"{name}.py"} <= files.keys()
-        sources = "\n".join(content.decode() for path, content in files.items() if path.endswith(".py"))
-        imported = set(re.findall(r"^from (kpa\S*) import", sources, re.MULTILINE))
-        assert imported and {module.replace(".", "/") + ".py" for module in imported} <= files.keys()
+def test_one_failure_stops_no_other_and_leaves_no_empty_repository(hub, release, command, refusal, monkeypatch):
+    def unreachable(name):
+        raise KpaError("Could not download it.")
+
+    hub.unpaid = {"kph-default"}
+    monkeypatch.setattr("kpa.hub.publishing.load_dataset", unreachable)
+    message = refusal(command, "publish", USER)
+    assert message.startswith("3 of 6 repositories") and "- kph-default: The account's plan" in message
+    assert {name for _, name in hub.repos} == {f"{USER}/{name}" for name in ("kpm-default", "kpa_map", "kph_f1")}
+    assert all(repo.files() for repo in hub.repos.values())
 
 
 def test_publishing_to_anothers_namespace_uploads_nothing(hub, release, command, refusal):
