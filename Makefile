@@ -1,22 +1,41 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: install demo test
+# On Linux, PyPI's torch brings 3 GB of CUDA, which is of no use without a GPU. `make TORCH_INDEX=` takes it anyway.
+ifeq ($(shell uname -s)$(shell command -v nvidia-smi || command -v rocm-smi),Linux)
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+endif
 
-install: .venv/installed
+# pip compiles nothing here, so Python must keep what it compiles on import.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo test lint pytest
+
+install: .venv/compiled
 
 # torch goes first and alone, so that no other package chooses its build.
 .venv/installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt torch
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[test]"
+	$(if $(TORCH_INDEX),$(PIP) --no-deps --index-url $(TORCH_INDEX) --retries 0 --timeout 10 torch 2>/dev/null ||) \
+		$(PIP) --no-deps torch
+	$(PIP) --editable ".[test]"
+	touch $@
+
+# On all cores, and without the libraries' tests and their hundreds of other models. What fails is left to import.
+.venv/compiled: .venv/installed
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x '/(tests?|testing|transformers/models)/' .venv/lib || true
 	touch $@
 
 demo: install
 	$(BIN)/kpa summarize examples/library-survey.csv --compare-by year --out out
 
-test: install
+test: lint pytest
+
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+pytest: .venv/installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --durations 10
