@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import mkdtemp
+from secrets import token_hex
 from typing import NamedTuple
 
 from kpa.tables.record import digest
@@ -28,13 +28,15 @@ class Move(NamedTuple):
 @contextmanager
 def scratch_folder(out: Path) -> Iterator[Path]:
     """A folder that holds `NEW` and `REPLACED`. Inside `out`, moving a file needs no room and can't stop halfway."""
-    scratch = Path(mkdtemp(prefix=_PREFIX, dir=out))
+    # Not one of `tempfile`'s: on Windows, a file that is moved out would keep its private permissions.
+    scratch = out / f"{_PREFIX}{token_hex(4)}"
+    scratch.mkdir()
     try:
         (scratch / NEW).mkdir()
         (scratch / REPLACED).mkdir()
-        yield out / scratch.name
+        yield scratch
     finally:
-        _clear(out / scratch.name)
+        _clear(scratch)
 
 
 def move_all(moves: Sequence[Move], scratch: Path) -> None:
