@@ -153,7 +153,9 @@ def run_kpm(kpm_flags):
     def run(out, *more):
         from kpa.training.kpm.run import main
 
-        main(kpm_flags(out, *more))
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 20)  # a thousand outlast the training
+            main(kpm_flags(out, *more))
         return out
 
     return run

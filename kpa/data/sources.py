@@ -10,7 +10,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from kpa.errors import KpaError
-from kpa.runtime.folders import cache_folder
+from kpa.runtime.folders import cache_folder, writing_cache
 
 DOWNLOAD_TIMEOUT_SECONDS = 60
 
@@ -79,7 +79,7 @@ def _download(url: str, checksum: str, file: Path) -> None:
             "Check the connection, or set KPA_DATA_DIR to a folder with a copy. A benchmark also takes --data_dir."
         ) from error
     _verify(content, checksum, url)
-    file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
-    partial.write_bytes(content)
-    partial.replace(file)
+    with writing_cache(file.parent):
+        partial.write_bytes(content)
+        partial.replace(file)

@@ -18,6 +18,7 @@ def build_hierarchy(
     threshold: float | None = None,
     builder: str = "tncf",
     scorer: str | TextScorer = "default",
+    revision: str | None = None,
 ) -> Hierarchy:
     """Arrange key points in a forest, the specific under the general and equivalent ones together.
 
@@ -32,6 +33,7 @@ def build_hierarchy(
         builder: `tncf`, `reduced_forest`, `greedy` or `greedy_gs`.
         scorer: `default`, the folder or Hub id of a scorer that `run_kph.py` trained or of any
             NLI model, or a scorer that is already loaded.
+        revision: The branch, tag or commit of a scorer on the Hub.
     """
     texts = _checked_texts(key_points)
     build = find_builder(builder)
@@ -41,7 +43,7 @@ def build_hierarchy(
     if scores is None and len(set(texts)) < 2:
         scores = np.ones((len(texts), len(texts)))
     elif scores is None:
-        score = _loaded(scorer)
+        score = _loaded(scorer, revision)
         scores, usual = score(texts), score.threshold
     matrix = checked_scores(scores, len(texts))
     return Hierarchy(texts, *arrange(texts, matrix, build, usual if threshold is None else threshold))
@@ -69,10 +71,10 @@ def _checked_texts(key_points: Iterable[str]) -> tuple[str, ...]:
     return texts
 
 
-def _loaded(scorer: str | TextScorer) -> TextScorer:
+def _loaded(scorer: str | TextScorer, revision: str | None) -> TextScorer:
     if callable(scorer):
         return scorer
     # Imported here so that building from given scores needs no model runtime.
     from kpa.hierarchy.scorers.text import load_text_scorer
 
-    return load_text_scorer(str(scorer))
+    return load_text_scorer(str(scorer), revision=revision)

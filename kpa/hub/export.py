@@ -14,7 +14,8 @@ from kpa.hub.run_files import finished_model
 from kpa.matching.bundle import ModelBundle, load_bundle
 from kpa.matching.models import CLASS_TOKEN_LAST
 from kpa.matching.names import BI_ENCODER, matcher_folder
-from kpa.runtime.loading import read_config, reading_model
+from kpa.runtime.folders import make_weights_readable
+from kpa.runtime.loading import model_config, reading_model
 from kpa.tables.staging import check_writable, staged_folder
 
 logger = logging.getLogger(__name__)
@@ -29,11 +30,12 @@ def export(name: str, out: Path, revision: str | None = None) -> None:
         raise KpaError(f"{out} already holds a model. Name another folder with --out.")
     check_writable(out)
     source = matcher_folder(name, revision)
-    if read_config(source).get("model_type") != BI_ENCODER:
+    if model_config(source).get("model_type") != BI_ENCODER:
         raise KpaError(f"{name} is not one of kpa's bi-encoders. Train one with --architecture bi.")
     bundle = load_bundle(source)
     with TemporaryDirectory() as scratch, staged_folder(out, record=False) as folder:
         _sentence_transformer(bundle, Path(scratch)).save(str(folder), create_model_card=False)
+        make_weights_readable(folder)
         if (source / RECIPE).exists():
             model_card(source, exported_to=out).save(folder / CARD)
     logger.info("Wrote %s", out)

@@ -12,7 +12,8 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from kpa.matching.models import MODELS, BiEncoder, MatcherModel
 from kpa.runtime.engines import Network
-from kpa.runtime.loading import model_folder, read_config, reading_model
+from kpa.runtime.folders import make_weights_readable
+from kpa.runtime.loading import FUSION_FOLDER, model_folder, read_config, reading_model
 
 if TYPE_CHECKING:
     from kpa.matching.sbert import Fusion
@@ -41,6 +42,7 @@ class ModelBundle:
         self.tokenizer.save_pretrained(folder)
         if self.fusion:
             self.fusion.save(folder)
+        make_weights_readable(folder)
 
 
 def load_encoder(name: str | Path, revision: str | None = None) -> tuple[Any, Any]:
@@ -66,6 +68,7 @@ def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle
             tokenizer = AutoTokenizer.from_pretrained(folder)
     if not getattr(config, "sbert_fusion", None):
         return ModelBundle(model, tokenizer)
-    from kpa.matching.sbert import FUSION_FOLDER, Fusion
+    from kpa.matching.sbert import Fusion
 
-    return ModelBundle(model, tokenizer, Fusion(folder / FUSION_FOLDER, device or torch.device("cpu")))
+    fusion = Fusion(folder / FUSION_FOLDER, device or torch.device("cpu"), as_encoded=config.fusion_as_encoded)
+    return ModelBundle(model, tokenizer, fusion)

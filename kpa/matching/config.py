@@ -23,6 +23,12 @@ class MatcherConfig(PreTrainedConfig):
         check_format_version(self.format_version, "This model")
         super().__post_init__(**kwargs)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Without the folder that the encoder was loaded from, which means nothing on another machine."""
+        stored = super().to_dict()
+        (stored.get("encoder_config") or {}).pop("_name_or_path", None)
+        return stored
+
 
 class BiEncoderConfig(MatcherConfig):
     """The score is `sigmoid(scale * (cosine - centre))`.
@@ -44,6 +50,7 @@ class BiEncoderConfig(MatcherConfig):
 
 class CrossEncoderConfig(MatcherConfig):
     """`sbert_fusion` names the model whose embeddings, `fusion_size` wide, join the pooled output.
+    With `fusion_as_encoded` they are those of its `encode`: after its prompt, and cut to its `truncate_dim`.
 
     With a `head_activation`, a hidden layer follows the pooling, as in a model trained for entailment.
     `narrow_positions` says that a DeBERTa encoder keeps only its near relative positions.
@@ -54,5 +61,6 @@ class CrossEncoderConfig(MatcherConfig):
     dropout: float = 0.1
     sbert_fusion: str | None = None
     fusion_size: int = 0
+    fusion_as_encoded: bool = False
     head_activation: str | None = None
     narrow_positions: bool = False

@@ -13,7 +13,7 @@ from kpa.matching.names import BI_ENCODER, CROSS_ENCODER, SHIPPED, matcher_folde
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import best_device, resolve_precision
-from kpa.runtime.loading import fingerprint, read_config
+from kpa.runtime.loading import fingerprint, model_config
 
 Pair = tuple[str, str]
 
@@ -29,9 +29,9 @@ class RunningModel:
 
 
 def load_model(name: str | Path, revision: str | None, precision: str, *, shared: bool = False) -> RunningModel:
-    precision = resolve_precision(precision, int8_is_checked=name in SHIPPED)
+    precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
     folder = matcher_folder(name, revision)
-    config = read_config(folder)
+    config = model_config(folder)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder), shared=shared)
     if config.get("model_type") not in (BI_ENCODER, CROSS_ENCODER):
         return RunningModel(engine(partial(_plain_network, folder)), {}, folder=folder)

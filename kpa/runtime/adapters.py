@@ -7,6 +7,9 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from safetensors.torch import load_file, save_file
 
+from kpa.runtime.folders import make_weights_readable
+from kpa.runtime.loading import pinned_revision
+
 
 def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) -> PeftModel:
     """Freeze `model` and give each linear layer an adapter. The modules named in `heads` train in full."""
@@ -21,13 +24,14 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) ->
 
 
 def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str | None) -> None:
-    """Write the adapter alone, in half precision, naming the encoder that it belongs to."""
+    """Write the adapter alone, in half precision, naming the encoder and commit that it belongs to."""
     config = model.peft_config["default"]
-    config.base_model_name_or_path, config.revision = base_model, revision
+    config.base_model_name_or_path, config.revision = base_model, pinned_revision(base_model, revision)
     model.save_pretrained(folder, save_embedding_layers=False)
     (folder / "README.md").unlink(missing_ok=True)
     weights = folder / "adapter_model.safetensors"
     save_file({name: tensor.half() for name, tensor in load_file(weights).items()}, weights)
+    make_weights_readable(folder)
 
 
 def merge_adapter(model: torch.nn.Module, folder: Path) -> torch.nn.Module:

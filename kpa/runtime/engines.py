@@ -1,13 +1,14 @@
 """Running a network over many texts, or pairs of texts: each distinct one once, in length-sorted batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 from tqdm import tqdm
 
 from kpa.errors import KpaError
@@ -26,12 +27,16 @@ INPUTS_AT_A_TIME = 20_000
 
 @dataclass(frozen=True)
 class Network:
-    """`forward` takes the tokenizer's tensors by name, uses `model`, and returns one row for each input."""
+    """`forward` takes the tokenizer's tensors by name, uses `model`, and returns one row for each input.
+
+    `prompt` goes before each single text.
+    """
 
     model: "torch.nn.Module"
     forward: Callable[..., "torch.Tensor"]
     tokenizer: Any
     max_length: int
+    prompt: str = ""
 
     def plain_tokenizer(self) -> Tokenizer:
         """A copy of the tokenizer that truncates, doesn't pad and needs no transformers."""
@@ -50,8 +55,8 @@ class Engine(ABC):
     precision: str
     tokens_per_batch: int
 
-    def __init__(self, tokenizer: Tokenizer, *, shared: bool = False) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, tokenizer: Tokenizer, prompt: str = "", *, shared: bool = False) -> None:
+        self.tokenizer, self.prompt = tokenizer, prompt
         self.truncated: set[Input] = set()
         self._shared = shared
 
@@ -70,25 +75,28 @@ class Engine(ABC):
         return rows[[place[item] for item in inputs]]
 
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
-        encodings = self.tokenizer.encode_batch_fast(inputs)
+        prompted = [self.prompt + item if isinstance(item, str) else item for item in inputs]
+        encodings = self.tokenizer.encode_batch_fast(prompted)
         self.truncated.update(item for item, found in zip(inputs, encodings, strict=True) if found.overflowing)
+        work = partial(self._rows, bar=bar)
+        # Inputs are shared, not batches: their size depends on each process's device.
+        return np.array(share(work, encodings) if self._shared else work(encodings))
+
+    def _rows(self, encodings: Sequence[Encoding], bar: tqdm) -> list[NDArray[np.float32]]:
         token_ids = [encoding.ids for encoding in encodings]
         batches = list(length_sorted_batches(token_ids, self.tokens_per_batch, pad=False))
-
-        def work(batches: Sequence[list[int]]) -> Iterator[NDArray[np.float32]]:
-            arrays = (
-                {
-                    "input_ids": np.array([token_ids[index] for index in batch], np.int64),
-                    "token_type_ids": np.array([encodings[index].type_ids for index in batch], np.int64),
-                }
-                for batch in batches
-            )
-            for rows in self._forward(arrays):
-                bar.update(len(rows))
-                yield rows
-
-        rows = np.concatenate(share(work, batches) if self._shared else list(work(batches)))
-        return rows[np.argsort(np.concatenate(batches))]
+        arrays = (
+            {
+                "input_ids": np.array([token_ids[index] for index in batch], np.int64),
+                "token_type_ids": np.array([encodings[index].type_ids for index in batch], np.int64),
+            }
+            for batch in batches
+        )
+        rows: dict[int, NDArray[np.float32]] = {}
+        for batch, found in zip(batches, self._forward(arrays), strict=True):
+            rows.update(zip(batch, found, strict=True))
+            bar.update(len(batch))
+        return [rows[index] for index in range(len(encodings))]
 
     @abstractmethod
     def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...

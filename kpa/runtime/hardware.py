@@ -6,6 +6,7 @@ import shutil
 from typing import TYPE_CHECKING
 
 from kpa.errors import KpaError
+from kpa.runtime.processes import gather
 
 if TYPE_CHECKING:
     import torch
@@ -15,8 +16,13 @@ logger = logging.getLogger(__name__)
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 
 
+def launched_on_cpu() -> bool:
+    """Whether `accelerate launch` was told to use the processor."""
+    return os.environ.get("ACCELERATE_USE_CPU", "").lower() in ("1", "true", "yes")
+
+
 def has_gpu() -> bool:
-    if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
+    if launched_on_cpu() or not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
         return False
     import torch
 
@@ -48,12 +54,18 @@ def core_count() -> int:
     return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
 
 
-def resolve_precision(precision: str, *, int8_is_checked: bool = False) -> str:
+def resolve_precision(precision: str, *, int8_is_checked: bool = False, shared: bool = False) -> str:
     """Turn one of `PRECISIONS` into the one to run at.
 
     `auto` is int8 on a processor for a model whose accuracy in int8 has been checked; otherwise it is
-    bf16 where that is native, and fp32 elsewhere.
+    bf16 where that is native, and fp32 elsewhere. Processes that share work use fp32 unless all choose alike,
+    so that a score doesn't depend on which of them gave it.
     """
+    own = _own_precision(precision, int8_is_checked)
+    return "fp32" if shared and len(set(gather(own))) > 1 else own
+
+
+def _own_precision(precision: str, int8_is_checked: bool) -> str:
     if precision not in PRECISIONS:
         raise KpaError(f"Unknown precision {precision!r}. Choose from {', '.join(PRECISIONS)}.")
     if precision in ("fp32", "int8"):

@@ -1,10 +1,12 @@
 """The engine that runs an int8 copy of a network in ONNX Runtime, on the processor."""
 
 import logging
-import tempfile
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from secrets import token_hex
 
 import numpy as np
 import onnxruntime
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kpa.runtime.engines import Batch, Engine, Network
-from kpa.runtime.folders import cache_folder
+from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.runtime.hardware import core_count
 
 logger = logging.getLogger(__name__)
@@ -25,20 +27,27 @@ class Int8Engine(Engine):
     tokens_per_batch = 192  # small enough for a batch's activations to stay in one core's cache
 
     def __init__(self, folder: Path, *, shared: bool = False) -> None:
-        super().__init__(Tokenizer.from_file(str(folder / "tokenizer.json")), shared=shared)
         options = onnxruntime.SessionOptions()
         # One batch on each core is faster than all cores on one batch.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self.input_names = [node.name for node in self.session.get_inputs()]
+        prompt = self.session.get_modelmeta().custom_metadata_map.get("prompt", "")
+        super().__init__(Tokenizer.from_file(str(folder / "tokenizer.json")), prompt, shared=shared)
 
     @classmethod
     def cached(cls, load: Callable[[], Network], fingerprint: str, *, shared: bool = False) -> "Int8Engine":
         folder = cache_folder("int8") / f"{fingerprint}-{EXPORT_VERSION}"
-        if not folder.is_dir():
-            logger.info("Making a fast copy of the model, once")
-            _export(load(), folder)
+        if folder.is_dir():
+            try:
+                return cls(folder, shared=shared)
+            except Exception:  # neither library has a narrower class for a file that it can't read
+                logger.warning("The fast copy of the model in %s is damaged, so it is made again.", folder)
+                with writing_cache(folder.parent), suppress(FileNotFoundError):
+                    shutil.rmtree(folder)
+        with writing_cache(folder.parent):
+            _export(load, folder)
         return cls(folder, shared=shared)
 
     def _forward(self, batches: Iterable[Batch]) -> Iterator[NDArray[np.float32]]:
@@ -49,17 +58,20 @@ class Int8Engine(Engine):
             yield from pool.map(run, batches)
 
 
-def _export(network: Network, folder: Path) -> None:
-    from kpa.runtime.int8_export import export_int8
+def _export(load: Callable[[], Network], folder: Path) -> None:
+    # Not one of `tempfile`'s, whose private permissions would stay with the copy.
+    scratch = folder.with_name(f".{folder.name}-{token_hex(4)}")
+    scratch.mkdir()
+    try:
+        logger.info("Making a fast copy of the model, once")
+        from kpa.runtime.int8_export import export_int8
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        ready = Path(scratch, "ready")
-        ready.mkdir()
-        export_int8(network, ready / "model.onnx")
-        network.plain_tokenizer().save(str(ready / "tokenizer.json"))
-        try:
-            ready.rename(folder)
-        except OSError:
-            if not folder.is_dir():  # otherwise another process got there first
-                raise
+        network = load()
+        export_int8(network, scratch / "model.onnx")
+        (scratch / "tokenizer.json").write_text(network.plain_tokenizer().to_str(), encoding="utf-8")
+        scratch.rename(folder)
+    except OSError:
+        if not folder.is_dir():  # otherwise another process got there first
+            raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

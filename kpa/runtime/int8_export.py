@@ -15,6 +15,7 @@ from onnx import helper, numpy_helper
 
 from kpa.errors import KpaError
 from kpa.runtime.engines import Network
+from kpa.runtime.loading import quiet_transformers
 
 # Seven bits: without VNNI, the processor adds two products in 16 bits, which eight-bit weights overflow.
 WEIGHT_LEVELS = 63
@@ -30,6 +31,7 @@ def export_int8(network: Network, file: Path) -> None:
     model = _trace(network)
     _quantise(model.graph)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    helper.set_model_props(model, {"prompt": network.prompt})
     onnx.save(model, file)
 
 
@@ -45,9 +47,10 @@ class _Traced(torch.nn.Module):
 def _trace(network: Network) -> onnx.ModelProto:
     sample = network.tokenizer(["A text to trace the network with."] * 2, return_tensors="pt")
     names = [name for name in ("input_ids", "token_type_ids") if name in sample]
-    for module in network.model.modules():
-        if hasattr(module, "set_attn_implementation"):
-            module.set_attn_implementation("eager")
+    with quiet_transformers():  # it warns of a network that has no other attention, such as DeBERTa
+        for module in network.model.modules():
+            if hasattr(module, "set_attn_implementation"):
+                module.set_attn_implementation("eager")
     stream = io.BytesIO()
     try:
         with warnings.catch_warnings(action="ignore"), torch.no_grad():

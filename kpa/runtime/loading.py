@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,14 @@ FORMAT_VERSION = 2  # the newest that this release reads. It added a cross-encod
 # Weights are read from safetensors only: the other formats can run code when loaded.
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _UNWANTED = ["checkpoint-*/*", "last-checkpoint/*", "onnx/*", "openvino/*", "predictions_*.json"]
+
+MODULES = "modules.json"  # lists the steps of a sentence-transformers model
+FUSION_FOLDER = "sbert"  # inside a cross-encoder's folder
+# The ends of the names of the files that scores depend on.
+_SCORED_BY = (
+    *(".safetensors", "config.json", MODULES, "config_sentence_transformers.json", "tokenizer.json"),
+    *("vocab.txt", "vocab.json", "merges.txt", ".model", "added_tokens.json", "special_tokens_map.json"),
+)
 
 
 def model_folder(name: str | Path, revision: str | None = None) -> Path:
@@ -35,10 +44,16 @@ def model_folder(name: str | Path, revision: str | None = None) -> Path:
         ) from error
 
 
+def pinned_revision(name: str, revision: str | None) -> str | None:
+    """The commit that a Hub id's revision now stands for. A folder has none."""
+    if Path(name).is_dir():
+        return None
+    return revision if _is_commit(revision) else model_folder(name, revision).name
+
+
 @contextmanager
-def reading_model(name: str | Path) -> Iterator[None]:
-    """Report a model whose files are missing or damaged, and keep the libraries' load reports quiet."""
-    from safetensors import SafetensorError
+def quiet_transformers() -> Iterator[None]:
+    """Keep back its reports and warnings, which are about calls that the user didn't make."""
     from transformers.utils import logging
 
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
@@ -46,6 +61,20 @@ def reading_model(name: str | Path) -> Iterator[None]:
     logging.disable_progress_bar()
     try:
         yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+@contextmanager
+def reading_model(name: str | Path) -> Iterator[None]:
+    """Report a model whose files are missing or damaged."""
+    from safetensors import SafetensorError
+
+    try:
+        with quiet_transformers():
+            yield
     except KpaError:
         raise
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
@@ -53,10 +82,11 @@ def reading_model(name: str | Path) -> Iterator[None]:
             f"Could not load the model {str(name)!r} ({_first_line(error)}). "
             "It needs its config, its tokenizer and safetensors weights, all whole."
         ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+
+
+def model_config(folder: Path) -> dict[str, Any]:
+    """Empty for a sentence-transformers model that has none at its top, as with static embeddings."""
+    return {} if (folder / MODULES).exists() and not (folder / "config.json").exists() else read_config(folder)
 
 
 def read_config(folder: Path, file_name: str = "config.json") -> dict[str, Any]:
@@ -76,13 +106,47 @@ def check_format_version(version: int, model: str | Path) -> None:
 
 
 def fingerprint(folder: Path) -> str:
-    """Changes whenever the config, tokenizer or weights of the model in `folder` do."""
+    """Changes whenever the scores of the model in `folder` may, and is the same wherever a copy of it lies."""
     digest = hashlib.sha256()
-    for file in sorted(folder.glob("*")):
-        if file.suffix == ".safetensors" or file.name.endswith(("config.json", "tokenizer.json")):
-            with file.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
+    for file in _scored_by(folder):
+        digest.update(_digest(file))
+    if (folder / "adapter_config.json").exists():
+        adapter = read_config(folder, "adapter_config.json")
+        digest.update(base_fingerprint(adapter["base_model_name_or_path"], adapter.get("revision")).encode())
     return digest.hexdigest()[:24]
+
+
+def base_fingerprint(name: str, revision: str | None) -> str:
+    """What a model that a config names adds to that config. A commit says it all, so the Hub isn't asked."""
+    return "" if _is_commit(revision) and not Path(name).is_dir() else fingerprint(model_folder(name, revision))
+
+
+def _is_commit(revision: str | None) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{40}", revision or ""))
+
+
+def _scored_by(folder: Path) -> list[Path]:
+    parts = {FUSION_FOLDER, *_module_folders(folder)}
+    files = [*folder.glob("*"), *(file for part in parts for file in (folder / part).rglob("*"))]
+    wanted = (file for file in files if file.name.endswith(_SCORED_BY) and not file.name.startswith("."))
+    return sorted(wanted, key=Path.as_posix)
+
+
+def _module_folders(folder: Path) -> list[str]:
+    try:
+        return [module["path"] for module in json.loads((folder / MODULES).read_bytes()) if module["path"]]
+    except (OSError, ValueError, KeyError, TypeError):  # none, or damaged, which loading reports
+        return []
+
+
+def _digest(file: Path) -> bytes:
+    if file.suffix in (".json", ".txt"):  # git may have given it Windows' line ends
+        return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest()
+    # The Hub's cache names a large file by its SHA-256, which saves reading it.
+    if file.is_symlink() and (blob := re.search(r"/blobs/([0-9a-f]{64})$", file.readlink().as_posix())):
+        return bytes.fromhex(blob[1])
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
 
 
 def _first_line(error: Exception) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -13,7 +14,16 @@ def process_count() -> int:
 
 
 def is_main_process() -> bool:
-    return int(os.environ.get("RANK", 0)) == 0
+    return _rank() == 0
+
+
+def gather(item: Item) -> list[Item]:
+    """Every process's `item`, by rank. It returns once all processes have called it."""
+    if process_count() == 1:
+        return [item]
+    items = [item] * process_count()
+    _distributed().all_gather_object(items, item)
+    return items
 
 
 def share(work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]) -> list[Result]:
@@ -21,13 +31,18 @@ def share(work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[It
 
     All processes must call this with the same items.
     """
-    if process_count() == 1:
-        return list(work(items))
+    count = process_count()
+    parts = gather(list(work(items[_rank() :: count])))
+    return [parts[index % count][index // count] for index in range(len(items))]
+
+
+def _rank() -> int:
+    return int(os.environ.get("RANK", 0))
+
+
+def _distributed() -> ModuleType:
     import torch.distributed as distributed
 
     if not distributed.is_initialized():
         distributed.init_process_group("gloo")
-    count = distributed.get_world_size()
-    parts: list[list[Result]] = [[] for _ in range(count)]
-    distributed.all_gather_object(parts, list(work(items[distributed.get_rank() :: count])))
-    return [parts[index % count][index // count] for index in range(len(items))]
+    return distributed

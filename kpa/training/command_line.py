@@ -12,7 +12,8 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 
 from kpa.errors import KpaError
-from kpa.runtime.hardware import has_native_bf16
+from kpa.runtime.folders import shipped_folder
+from kpa.runtime.hardware import has_native_bf16, launched_on_cpu
 from kpa.runtime.processes import is_main_process
 
 logger = logging.getLogger(__name__)
@@ -46,20 +47,37 @@ class RunArguments(TrainingArguments):
         # Told to push, `Trainer` would upload checkpoints and a card of its own.
         self.push_to_hub: bool
         self.pushes, self.push_to_hub = self.push_to_hub, False
-        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        self.use_cpu: bool = self.use_cpu or launched_on_cpu() or not torch.accelerator.is_available()
         self.bf16: bool
         if self.bf16 and not has_native_bf16("cpu" if self.use_cpu else torch.accelerator.current_accelerator().type):
             logger.warning("This machine has no native bf16, and emulating it is slow: training in fp32.")
             self.bf16 = False
         super().__post_init__()
+        # A pooling may leave the last layer unused. With checkpointing, `Trainer` would not look out for that.
+        self.ddp_find_unused_parameters: bool | None
+        is_reentrant = (self.activation_checkpointing_kwargs or {}).get("use_reentrant")
+        if self.ddp_find_unused_parameters is None and not is_reentrant:
+            self.ddp_find_unused_parameters = True
+
+    @property
+    def n_gpu(self) -> int:
+        """One for each process. Alone, `Trainer` would use all that it sees, and multiply the batch by them."""
+        return min(super().n_gpu, 1)
 
 
-def parse_arguments(kinds: Sequence[type], argv: Sequence[str] | None = None) -> tuple[Any, ...]:
-    """One instance of each dataclass, from flags, or from a JSON recipe and flags that override it."""
+def parse_arguments(
+    kinds: Sequence[type], argv: Sequence[str] | None = None, *, default_recipe: str | None = None
+) -> tuple[Any, ...]:
+    """One instance of each dataclass, from flags, or from a JSON recipe and flags that override it.
+
+    With no arguments at all, the recipe is that of the shipped model `default_recipe`.
+    """
     handler = logging.StreamHandler()
     logging.getLogger("kpa").handlers = [handler]
     logging.getLogger("kpa").setLevel(logging.INFO if is_main_process() else logging.ERROR)
     argv = list(sys.argv[1:] if argv is None else argv)
+    if not argv and default_recipe:
+        argv = [_announced_recipe(shipped_folder("model_cards") / default_recipe / "recipe.json", kinds)]
     parser = HfArgumentParser(list(kinds), allow_abbrev=False)
     if argv and argv[0].endswith(".json"):
         parser.set_defaults(**_read_recipe(Path(argv.pop(0)), kinds))
@@ -67,6 +85,21 @@ def parse_arguments(kinds: Sequence[type], argv: Sequence[str] | None = None) ->
         return tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
     except (ValueError, TypeError) as error:
         raise KpaError(str(error)) from error
+
+
+def _announced_recipe(file: Path, kinds: Sequence[type]) -> str:
+    recipe = _read_recipe(file, kinds)
+    shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+    logger.info(
+        "With no arguments, this trains %s by the default recipe, scores it and writes it to %s.\n"
+        "On a processor that can take an hour. If it is stopped, the same command resumes it.\n"
+        "To choose, name a recipe, then any flags that override it (--help lists them):\n"
+        "    %s --output_dir runs/mine",
+        recipe["model_name_or_path"],
+        recipe["output_dir"],
+        shown,
+    )
+    return str(file)
 
 
 def _read_recipe(file: Path, kinds: Sequence[type]) -> dict[str, Any]:

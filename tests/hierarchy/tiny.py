@@ -1,4 +1,8 @@
-"""Tiny random NLI models."""
+"""Tiny random NLI models, and little to train them on."""
+
+from functools import cache
+
+from kpa.data.written_trees import read_written_trees
 
 LABELS = ("contradiction", "entailment", "neutral")
 
@@ -12,3 +16,8 @@ def save_nli(backbone, folder, labels=LABELS):
     model.save_pretrained(folder)
     AutoTokenizer.from_pretrained(backbone).save_pretrained(folder)
     return str(folder)
+
+
+@cache
+def few_written_trees():
+    return read_written_trees()[:2]

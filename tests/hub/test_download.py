@@ -7,9 +7,13 @@ from huggingface_hub import constants
 from safetensors.torch import load_file
 from transformers import AutoModel
 
-from kpa import KpaError, Matcher
+from kpa import KpaError, Matcher, build_hierarchy
+from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.matching.matcher import BiMatcher, CrossMatcher
 from kpa.matching.models import BiEncoder
+from kpa.runtime.loading import fingerprint, model_folder, pinned_revision
+from tests.hierarchy.tiny import save_nli
 from tests.hub.stand_in import USER
 
 ID = f"{USER}/mine"
@@ -76,3 +80,23 @@ def test_a_newer_format_is_refused(hub, command, trained_bi, load):
     files["config.json"] = json.dumps(json.loads(files["config.json"]) | {"format_version": 99}).encode()
     with pytest.raises(KpaError, match=r"format version 99.*Upgrade kpa"):
         load(ID)
+
+
+def test_a_scorer_and_its_similarity_encoder_load_at_their_revisions(hub, command, tiny_backbone, tmp_path):
+    encoder, texts = f"{USER}/encoder", ["it is safe", "it costs money"]
+    command("push", tiny_backbone("bert", 1), encoder)
+    first = pinned_revision(encoder, None)
+    assert first == hub.repo("encoder").branches["main"]
+    save_nli(tiny_backbone("bert", 1), tmp_path / "nli")
+    for branch, threshold in ("merging", 0.0), ("main", 1.0):
+        ScorerConfig(threshold=threshold, similarity_model=encoder, similarity_revision=first).write(tmp_path / "nli")
+        command("push", tmp_path / "nli", ID, "--revision", branch)
+    assert [len(build_hierarchy(texts, scorer=ID, revision=at).clusters) for at in ("merging", None)] == [1, 2]
+    before = load_text_scorer(ID, "fp32").similarity.run(texts)
+    command("push", tiny_backbone("bert", 4), encoder)
+    np.testing.assert_array_equal(load_text_scorer(ID, "fp32").similarity.run(texts), before)
+
+
+def test_a_download_has_the_fingerprint_of_the_folder_that_was_pushed(hub, command, trained_cross):
+    command("push", trained_cross, ID)
+    assert fingerprint(model_folder(ID)) == fingerprint(trained_cross)

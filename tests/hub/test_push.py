@@ -5,9 +5,9 @@ import shutil
 import pytest
 from safetensors.torch import load_file
 
-from kpa.data.written_trees import read_written_trees
 from kpa.training.command_line import RunArguments
 from kpa.training.pushing import pushing_afterwards
+from tests.hierarchy.tiny import few_written_trees
 from tests.hub.stand_in import READ_TOKEN, TOKEN, USER, Repo
 
 PUSH = ("--push_to_hub", "--hub_model_id", f"{USER}/mine")
@@ -44,7 +44,7 @@ def test_a_run_that_only_evaluates_pushes_only_results(hub, run_kpm, trained_bi,
 def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example, monkeypatch):
     from kpa.training.kph.run import main
 
-    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
     main([*kph_flags, "--output_dir", str(tmp_path / "out"), *PUSH])
     files = hub.repo("mine").files()
     assert {"model.safetensors", "scorer_config.json", "all_results.json", "hierarchies.jsonl"} <= files.keys()
@@ -112,4 +112,17 @@ def test_a_new_model_replaces_the_last_ones_files_and_no_others(hub, command, tr
 
 def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal, tmp_path):
     assert "neither a model nor" in refusal(command, "push", tmp_path, "mine")
+    assert not hub.repos
+
+
+@pytest.mark.parametrize("flags", [("--data_dir", "absent"), ("--training_sets", "absent"), ("--pooling", "absent")])
+def test_a_run_with_bad_input_makes_no_repository(hub, run_kpm, refusal, tmp_path, flags):
+    assert "absent" in refusal(run_kpm, tmp_path, *PUSH, *flags)
+    assert not hub.repos
+
+
+def test_a_scorers_run_with_bad_input_makes_no_repository(hub, kph_flags, refusal, tmp_path):
+    from kpa.training.kph.run import main
+
+    assert "absent" in refusal(main, [*kph_flags, "--output_dir", str(tmp_path), *PUSH, "--corpora_dir", "absent"])
     assert not hub.repos

@@ -1,19 +1,20 @@
 import json
 import shutil
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from kpa import Matcher
-from kpa.data.written_trees import read_written_trees
+from kpa import Matcher, summarize
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.training.kph import weak_labels
 from kpa.training.kph.run import main
-from tests.hierarchy.tiny import save_nli
+from tests.hierarchy.tiny import few_written_trees, save_nli
 
 TEXTS = ("it costs money", "it is safe", "it saves time")
 GOLD = Hierarchy(TEXTS, ((0,), (1,), (2,)), (1, None, None))
@@ -99,8 +100,14 @@ def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, t
     assert written_scores(tmp_path, "mine") == pytest.approx(expected)
 
 
+@cache
+def summarised_once(comments, **options):
+    return summarize(list(comments), **options)
+
+
 @pytest.mark.parametrize("labeller", ["bininc", "nli"])
-def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller):
+def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller, monkeypatch):
+    monkeypatch.setattr(weak_labels, "summarize", lambda comments, **more: summarised_once(tuple(comments), **more))
     (corpora := tmp_path / "corpora").mkdir()
     shutil.copy(Path(__file__).parents[2] / "examples" / "library-survey.csv", corpora)
     nli = save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral"))
@@ -111,7 +118,7 @@ def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone,
 
 
 def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):
-    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
     flags = ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--max_steps", 5]
     flags += [
         "--similarity_model",
@@ -135,7 +142,7 @@ def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, re
 
 
 def test_a_run_that_was_cut_off_resumes_to_the_same_model(run, files, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda: read_written_trees()[:2])
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
     flags = ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--learning_rate", 0.01]
     flags += ["--max_steps", 4, "--save_steps", 2, "--threshold", 0.125, "--key_points_file", files / "mine.txt"]
     run(*flags)
@@ -163,3 +170,15 @@ def test_a_run_that_was_cut_off_resumes_to_the_same_model(run, files, tmp_path, 
 def test_bad_flags_get_one_clear_message(refusal, tmp_path, flags, message):
     assert message in refusal(*flags)
     assert not list(tmp_path.iterdir())
+
+
+def test_with_no_arguments_the_default_recipe_is_announced_trained_and_scored(files, tmp_path, monkeypatch, capsys):
+    recipe = {"model_name_or_path": str(files / "nli"), "data_dir": str(files), "output_dir": str(tmp_path / "out")}
+    recipe |= {"do_train": True, "written_trees": True, "max_steps": 1, "precision": "fp32", "builder": "greedy"}
+    (tmp_path / "kph-default").mkdir()
+    (tmp_path / "kph-default/recipe.json").write_text(json.dumps(recipe))
+    monkeypatch.setattr("kpa.training.command_line.shipped_folder", lambda _: tmp_path)
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
+    main([])
+    assert capsys.readouterr().err.startswith(f"With no arguments, this trains {files / 'nli'} ")
+    assert {"train_loss", "f1"} <= json.loads((tmp_path / "out/all_results.json").read_text()).keys()

@@ -1,8 +1,10 @@
 import csv
+import io
 import json
+import os
+import pickle
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -11,13 +13,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
+from sklearn.metrics import accuracy_score, average_precision_score, f1_score, log_loss, precision_score, recall_score
+from transformers import Trainer
 
 import kpa
 from kpa.data.groups import groups_of_pairs
+from kpa.evaluation.mean_average_precision import best_matches, bootstrap_interval
 from kpa.training.command_line import parse_arguments
 from kpa.training.kpm import selection
 from kpa.training.kpm.bi_trainer import GroupSampler
-from kpa.training.kpm.run import ARGUMENTS
+from kpa.training.kpm.run import ARGUMENTS, main
 from kpa.training.kpm.splits import load_splits
 
 ROOT = Path(__file__).parents[2]
@@ -51,16 +56,96 @@ def test_training_beats_the_untrained_baseline(trained_bi, run_kpm, tmp_path):
     assert not (tmp_path / "model.safetensors").exists()
 
 
-def test_a_run_reports_every_figure_with_its_plot_and_mistakes(trained_cross):
-    results = read(trained_cross)
-    names = ["map_labelled", "map_strict_earlier", "map_relaxed_low", "f1_at_half", "accuracy_threshold"]
-    names += ["recall_best_match", "precision_best_match_threshold", "f1_dual_threshold"]
-    assert all(0 <= results[f"{split}_{name}"] <= 1 for split in ("eval", "test") for name in names)
-    assert (trained_cross / "precision_recall_dev.png").read_bytes().startswith(b"\x89PNG")
-    with (trained_cross / "mistakes_dev.csv").open(encoding="utf-8-sig") as file:
-        mistakes = list(csv.DictReader(file))
-    assert mistakes
-    assert all((float(row["score"]) >= 0.5) != int(row["label"]) for row in mistakes)
+@pytest.fixture(scope="module")
+def half_trained(kpm_flags, tmp_path_factory):
+    """Right only in part, so that its figures differ from each other."""
+    out = tmp_path_factory.mktemp("half")
+    main(kpm_flags(out, "--architecture", "cross"))
+    return out
+
+
+def predicted(folder, toy_data, split):
+    """The groups, then their written scores and their labels, as [groups, arguments, key points]."""
+    groups = groups_of_pairs(kpa.load_dataset("argkp", toy_data)[split.replace("dev", "validation")].to_list())
+    written = read(folder, f"predictions_{split}.json")
+    scores = [[[written[arg_id][id] for id in group.key_points] for arg_id in group.arguments] for group in groups]
+    return groups, np.array(scores), np.array([group.labels for group in groups])
+
+
+def official_map(scores, labels, matches, current=True):
+    """Of each group's more confident half, the average precision of the best matches."""
+    figures = []
+    for group_scores, group_labels in zip(scores, labels, strict=True):
+        kept = np.argsort(-group_scores.max(axis=1))[: len(group_scores) // 2]
+        right = np.isin(group_labels[kept, group_scores[kept].argmax(axis=1)], matches)
+        precision = average_precision_score(right, group_scores[kept].max(axis=1)) if right.any() else 0
+        figures.append(precision * (right.mean() if current else 1))
+    return np.mean(figures)
+
+
+@pytest.mark.parametrize(("split", "prefix"), [("dev", "eval"), ("test", "test")])
+def test_every_figure_follows_from_the_written_predictions(half_trained, toy_data, split, prefix):
+    _, scores, labels = predicted(half_trained, toy_data, split)
+    known, cuts = labels != -1, read(half_trained, "config.json")["thresholds"]
+    expected = {
+        "loss": log_loss(labels[known], scores[known]),
+        "pair_ap": average_precision_score(labels[known], scores[known]),
+        "map_labelled": official_map(np.where(known, scores, -1), labels, [1]),
+    }
+    for variant in "", "_earlier":
+        strict, relaxed = (official_map(scores, labels, right, not variant) for right in ([1], [1, -1]))
+        expected |= {f"map_strict{variant}": strict, f"map_relaxed{variant}": relaxed}
+        expected[f"map_avg{variant}"] = (strict + relaxed) / 2
+    rank, passes = (scores[..., None, :] > scores[..., None]).sum(axis=-1), scores >= cuts["normal"]
+    runner_up = (rank == 1) & (scores >= cuts["loose"]) & passes.any(axis=-1, keepdims=True)
+    decisions = {"at_half": scores >= 0.5, "threshold": passes, "best_match": rank == 0}
+    decisions |= {"best_match_threshold": (rank == 0) & passes, "dual_threshold": (rank == 0) & passes | runner_up}
+    for policy, matched in decisions.items():
+        pairs = labels[known], matched[known]
+        expected[f"accuracy_{policy}"] = accuracy_score(*pairs)
+        for name, measure in ("precision", precision_score), ("recall", recall_score), ("f1", f1_score):
+            expected[f"{name}_{policy}"] = measure(*pairs, zero_division=0)
+    results = read(half_trained)
+    assert {name: results[f"{prefix}_{name}"] for name in expected} == pytest.approx(expected)
+    assert 0 < expected["pair_ap"] < 1 and 0 < expected["map_strict"] < 1
+
+
+def test_the_intervals_are_those_of_the_written_predictions(half_trained, toy_data):
+    predictions, references = [], []
+    for group, scores, labels in zip(*predicted(half_trained, toy_data, "test"), strict=True):
+        for arg_id, row, gold in zip(group.arguments, scores.tolist(), labels.tolist(), strict=True):
+            argument = {"arg_id": arg_id, "key_point_ids": list(group.key_points)}
+            predictions.append(argument | {"scores": row})
+            references.append(argument | {"topic": group.topic, "stance": group.stance, "labels": gold})
+    results = read(half_trained)
+    for name, interval in bootstrap_interval(best_matches(predictions, references)).items():
+        # The groups are drawn from in another order.
+        assert (results[f"test_{name}_low"], results[f"test_{name}_high"]) == pytest.approx(interval, abs=0.1)
+
+
+def test_the_threshold_has_the_best_f1_on_dev(half_trained, toy_data):
+    _, scores, labels = predicted(half_trained, toy_data, "dev")
+    scores, labels = scores[labels != -1], labels[labels != -1]
+    best = max(f1_score(labels, scores >= cut) for cut in set(scores))
+    assert f1_score(labels, scores >= read(half_trained)["threshold"]) == pytest.approx(best)
+
+
+def test_a_run_writes_its_plot_and_its_most_confident_mistakes(half_trained, toy_data):
+    assert (half_trained / "precision_recall_dev.png").read_bytes().startswith(b"\x89PNG")
+    _, scores, labels = predicted(half_trained, toy_data, "dev")
+    false, missed = scores[(labels == 0) & (scores >= 0.5)], scores[(labels == 1) & (scores < 0.5)]
+    expected = [(0, score) for score in np.sort(false)[::-1][:25]] + [(1, score) for score in np.sort(missed)[:25]]
+    with (half_trained / "mistakes_dev.csv").open(encoding="utf-8-sig") as file:
+        mistakes = [(int(row["label"]), float(row["score"])) for row in csv.DictReader(file)]
+    assert expected
+    np.testing.assert_allclose(mistakes, expected, atol=1e-4)
+
+
+def test_a_model_can_be_read_by_others_and_names_no_folder_of_this_machine(trained_bi, trained_cross, tiny_backbone):
+    for folder in trained_bi, trained_bi / "adapter", trained_cross, trained_cross / "sbert":
+        (weights,) = folder.glob("*.safetensors")
+        assert weights.stat().st_mode == (folder / "config.json").stat().st_mode
+        assert str(tiny_backbone()) not in (folder / "config.json").read_text()
 
 
 @pytest.mark.parametrize(("measure", "best"), [("loss", min), ("map_avg", max)])
@@ -166,46 +251,82 @@ def test_an_epoch_has_every_argument_once_in_a_new_order():
     assert first != list(sampler)
 
 
-def test_a_killed_run_resumes_to_the_model_of_an_unbroken_one(kpm_flags, run_kpm, tmp_path, capsys):
-    flags = ["--use_topic", "--lora_rank", 2, "--max_steps", 60, "--save_steps", 20]
-    killed = tmp_path / "killed"
-    with subprocess.Popen([sys.executable, ROOT / "run_kpm.py", *kpm_flags(killed, *flags)]) as process:
-        while not (killed / "checkpoint-40").exists() and process.poll() is None:
+@pytest.fixture
+def checkout(tmp_path, tiny_backbone, toy_data, monkeypatch):
+    """The working folder is a checkout whose default recipe is tiny."""
+    recipe = {"model_name_or_path": str(tiny_backbone("bert", 1)), "data_dir": str(toy_data), "output_dir": "runs/it"}
+    recipe |= {"use_topic": True, "lora_rank": 2, "learning_rate": 0.003, "max_steps": 60, "save_steps": 5}
+    recipe |= {"do_train": True, "do_eval": True, "precision": "fp32", "disable_tqdm": True}
+    (tmp_path / "model_cards/kpm-default").mkdir(parents=True)
+    (tmp_path / "model_cards/kpm-default/recipe.json").write_text(json.dumps(recipe))
+    for name in "run_kpm.py", "model_cards/template.md":
+        shutil.copy(ROOT / name, tmp_path / name)
+    for name in "kpa", "data_scripts":
+        (tmp_path / name).symlink_to(ROOT / name)
+    monkeypatch.setattr("kpa.runtime.folders._PACKAGE", tmp_path / "kpa")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_the_bare_command_says_what_it_trains_and_if_killed_resumes_to_the_same_model(checkout, capsys):
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "run_kpm.py"]
+    with subprocess.Popen(launch, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while not Path("runs/it/checkpoint-10").exists() and process.poll() is None:
             time.sleep(0.002)
-        process.kill()
-    assert process.returncode == -signal.SIGKILL
-    resumed = flat(read(run_kpm(killed, *flags), "predictions_dev.json"))
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        said = process.stderr.read()
+    assert process.returncode == -signal.SIGKILL, said
+    assert "writes it to runs/it" in said and "    model_cards/kpm-default/recipe.json --output_dir" in said
+    main([])
     assert "Resuming from" in capsys.readouterr().err
-    assert resumed == pytest.approx(flat(read(run_kpm(tmp_path / "whole", *flags), "predictions_dev.json")), abs=1e-4)
+    main(["model_cards/kpm-default/recipe.json", "--output_dir", "runs/whole", "--save_strategy", "no"])
+    resumed, whole = (flat(read(checkout / "runs" / name, "predictions_dev.json")) for name in ("it", "whole"))
+    assert resumed == pytest.approx(whole, abs=1e-4)
+
+
+def test_a_run_is_not_resumed_with_other_settings(run_kpm, tmp_path, capsys):
+    usual = ["--save_steps", 2, "--do_predict", "false"]
+    out = run_kpm(tmp_path / "out", *usual)
+    (out / "model.safetensors").unlink()
+    record = read(out, "run.json")
+    named = ["--resume_from_checkpoint", out / "checkpoint-2", "--output_dir", tmp_path / "other"]
+    for flags, change in [
+        (["--learning_rate", 0.1], "learning_rate was 0.003, now 0.1"),
+        (["--seed", 7, "--use_topic"], "use_topic was False, now True, seed was 42, now 7"),
+        (["--max_steps", 6, *named], "max_steps was 4, now 6"),
+    ]:
+        with pytest.raises(SystemExit, match="1"):
+            run_kpm(out, *usual, *flags)
+        assert f"({change})" in capsys.readouterr().err
+    assert read(out, "run.json") == record
+    run_kpm(out, *usual, "--logging_steps", 1)
+    assert "Resuming from" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("architecture", ["bi", "cross"])
-def test_two_processes_train_and_predict_as_one_does(architecture, kpm_flags, run_kpm, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = str(probe.getsockname()[1])
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--main_process_port", port]
-    launch += ["--config_file", ROOT / "configs" / "two_cpu_processes.yaml", ROOT / "run_kpm.py"]
-    flags = [
-        "--architecture",
-        architecture,
-        "--pooling",
-        "avg_2ndlast",
-        "--eval_strategy",
-        "steps",
-        "--eval_steps",
-        2,
-    ]
-    subprocess.run([*launch, *kpm_flags(tmp_path / "two", *flags)], check=True, timeout=300)
-    assert read(tmp_path / "two")["world_size"] == 2
-    one = run_kpm(tmp_path / "one", *EVALUATE, "--model_name_or_path", tmp_path / "two")
-    for name in ("predictions_dev.json", "predictions_test.json"):
-        assert flat(read(tmp_path / "two", name)) == pytest.approx(flat(read(one, name)), abs=1e-6)
+def test_batches_can_be_made_by_data_workers_that_are_not_forked(
+    architecture, run_kpm, tiny_sbert, tmp_path, monkeypatch
+):
+    sent, make_loader = [], Trainer.get_train_dataloader
+
+    def through_pickle(trainer):
+        sent.append(pickle.dumps((trainer.data_collator, trainer.train_dataset)))
+        trainer.data_collator, trainer.train_dataset = pickle.loads(sent[-1])
+        return make_loader(trainer)
+
+    monkeypatch.setattr(Trainer, "get_train_dataloader", through_pickle)
+    fusion = ["--sbert_fusion", tiny_sbert] * (architecture == "cross")
+    run_kpm(tmp_path, "--architecture", architecture, *fusion, "--max_steps", 1, "--do_predict", "false")
+    assert b"Trainer" not in sent[0]
 
 
 def test_selection_writes_the_papers_tables_and_resumes(kpm_flags, tiny_backbone, tiny_sbert, tmp_path, monkeypatch):
     monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
+    monkeypatch.setattr("kpa.training.kpm.run.plot_precision_recall", lambda *_: None)  # 21 times the same code
     backbones = [tiny_backbone("bert"), tiny_backbone("albert")]
     flags = kpm_flags(tmp_path, "--backbones", *backbones, "--sbert", tiny_sbert, "--internal_test", "--max_steps", 1)
+    flags += ["--save_strategy", "no"]
     selection.main(flags)
     tables = {name: (tmp_path / f"{name}.md").read_text() for name in ("phase1", "phase2", "final")}
     assert [text.count("\n") - 2 for text in tables.values()] == [3, 16, 3]
@@ -216,8 +337,13 @@ def test_selection_writes_the_papers_tables_and_resumes(kpm_flags, tiny_backbone
     assert (tmp_path / "phase2.md").read_text() == tables["phase2"]
 
 
-def test_cross_validation_averages_over_folds_and_seeds(kpm_flags, tmp_path):
-    selection.main(kpm_flags(tmp_path, "--no_grid", "--folds", 2, "--seeds", 1, 2, "--max_steps", 1))
+def test_cross_validation_averages_over_folds_and_seeds_whatever_the_locale(kpm_flags, toy_data, tmp_path, monkeypatch):
+    monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
+    flags = ["--data_dir", shutil.copytree(toy_data, tmp_path / "données"), "--max_steps", 1]
+    flags = kpm_flags(tmp_path, *flags, "--no_grid", "--folds", 2, "--seeds", 1, 2)
+    selection.main(flags)
+    monkeypatch.setattr(io, "text_encoding", lambda encoding, *_: encoding or "cp1252")  # as on Windows
+    selection.main(flags)
     runs = [read(file.parent)["eval_pair_ap"] for file in tmp_path.rglob("all_results.json")]
     with (tmp_path / "phase1.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)

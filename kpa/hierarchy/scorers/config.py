@@ -22,6 +22,7 @@ class ScorerConfig:
     threshold: float = EVEN_ODDS
     max_length: int = 128
     similarity_model: str | None = None
+    similarity_revision: str | None = None
     neighbours: int = 16
     entailment_weight: float = 1.0
     similarity_weight: float = 0.0

@@ -45,9 +45,9 @@ def load_classifier(name: str | Path, revision: str | None = None) -> Classifier
         return Classifier(model, AutoTokenizer.from_pretrained(folder), entailment)
 
 
-def similarity_network(name: str, max_length: int) -> Network:
+def similarity_network(name: str, revision: str | None, max_length: int) -> Network:
     """A sentence encoder whose embedding is the mean of its tokens, at unit length."""
-    folder = model_folder(name)
+    folder = model_folder(name, revision)
     with reading_model(name):
         model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
         tokenizer = AutoTokenizer.from_pretrained(folder)

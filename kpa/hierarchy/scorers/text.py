@@ -9,19 +9,22 @@ from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import fingerprint, model_folder
+from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder
 
 SHIPPED = {"default": "kph-default"}  # folders in model_cards/
 
 
-def load_text_scorer(name: str = "default", precision: str = "auto", *, shared: bool = False) -> NliScorer:
+def load_text_scorer(
+    name: str = "default", precision: str = "auto", *, revision: str | None = None, shared: bool = False
+) -> NliScorer:
     """Load `default`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
 
+    `revision` is a branch, tag or commit of a Hub id.
     `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped scorer on a processor;
     otherwise it is bf16 where that is native, and fp32 elsewhere.
     """
-    precision = resolve_precision(precision, int8_is_checked=name in SHIPPED)
-    folder = shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name)
+    precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
+    folder = shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name, revision)
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
@@ -31,8 +34,7 @@ def load_text_scorer(name: str = "default", precision: str = "auto", *, shared: 
     similarity = load_engine(
         partial(_similarity, encoder, config),
         precision,
-        # The scorer's config names the encoder, so one on the Hub is known without asking the Hub.
-        lambda: f"{fingerprint(folder)}-{fingerprint(Path(encoder))}",
+        lambda: f"{fingerprint(folder)}-similarity{base_fingerprint(encoder, config.similarity_revision)}",
     )
     return NliScorer(config, entailment, similarity)
 
@@ -46,4 +48,4 @@ def _entailment(folder: Path, config: ScorerConfig) -> Network:
 def _similarity(encoder: str, config: ScorerConfig) -> Network:
     from kpa.hierarchy.scorers.networks import similarity_network
 
-    return similarity_network(encoder, config.max_length)
+    return similarity_network(encoder, config.similarity_revision, config.max_length)

@@ -24,6 +24,7 @@ class HierarchyArguments:
         f"default, nli, kpa-match, {', '.join(INCLUSION_SCORERS)}, or the folder or Hub id of a trained "
         "scorer or an NLI model.",
     )
+    scorer_revision: str | None = flag(None, "The branch, tag or commit of the scorer that is on the Hub.")
     scores_file: str | None = flag(None, "A CSV file with topic, specific_idx, general_idx and scores.")
     score_column: list[str] = flag([], "The columns of --scores_file to use.")
     builder: list[str] = flag(["tncf"], f"Any of {', '.join(BUILDERS)}. The first writes the hierarchies.")
@@ -63,6 +64,7 @@ class ScorerArguments:
     encoder_dropout: float | None = flag(None, "In place of the model's own dropout. 0 is faster on a processor.")
     max_length: int = flag(ScorerConfig.max_length, "The most tokens that are read of a pair.")
     similarity_model: str | None = flag(None, "A mean-pooled sentence encoder whose cosine joins the score.")
+    similarity_revision: str | None = flag(None, "Its branch, tag or commit. The scorer stores the commit.")
     neighbours: int = flag(ScorerConfig.neighbours, "With it, how many key points each is read against.")
     written_trees: bool = flag(False, "Train on the model-written trees, and calibrate on held-out ones.")
     corpora_dir: str | None = flag(None, "A folder of comment files, to summarise for weak labels.")

@@ -1,6 +1,5 @@
 """One run of run_kph.py: train if asked, score, build and write."""
 
-import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,8 +14,8 @@ from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import ScorerEnsemble
 from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
-from kpa.training.output_folder import guard_output, staged_output, write_json
-from kpa.training.pushing import pushing_afterwards
+from kpa.training.output_folder import guard_output, read_json, save_on_every_disk, staged_output, write_json
+from kpa.training.pushing import Ready, pushing_afterwards
 from kpa.training.recipes import describe_model
 
 logger = logging.getLogger(__name__)
@@ -29,20 +28,22 @@ OUTPUTS = (RESULTS, SCORES, HIERARCHIES, *EVALUATION_FILES, "adapter/adapter_mod
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        task, model, args = parse_arguments(ARGUMENTS, argv)
-        with pushing_afterwards(args):
-            run(task, model, args)
+        task, model, args = parse_arguments(ARGUMENTS, argv, default_recipe="kph-default")
+        with pushing_afterwards(args) as ready:
+            run(task, model, args, ready)
 
 
-def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) -> None:
+def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, ready: Ready) -> None:
     """Everything is read and checked before training, and the model is saved before it is evaluated."""
     _check(task, model, args)
     out = Path(args.output_dir)
     target = load_target(task)
     scoring = ScorerEnsemble(task, target.key_points, trains=args.do_train)
+    save_on_every_disk(args)
     if args.do_train:
-        scores, threshold = scoring.run(_train(model, task, args))
+        scores, threshold = scoring.run(_train(model, task, args, ready))
     else:
+        ready()
         scores, threshold = scoring.run()
     if args.should_save:
         with staged_output(args, obsolete=EVALUATION_FILES) as folder:
@@ -68,11 +69,11 @@ def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments)
     check_writable(Path(args.output_dir))
 
 
-def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) -> TextScorer:
+def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> TextScorer:
     # Imported here so that evaluating stored scores loads no model code.
     from kpa.training.kph.training import train
 
-    trained = train(model, task, args)
+    trained = train(model, task, args, ready)
     if args.should_save:
         with staged_output(args, obsolete=OUTPUTS) as folder:
             trained.save(folder)
@@ -82,4 +83,4 @@ def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments)
 
 def _training_results(out: Path) -> dict[str, Any]:
     file = out / TRAINING_RESULTS
-    return json.loads(file.read_text(encoding="utf-8")) if finished_model(out) and file.exists() else {}
+    return read_json(file) if finished_model(out) and file.exists() else {}

@@ -45,5 +45,6 @@ def _load_scorer(name: str, task: HierarchyArguments) -> TextScorer:
         table = read_table(str(task.sentences_file))
         sentences = [text for text in table.columns[table.text_column()] if text.strip()]
         return CorpusScorer(name, Matcher.from_pretrained(task.matcher, precision=task.precision), sentences)
-    scorer = load_text_scorer(PAPER_NLI_MODEL if name == "nli" else name, task.precision, shared=True)
+    name = PAPER_NLI_MODEL if name == "nli" else name
+    scorer = load_text_scorer(name, task.precision, revision=task.scorer_revision, shared=True)
     return replace(scorer, progress="Scoring pairs")

@@ -15,7 +15,9 @@ from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similari
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.runtime.adapters import add_adapter, save_adapter
 from kpa.runtime.deberta import narrow_positions
+from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
+from kpa.runtime.loading import pinned_revision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
@@ -23,7 +25,8 @@ from kpa.training.kph.calibration import calibrate
 from kpa.training.kph.pairs import Pair
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.written_pairs import split_subjects, written_pairs
-from kpa.training.output_folder import checkpoint_to_resume
+from kpa.training.output_folder import checkpoint_to_resume, let_any_process_save
+from kpa.training.pushing import Ready
 
 logger = logging.getLogger(__name__)
 
@@ -45,32 +48,29 @@ class Trained:
         self.classifier.model.save_pretrained(folder)
         self.classifier.tokenizer.save_pretrained(folder)
         self.scorer.config.write(folder)
+        make_weights_readable(folder)
         if self.adapter is not None:
             base = self.arguments.model_name_or_path, self.arguments.model_revision
             save_adapter(self.adapter, folder / ADAPTER_FOLDER, *base)
             self.scorer.config.write(folder / ADAPTER_FOLDER)
 
 
-def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) -> Trained:
+def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> Trained:
     """Fine-tune the NLI model, then calibrate it if there are written subjects to do that on."""
     set_seed(args.seed)
     # The model is scored as it lies in memory, where there is no int8 copy of it.
-    precision = resolve_precision(task.precision.replace("int8", "auto"))
+    precision = resolve_precision(task.precision.replace("int8", "auto"), shared=True)
     classifier = load_classifier(model.model_name_or_path, model.model_revision)
-    similarity = None
-    if model.similarity_model:
-        similarity = TorchEngine(similarity_network(model.similarity_model, model.max_length), "fp32")
+    config, similarity = _untrained_parts(model)
     subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
-    checkpoint = checkpoint_to_resume(args, asdict(model))
+    checkpoint = checkpoint_to_resume(args, asdict(model) | {"matcher": task.matcher})
     pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
+    ready()
 
     tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)
     adapter = tuned if model.lora_rank else None
     classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
     entailment = TorchEngine(classifier.network(model.max_length), precision, shared=True)
-    config = ScorerConfig(
-        max_length=model.max_length, similarity_model=model.similarity_model, neighbours=model.neighbours
-    )
     scorer = NliScorer(config, entailment, similarity)
     if held_out:
         config, measures = calibrate(scorer, held_out)
@@ -78,6 +78,16 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments) 
     if task.threshold is not None:
         scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
     return Trained(scorer, classifier, adapter, model, metrics)
+
+
+def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, TorchEngine | None]:
+    """The config before calibration, and the similarity encoder at the commit that it names."""
+    config = ScorerConfig(max_length=model.max_length, neighbours=model.neighbours)
+    if not (name := model.similarity_model):
+        return config, None
+    revision = pinned_revision(name, model.similarity_revision)
+    similarity = TorchEngine(similarity_network(name, revision, model.max_length), "fp32")
+    return replace(config, similarity_model=name, similarity_revision=revision), similarity
 
 
 def _weak_pairs(model: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:
@@ -98,6 +108,7 @@ def _fine_tune(
 ) -> tuple[Any, dict[str, float]]:
     network = classifier.model
     narrow_positions(network)
+    let_any_process_save(network)
     if model.encoder_dropout is not None:
         for module in network.modules():
             if isinstance(module, torch.nn.Dropout):

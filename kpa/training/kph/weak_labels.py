@@ -87,7 +87,7 @@ def _labeller(scorer: ScorerArguments, precision: str) -> Labeller:
     if scorer.weak_labels in INCLUSION_SCORERS:
         include = INCLUSION_SCORERS[scorer.weak_labels]
         return lambda summary, points: include(_match_matrix(summary)[[point.id for point in points]])
-    nli = load_text_scorer(scorer.model_name_or_path, precision)
+    nli = load_text_scorer(scorer.model_name_or_path, precision, revision=scorer.model_revision)
     return lambda _, points: nli([point.text for point in points])
 
 

@@ -15,7 +15,10 @@ class ModelArguments:
     model_name_or_path: str = flag("default", "An encoder or a trained matcher: a Hub id, a folder or a shipped name.")
     model_revision: str | None = flag(None, "The Hub revision of that model.")
     architecture: str | None = flag(None, "By default bi, or a trained matcher's own.", choices=["bi", "cross"])
-    pooling: str | None = flag(None, "cls (cross's default), avg_last (bi's), avg_2ndlast or avg_sumlast4.")
+    pooling: str | None = flag(
+        None,
+        "cls, avg_last, avg_2ndlast or avg_sumlast4. By default cls for cross; for bi, the encoder's own or avg_last.",
+    )
     use_topic: bool = flag(False, "cross: prepend the topic, negated for con. bi: remove the topic's direction.")
     sbert_fusion: str | None = flag(None, "cross: a sentence-transformers model whose embeddings are concatenated.")
     entailment_head: bool = flag(False, "cross: start from an NLI model's own classifier, with entailment as a match.")

@@ -56,6 +56,32 @@ class GroupSampler(torch.utils.data.Sampler):
         return iter(batches.ravel().tolist() + order[whole:].tolist())
 
 
+@dataclass(frozen=True)
+class BlockCollator:
+    """Makes a batch of (group, row) examples. It is apart from the trainer so that it can be sent to data workers."""
+
+    groups: Sequence[Group]
+    targets: Sequence[Targets]
+    use_topic: bool
+
+    def __call__(self, examples: list[tuple[int, int]]) -> dict[str, Any]:
+        rows_by_group = defaultdict(list)
+        for number, row in examples:
+            rows_by_group[number].append(row)
+        places: dict[str, int] = {}
+        blocks = []
+        for number, rows in rows_by_group.items():
+            group = self.groups[number]
+            texts = list(group.arguments.values())
+            arguments = [places.setdefault(texts[row], len(places)) for row in rows]
+            key_points = [places.setdefault(text, len(places)) for text in group.key_points.values()]
+            topic = group.topic if self.use_topic else None
+            if topic:
+                places.setdefault(topic, len(places))
+            blocks.append(Block(topic, arguments, key_points, group.labels[rows], self.targets[number].of_rows(rows)))
+        return {"texts": list(places), "blocks": blocks}
+
+
 class BiEncoderTrainer(MatcherTrainer):
     """`targets` has an entry for each of the `groups`."""
 
@@ -68,8 +94,9 @@ class BiEncoderTrainer(MatcherTrainer):
         **arguments: Any,
     ) -> None:
         examples = [(number, row) for number, group in enumerate(groups) for row in range(len(group.arguments))]
-        super().__init__(bundle, train_dataset=examples, data_collator=self._collate, **arguments)
-        self.groups, self.targets, self.loss = groups, targets, loss
+        collator = BlockCollator(groups, targets, bundle.model.config.use_topic)
+        super().__init__(bundle, train_dataset=examples, data_collator=collator, **arguments)
+        self.groups, self.loss = groups, loss
         self.curve = ScoreCurve.of(bundle.model.config.to_dict()).in_training()
         of_groups = ([*group.arguments.values(), *group.key_points.values(), group.topic or ""] for group in groups)
         texts = list(set(chain(*of_groups)))
@@ -80,23 +107,6 @@ class BiEncoderTrainer(MatcherTrainer):
     def _get_train_sampler(self, train_dataset: Any = None) -> GroupSampler:
         sizes = [len(group.arguments) for group in self.groups]
         return GroupSampler(sizes, self.args.train_batch_size, self.args.seed)
-
-    def _collate(self, examples: list[tuple[int, int]]) -> dict[str, Any]:
-        rows_by_group = defaultdict(list)
-        for number, row in examples:
-            rows_by_group[number].append(row)
-        places: dict[str, int] = {}
-        blocks = []
-        for number, rows in rows_by_group.items():
-            group = self.groups[number]
-            texts = list(group.arguments.values())
-            arguments = [places.setdefault(texts[row], len(places)) for row in rows]
-            key_points = [places.setdefault(text, len(places)) for text in group.key_points.values()]
-            topic = group.topic if self.curve.use_topic else None
-            if topic:
-                places.setdefault(topic, len(places))
-            blocks.append(Block(topic, arguments, key_points, group.labels[rows], self.targets[number].of_rows(rows)))
-        return {"texts": list(places), "blocks": blocks}
 
     def compute_loss(
         self, model: torch.nn.Module, inputs: dict[str, Any], return_outputs: bool = False, **_: Any

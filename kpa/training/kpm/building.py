@@ -1,6 +1,7 @@
 """The model that a run starts from."""
 
 import re
+from pathlib import Path
 
 import torch
 from transformers import PreTrainedConfig
@@ -11,20 +12,23 @@ from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
 from kpa.matching.names import matcher_folder
 from kpa.runtime.adapters import add_adapter
-from kpa.runtime.loading import model_folder, read_config
+from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import ModelArguments
 from kpa.training.kpm.entailment import entailment_cross_encoder
 
 
 def is_trained_matcher(arguments: ModelArguments) -> bool:
     folder = matcher_folder(arguments.model_name_or_path, arguments.model_revision)
-    return read_config(folder).get("model_type") in MODELS
+    return model_config(folder).get("model_type") in MODELS
 
 
 def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
     """A new matcher around a plain encoder, or a trained one to train further."""
     if is_trained_matcher(arguments):
         return _trained_bundle(arguments, device)
+    folder = matcher_folder(arguments.model_name_or_path, arguments.model_revision)
+    if model_config(folder).get("model_type") in (None, "model2vec"):
+        raise KpaError(f"{arguments.model_name_or_path} is no transformer, so it can match but not be trained.")
     encoder, tokenizer = load_encoder(arguments.model_name_or_path, arguments.model_revision)
     shared = {
         "encoder_config": encoder.config,
@@ -33,9 +37,8 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
     }
     if arguments.architecture != "cross":
-        return ModelBundle(
-            BiEncoder(BiEncoderConfig(pooling=arguments.pooling or "avg_last", **shared), encoder), tokenizer
-        )
+        pooling = arguments.pooling or _own_pooling(folder)
+        return ModelBundle(BiEncoder(BiEncoderConfig(pooling=pooling, **shared), encoder), tokenizer)
     if arguments.entailment_head:
         name, revision = arguments.model_name_or_path, arguments.model_revision
         return ModelBundle(entailment_cross_encoder(name, revision, encoder, **shared), tokenizer)
@@ -48,9 +51,18 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         pooling=arguments.pooling or "cls",
         sbert_fusion=arguments.sbert_fusion,
         fusion_size=fusion.size if fusion else 0,
+        fusion_as_encoded=bool(fusion),
         **shared,
     )
     return ModelBundle(CrossEncoder(config, encoder), tokenizer, fusion)
+
+
+def _own_pooling(folder: Path) -> str:
+    if not (folder / MODULES).exists():
+        return "avg_last"
+    from kpa.matching.sbert import pooling_to_train
+
+    return pooling_to_train(folder)
 
 
 def _positions(config: PreTrainedConfig) -> float:

@@ -1,8 +1,10 @@
 """Training a cross-encoder on labelled pairs, as in Cosenza (2021)."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 
 from kpa.matching.bundle import ModelBundle
@@ -21,18 +23,19 @@ class CrossEncoderTrainer(MatcherTrainer):
             encoding = tokenizer.encode(with_topic(pair.argument, topic, pair.stance), pair.key_point)
             self.truncated += bool(encoding.overflowing)
             tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
-            examples.append({**tokens, "pair": (pair.argument, pair.key_point), "label": pair.label})
-        if bundle.fusion:
-            bundle.fusion.prepare([text for example in examples for text in example["pair"]])
-        super().__init__(bundle, train_dataset=examples, data_collator=self._collate, **arguments)
+            examples.append({**tokens, "label": pair.label})
+        if fusion := bundle.fusion:
+            fusion.prepare([text for pair in pairs for text in (pair.argument, pair.key_point)])
+            for example, pair in zip(examples, pairs, strict=True):
+                example["sbert"] = fusion.embeddings[pair.argument], fusion.embeddings[pair.key_point]
+        collator = partial(_collate, bundle.tokenizer)  # not a method, so that it can be sent to data workers
+        super().__init__(bundle, train_dataset=examples, data_collator=collator, **arguments)
 
-    def _collate(self, examples: list[dict[str, Any]]) -> dict[str, torch.Tensor]:
-        tokenizer = self.bundle.tokenizer
-        names = [name for name in tokenizer.model_input_names if name in examples[0]]
-        batch = dict(
-            tokenizer.pad({name: [example[name] for example in examples] for name in names}, return_tensors="pt")
-        )
-        batch["labels"] = torch.tensor([example["label"] for example in examples])
-        if self.bundle.fusion:
-            batch["sbert_embeddings"] = self.bundle.fusion.of_pairs([example["pair"] for example in examples])
-        return batch
+
+def _collate(tokenizer: Any, examples: list[dict[str, Any]]) -> dict[str, torch.Tensor]:
+    names = [name for name in tokenizer.model_input_names if name in examples[0]]
+    batch = dict(tokenizer.pad({name: [example[name] for example in examples] for name in names}, return_tensors="pt"))
+    batch["labels"] = torch.tensor([example["label"] for example in examples])
+    if "sbert" in examples[0]:
+        batch["sbert_embeddings"] = torch.from_numpy(np.array([example["sbert"] for example in examples])).flatten(1)
+    return batch

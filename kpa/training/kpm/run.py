@@ -1,6 +1,5 @@
 """One run of run_kpm.py: train, calibrate, score and write."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,8 +20,15 @@ from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mi
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
 from kpa.training.kpm.splits import load_splits
 from kpa.training.kpm.training import ADAPTER_FOLDER, train
-from kpa.training.output_folder import evaluates_own_folder, guard_output, staged_output, write_json
-from kpa.training.pushing import pushing_afterwards
+from kpa.training.output_folder import (
+    evaluates_own_folder,
+    guard_output,
+    read_json,
+    save_on_every_disk,
+    staged_output,
+    write_json,
+)
+from kpa.training.pushing import Ready, nothing_to_do, pushing_afterwards
 from kpa.training.recipes import describe_model
 
 logger = logging.getLogger(__name__)
@@ -32,19 +38,23 @@ ARGUMENTS = (ModelArguments, DataArguments, LossArguments, RunArguments)
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        model, data, loss, args = parse_arguments(ARGUMENTS, argv)
-        with pushing_afterwards(args):
-            run(model, data, loss, args)
+        model, data, loss, args = parse_arguments(ARGUMENTS, argv, default_recipe="kpm-default")
+        with pushing_afterwards(args) as ready:
+            run(model, data, loss, args, ready)
 
 
-def run(model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments) -> dict[str, float]:
+def run(
+    model: ModelArguments, data: DataArguments, loss: LossArguments, args: RunArguments, ready: Ready = nothing_to_do
+) -> dict[str, float]:
     """Returns what it writes to `all_results.json`."""
     if not (args.do_train or args.do_eval or args.do_predict):
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
     guard_output(args, model.model_name_or_path)
     splits = load_splits(data, args)
-    trained = train(model, data, loss, args, splits) if args.do_train else None
+    save_on_every_disk(args)
+    trained = train(model, data, loss, args, splits, ready) if args.do_train else None
     matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model)
+    ready()
 
     calibrates = (trained or not matcher.thresholds) and data.threshold_split in splits
     wanted = {"train": False, "dev": args.do_eval, "internal_test": args.do_predict, "test": args.do_predict}
@@ -74,7 +84,7 @@ def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
     if precision == "int8":
         logger.warning("A model that was just trained is scored in fp32. For int8, evaluate its folder in another run.")
         precision = "fp32"
-    return matcher_in_memory(bundle, resolve_precision(precision))
+    return matcher_in_memory(bundle, resolve_precision(precision, shared=True))
 
 
 def _load_to_evaluate(model: ModelArguments) -> Matcher:
@@ -89,9 +99,7 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
 def _earlier_results(args: RunArguments, model: ModelArguments) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
     file = Path(args.output_dir, RESULTS)
-    return (
-        json.loads(file.read_text()) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
-    )
+    return read_json(file) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
 
 
 def _earlier_files(args: RunArguments) -> list[Path]:

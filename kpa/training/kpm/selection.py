@@ -7,7 +7,6 @@ Each run has a folder of its own, and one that has finished is not run again.
 """
 
 import copy
-import json
 import logging
 import re
 from collections.abc import Sequence
@@ -19,11 +18,12 @@ from kpa.errors import KpaError, exit_on_error
 from kpa.hub.run_files import RESULTS
 from kpa.matching.pooling import POOLINGS
 from kpa.runtime.loading import model_folder, read_config
+from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
 from kpa.training.kpm.tables import Row, mean_of, write_table
-from kpa.training.output_folder import write_json
+from kpa.training.output_folder import changes_since, read_json, save_on_every_disk, training_settings, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -90,13 +90,15 @@ class Selection:
         return mean_of(results)
 
     def _run(self, model: ModelArguments, folder: Path, seed: int, fold: int, **steps: bool) -> dict[str, float]:
-        if (folder / RESULTS).exists():
+        finished = gather((folder / RESULTS).exists())  # on each process's disk
+        if all(finished):
             return _read_results(folder)
         logger.info("Running %s", folder)
         args = copy.copy(self.args)
         for step in ("do_train", "do_eval", "do_predict"):
             setattr(args, step, steps.get(step, False))
         args.output_dir, args.seed = str(folder), seed
+        args.overwrite_output_dir |= any(finished)
         return run(model, replace(self.data, fold=fold), self.loss, args)
 
     def _folder(self, model: ModelArguments, seed: int, fold: int) -> Path:
@@ -120,22 +122,21 @@ def _variant_name(model: ModelArguments) -> str:
 
 
 def _read_results(folder: Path) -> dict[str, float]:
-    return dict(json.loads((folder / RESULTS).read_text()))
+    return dict(read_json(folder / RESULTS))
 
 
 def _refuse_other_settings(selection: Selection) -> None:
     """Finished runs are reused, so they must have been made with the same settings."""
     args = selection.args
-    rates = ("learning_rate", "num_train_epochs", "max_steps", "per_device_train_batch_size", "warmup_steps")
     settings = asdict(selection.model) | asdict(selection.data) | asdict(selection.loss)
-    settings |= {name: getattr(args, name) for name in rates} | {"sbert": selection.options.sbert}
+    settings |= training_settings(args) | {"sbert": selection.options.sbert}
+    del settings["seed"]  # each seed has runs of its own
     record = Path(args.output_dir, "selection.json")
-    with args.main_process_first(local=False):
-        if record.exists() and json.loads(record.read_text()) != settings:
-            raise KpaError(f"{record} shows a selection with other settings. Choose another --output_dir.")
-        if args.should_save:
-            record.parent.mkdir(parents=True, exist_ok=True)
-            write_json(record, settings)
+    if changes := max(gather(changes_since(record, settings))):
+        raise KpaError(f"{record} shows a selection with other settings ({changes}). Choose another --output_dir.")
+    if args.should_save:
+        record.parent.mkdir(parents=True, exist_ok=True)
+        write_json(record, settings)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -143,6 +144,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         selection = Selection(*parse_arguments((*ARGUMENTS, SelectionArguments), argv))
         if selection.args.pushes:
             raise KpaError("A selection pushes nothing. Push the best model afterwards with `kpa push`.")
+        save_on_every_disk(selection.args)
         _refuse_other_settings(selection)
         selection.select()
 

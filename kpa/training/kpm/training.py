@@ -24,7 +24,8 @@ from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import training_pairs
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
-from kpa.training.output_folder import checkpoint_to_resume
+from kpa.training.output_folder import checkpoint_to_resume, let_any_process_save
+from kpa.training.pushing import Ready
 
 logger = logging.getLogger(__name__)
 
@@ -53,16 +54,21 @@ def train(
     loss: LossArguments,
     args: RunArguments,
     splits: Mapping[str, Sequence[Group]],
+    ready: Ready,
 ) -> Trained:
     if (args.metric_for_best_model or "loss").removeprefix("eval_") not in CHECKPOINT_MEASURES:
         raise KpaError(f"--metric_for_best_model must be one of {', '.join(CHECKPOINT_MEASURES)}.")
     set_seed(args.seed)
     bundle = build_bundle(model, args.device)
+    let_any_process_save(bundle.model)
+    if bundle.fusion:
+        let_any_process_save(bundle.fusion.model)
     trainable = make_trainable(bundle, model)
-    checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
     groups = [*splits["train"], *mixed_in(data.training_sets)]
     if data.written_trees:
         groups += written_groups()
+    ready()
+    checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
     trainer = _trainer(bundle, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
     if trainer.truncated:
         logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)

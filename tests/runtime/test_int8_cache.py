@@ -1,0 +1,61 @@
+import errno
+import logging
+from pathlib import Path
+
+import numpy as np
+import pytest
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from kpa import KpaError, Matcher
+from kpa.matching.bundle import ModelBundle
+from kpa.matching.config import BiEncoderConfig
+from kpa.matching.models import BiEncoder
+
+
+@pytest.fixture(autouse=True)
+def cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("KPA_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def embed(model):
+    return Matcher.from_pretrained(model, precision="int8").embed(["it is safe"])
+
+
+def test_a_damaged_copy_is_made_again(tiny_sbert, cache, caplog):
+    whole = embed(tiny_sbert)
+    (folder,) = cache.glob("int8/*")
+    graph, tokenizer = folder / "model.onnx", folder / "tokenizer.json"
+    damages = [
+        lambda: graph.write_bytes(graph.read_bytes()[:-100]),
+        lambda: graph.write_bytes(b""),
+        lambda: tokenizer.write_bytes(b""),
+        lambda: (graph.unlink(), tokenizer.unlink()),
+    ]
+    for damage in damages:
+        damage()
+        np.testing.assert_array_equal(embed(tiny_sbert), whole)
+    assert caplog.text.count("is damaged") == len(damages)
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_read_only_cache_serves_what_it_holds_and_otherwise_names_the_way_out(tiny_sbert, trained_bi, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    whole = embed(tiny_sbert)
+    monkeypatch.setattr(Path, "mkdir", refuse)  # permissions would not stop root
+    np.testing.assert_array_equal(embed(tiny_sbert), whole)
+    with pytest.raises(KpaError, match=r"Read-only file system.*KPA_CACHE"):
+        embed(trained_bi)
+
+
+def test_converting_a_deberta_shows_no_warning(tiny_backbone, tmp_path, caplog, monkeypatch):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_backbone("bert", 1))
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1}
+    encoder = AutoModel.from_config(AutoConfig.for_model("deberta-v2", vocab_size=len(tokenizer), **sizes))
+    config = BiEncoderConfig(encoder_config=encoder.config, attn_implementation="eager")
+    ModelBundle(BiEncoder(config, encoder), tokenizer).save(tmp_path / "model")
+    monkeypatch.setattr(logging.getLogger("transformers"), "handlers", [caplog.handler])
+    assert embed(tmp_path / "model").shape == (1, 16)
+    assert not [record.message for record in caplog.records if record.levelno >= logging.WARNING]
