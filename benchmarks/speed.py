@@ -22,6 +22,7 @@ from kpa.tables.reading import read_table
 from kpa.tables.writing import write_csv
 
 BERTOPIC = "import bertopic, json, sys; bertopic.BERTopic().fit_transform(json.load(open(sys.argv[1])))"
+RUNS = 3
 
 
 def sentences_of(file: Path) -> list[str]:
@@ -42,15 +43,22 @@ def process(label: str, *arguments: str | Path) -> tuple[float, float]:
     return seconds, gigabytes
 
 
-def summarise(label: str, file: Path, scratch: Path) -> tuple[float, float]:
-    return process(label, "-m", "kpa", "summarize", file, "--out", scratch / "out", "--quiet")
+def summarise(label: str, file: Path, scratch: Path, *flags: str | Path) -> tuple[float, float]:
+    return process(label, "-m", "kpa", "summarize", file, "--out", scratch / "out", "--quiet", *flags)
 
 
 def whole(file: Path, scratch: Path) -> None:
-    (scratch / "sentences.json").write_text(json.dumps(sentences_of(file)))
-    ours, _ = summarise("kpa summarize", file, scratch)
-    theirs, _ = process("BERTopic", "-c", BERTOPIC, scratch / "sentences.json")
-    print(f"{theirs / ours:.1f} times as fast")
+    """Each is a new process, and the best of three: a first run may still be compiling or converting."""
+    (scratch / "sentences.json").write_text(json.dumps(sentences_of(file)), encoding="utf-8")
+    runs = {
+        "BERTopic": lambda label: process(label, "-c", BERTOPIC, scratch / "sentences.json"),
+        "--judge none": lambda label: summarise(label, file, scratch, "--judge", "none"),
+        "kpa summarize": lambda label: summarise(label, file, scratch),
+        "a recount": lambda label: summarise(label, file, scratch, "--key-points", scratch / "out"),
+    }
+    best = {label: min(run(label)[0] for _ in range(RUNS)) for label, run in runs.items()}
+    for label, seconds in best.items():
+        print(f"best of {RUNS}, {label}: {seconds:.1f} s, {best['BERTopic'] / seconds:.1f} times as fast as BERTopic")
 
 
 def encoding(file: Path, scratch: Path) -> None:

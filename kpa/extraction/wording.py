@@ -19,6 +19,7 @@ from kpa.text.words import words_of
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
 STEM_LENGTH = 5
 UNFAMILIAR = 0.4  # what is left to a candidate none of whose phrases anybody else uses
+MOST_VOICES = 3
 SURVEY_POINTS = 150  # further examples of key points, for variety
 STEEPNESS = 6  # of the curve from a probe's value to a factor
 POINTLESS = 0.7  # below this factor, a text is no key point at all
@@ -30,17 +31,25 @@ LEAST_WORDING, LEADING = 0.18, 10
 
 
 def wording_scores(
-    candidates: Sequence[Candidate], sentences: Sequence[str], matched: NDArray[np.bool_], probed: Sequence[NDArray]
+    candidates: Sequence[Candidate],
+    sentences: Sequence[str],
+    counts: NDArray[np.intp],
+    matched: NDArray[np.bool_],
+    probed: Sequence[NDArray],
 ) -> NDArray:
     """The factor on each candidate's gain. It is 0 for one that makes no point, unless most make none.
 
-    `probed` holds each probe's values for the candidates, positive where it approves.
+    `counts` says how many comments hold each sentence. `probed` holds each probe's values for the candidates,
+    positive where it approves.
     """
     texts = [candidate.text for candidate in candidates]
     makes_point = expit(STEEPNESS * np.array(probed)).prod(axis=0)
     makes_point[makes_point < min(POINTLESS, np.median(makes_point))] = 0
     by_rule = [candidate.quality for candidate in candidates]
-    return makes_point * typicality(texts, sentences, matched) * fluency(texts, sentences) * by_rule
+    # Others who say the very same sentence vouch for its words too.
+    voices = np.repeat(np.arange(len(sentences)), np.minimum(counts, MOST_VOICES))
+    said = [sentences[place] for place in voices]
+    return makes_point * typicality(texts, said, matched[:, voices]) * fluency(texts, said) * by_rule
 
 
 def wording_power(sentences: int) -> float:

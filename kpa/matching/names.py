@@ -6,7 +6,8 @@ from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import model_folder
 
 SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate"}  # folders in model_cards/
-ALIASES = {"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+MULTILINGUAL = "multilingual"
+ALIASES = {MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 
 

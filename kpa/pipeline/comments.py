@@ -12,7 +12,7 @@ from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
 from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table
-from kpa.text.language import main_language
+from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
@@ -38,6 +38,12 @@ class Comments:
     @property
     def count(self) -> int:
         return len(self.texts) - len(self.skipped)
+
+    @property
+    def is_multilingual(self) -> bool:
+        """Whether a model for English would miss much."""
+        sample = stable_sample((self.texts[span.row] for span in self.sentences), LANGUAGE_SAMPLE)
+        return self.language != ENGLISH or has_much_foreign(map(clean_text, sample))
 
     def sentence_texts(self) -> list[tuple[int, str]]:
         """Each sentence's row, and its text without markup, for the models and the key points."""

@@ -55,7 +55,9 @@ def extract(
     scores = scores_of(embeddings, sides)
     seed_embeddings = encoder.embed([seed.counted_as for seed in seeds]) if seeds else embeddings[:0]
     seed_scores = scores_of(seed_embeddings, np.array([corpus.side_index(seed.side) for seed in seeds]))
-    wording = wording_scores(candidates, texts, scores >= 0, _probed(embeddings, sides, corpus, encoder))
+    wording = wording_scores(
+        candidates, texts, counts[sample], scores >= 0, _probed(embeddings, sides, corpus, encoder)
+    )
     power, least = wording_power(len(texts)), min_count * counts[sample].sum() / counts.sum()
     ranked = choose(scores, wording**power, seed_scores, counts[sample], GRANULARITIES[settings.granularity], least)
     chosen = list(islice(ranked, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))))

@@ -8,7 +8,7 @@ from kpa.coding.heads import Head
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.matching.names import SHIPPED
-from kpa.text.language import ENGLISH
+from kpa.pipeline.comments import Comments
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
@@ -16,13 +16,10 @@ LEADING_ANSWERS, DOUBT = 8, 0.2
 NAMED = 5
 
 
-def notes_on(result: Result, saved: Result | None, language: str, min_count: int, truncated: int) -> Iterator[str]:
+def notes_on(result: Result, saved: Result | None, comments: Comments, min_count: int, truncated: int) -> Iterator[str]:
     settings = result.settings
-    if language != ENGLISH and settings.model in SHIPPED:
-        yield (
-            f"Most comments are not in English (they look like {language!r}), and the model is for English. "
-            "Run again with --model multilingual."
-        )
+    if settings.model in SHIPPED and comments.is_multilingual:
+        yield "Many comments are not in English, and the model is for English. Run again with --model multilingual."
     if not (result.model.calibrated or settings.threshold or saved):
         yield (
             "This model stores no threshold, so one was derived from the scores of these comments. "

@@ -12,6 +12,7 @@ from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_frame
+from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import inherited_options, known_embeddings
@@ -74,6 +75,8 @@ def run(
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
     table = _table(comments, names, settings)
     wholes = _read_columns(table, names, settings)
+    if options.get("model") is None:
+        wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, split_by, settings)
     summarizer = Summarizer(
         next(iter(wholes.values())).settings, frame, known_embeddings(key_points), progress=progress, shared=shared
@@ -112,6 +115,19 @@ def _read_columns(table: Table, names: Sequence[str], settings: Settings) -> dic
         own = for_column(settings, kept, column)
         wholes[column] = Part(read_comments(table, own), own)
     return wholes
+
+
+def _for_their_languages(wholes: dict[str, Part]) -> dict[str, Part]:
+    """With the multilingual model, and a note, if much is in other languages. One model serves the whole file."""
+    if not any(whole.comments.is_multilingual for whole in wholes.values()):
+        return wholes
+    note = "Many comments are not in English, so the multilingual model was used. Another --model overrules that."
+    return {
+        column: Part(
+            replace(whole.comments, notes=(*whole.comments.notes, note)), replace(whole.settings, model=MULTILINGUAL)
+        )
+        for column, whole in wholes.items()
+    }
 
 
 def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> dict[str, Part]:

@@ -77,7 +77,7 @@ class Summarizer:
             embeddings=encoder.known.only([*corpus.texts, encoder.topic or ""]),
         )
         truncated = len(encoder.matcher.engine.truncated)
-        notes = notes_on(summary, self.frame.saved, comments.language, min_count, truncated)
+        notes = notes_on(summary, self.frame.saved, comments, min_count, truncated)
         return replace(summary, notes=(*comments.notes, *notes))
 
     def _corpus(self, comments: Comments) -> Corpus:

@@ -1,15 +1,19 @@
-"""The language that most of the comments are in."""
+"""Which languages the comments are in."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from kpa.text.sampling import stable_sample
+from kpa.text.words import count_words
 
 ENGLISH = "en"
 SAMPLE = 300
 # Common in English and rare in its neighbours. A corpus rich in them needs no classifier, which is slow to load.
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I)
+_ALSO_ENGLISH = re.compile(r"\b(to|for|more|needs?|very|our|from|is|of)\b", re.I)
+MUCH = 0.2  # of the comments, in other languages
+LEAST_WORDS, LEAST_LEAD = 3, 8.0  # to take a text for another language; the lead is in log-likelihood over English
 
 
 def main_language(texts: Iterable[str]) -> str:
@@ -22,3 +26,24 @@ def main_language(texts: Iterable[str]) -> str:
     votes = Counter(py3langid.classify(text.lower())[0] for text in sample)
     language, count = min(votes.items(), key=lambda vote: (-vote[1], vote[0]))
     return str(language) if count > votes[ENGLISH] else ENGLISH
+
+
+def has_much_foreign(texts: Iterable[str]) -> bool:
+    """Whether a fifth of them or more are plainly not in English."""
+    sample = [text[:500] for text in stable_sample(texts, SAMPLE) if any(map(str.isalpha, text))]
+    least = max(1, MUCH * len(sample))
+    return sum(map(_may_be_foreign, sample)) >= least and sum(map(is_foreign, sample)) >= least
+
+
+def is_foreign(text: str) -> bool:
+    if not _may_be_foreign(text):
+        return False
+    import py3langid
+
+    likelihoods = dict(py3langid.rank(text.lower()))
+    return bool(max(likelihoods.values()) - likelihoods[ENGLISH] >= LEAST_LEAD)
+
+
+def _may_be_foreign(text: str) -> bool:
+    says_enough = count_words(text) >= LEAST_WORDS or not text.isascii()
+    return says_enough and not (_ENGLISH_WORDS.search(text) or _ALSO_ENGLISH.search(text))
