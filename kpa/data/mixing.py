@@ -21,6 +21,18 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "banking77": banking77_groups,
     "perspectrum": perspectrum_groups,
 }
+# What a model's card says of each.
+CREDITS = {
+    "coded_comments": "model-labelled codes (Apache-2.0) on sentences of The Computational Democracy Project and "
+    "akonya/polarized-issues-data (CC BY 4.0), ROAST and MAMS (Apache-2.0) and ArgKP's train split (CDLA-Sharing-1.0).",
+    "written_answers": "model-written survey answers and codes (Apache-2.0).",
+    "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
+    "roast": "ROAST (Apache-2.0), labelled by its annotators.",
+    "mams": "MAMS (Apache-2.0), labelled by its annotators.",
+    "cebab": "CEBaB (CC BY 4.0), written and labelled by its crowd workers.",
+    "banking77": "BANKING77 (CC BY 4.0), labelled by PolyAI.",
+    "perspectrum": "Perspectrum (CC BY-SA 4.0), labelled by its crowd workers.",
+}
 
 
 def training_groups(name: str, split: str = "train") -> list[Group]:

@@ -53,9 +53,9 @@ def _plain(value: Any) -> object:
 
 
 def _from_version_1(result: Result) -> Result:
-    """It had no codes, and counted each key point by its text alone."""
+    """It had no codes, counted each key point by its text alone, and compared dates as they were written."""
     key_points = [replace(point, counted_as=point.text, kind=POINT) for point in with_codes(result.key_points)]
-    return replace(result, key_points=tuple(key_points))
+    return replace(result, key_points=tuple(key_points), settings=replace(result.settings, period="none"))
 
 
 def _checked(summary: Result) -> Result:

@@ -12,6 +12,7 @@ from typing import Any
 from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from kpa.data.loading import data_script
+from kpa.data.mixing import CREDITS
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hub.run_files import RESULTS
 from kpa.matching.curve import ScoreCurve
@@ -82,6 +83,9 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         config=config,
         curve=ScoreCurve.of(config) if exported_to else None,
         recipe=recipe,
+        training_sets={
+            name: CREDITS[name] for name in (entry.split(":")[0] for entry in recipe.get("training_sets", ()))
+        },
         results=results,
         figures=figures,
         command=_command("kph" if is_scorer else "kpm", recipe),

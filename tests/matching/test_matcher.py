@@ -127,3 +127,14 @@ def test_once_cached_the_default_model_runs_without_torch():
     program = "import kpa, sys; kpa.Matcher.from_pretrained(precision='int8').score(['a'], ['b'])"
     program += "; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("model", ["trained_bi", "trained_cross"])
+def test_pairs_score_as_in_the_matrix(request, model):
+    matcher = kpa.Matcher.from_pretrained(request.getfixturevalue(model), precision="fp32")
+    sentences, key_points = ["it is safe", "I think it costs money"], ["it saves time", "it costs money"]
+    expected = matcher.score(sentences, key_points, "Free buses", 1).diagonal()
+    assert matcher.score_pairs(zip(sentences, key_points, strict=True), "Free buses", 1) == pytest.approx(expected)
+    assert matcher.score_pairs([]).shape == (0,)
+    with pytest.raises(kpa.KpaError, match="two strings"):
+        matcher.score_pairs(sentences)

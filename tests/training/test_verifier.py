@@ -1,0 +1,61 @@
+"""What trains a verifier: an entailment head, hard pairs and mixed-in sets."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+
+import kpa
+from kpa.data.mixing import CREDITS, TRAINING_SETS
+from kpa.training.kpm.mixture import mixed_in
+from kpa.training.kpm.pairs import hard_pairs
+
+PAIRS = [("it is safe", "it costs money"), ("clearly it saves time", "it saves time")]
+
+
+@pytest.fixture(scope="module")
+def nli(tiny_backbone, tmp_path_factory):
+    folder, tokenizer = tmp_path_factory.mktemp("nli"), AutoTokenizer.from_pretrained(tiny_backbone("roberta"))
+    sizes = {"hidden_size": 32, "pooler_hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+    positions = {"relative_attention": True, "position_buckets": 256, "pos_att_type": ["p2c", "c2p"]}
+    config = AutoConfig.for_model(
+        "deberta-v2", vocab_size=len(tokenizer), num_attention_heads=2, initializer_range=0.3, **sizes, **positions
+    )
+    config.id2label = {0: "entailment", 1: "not_entailment"}
+    torch.manual_seed(0)
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def test_an_entailment_head_starts_as_its_nli_model_whole_or_as_an_adapter(nli, run_kpm, tiny_sbert, tmp_path):
+    flags = ["--architecture", "cross", "--entailment_head", "--lora_rank", 2, "--learning_rate", 0, "--max_steps", 1]
+    run_kpm(tmp_path, "--model_name_or_path", nli, "--miner", tiny_sbert, *flags)
+    model, tokenizer = AutoModelForSequenceClassification.from_pretrained(nli), AutoTokenizer.from_pretrained(nli)
+    expected = [model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(-1)[0, 0].item() for pair in PAIRS]
+    for folder in tmp_path, tmp_path / "adapter":
+        assert kpa.Matcher.from_pretrained(folder, precision="fp32").score_pairs(PAIRS) == pytest.approx(
+            expected, abs=2e-3
+        )
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
+
+
+def test_hard_pairs_are_labelled_and_mostly_rank_high():
+    scores, labels = -np.arange(200.0)[:, None].repeat(10, axis=1), np.zeros((200, 10), int)
+    labels[0] = -1
+    rows = hard_pairs(scores, labels, 50, np.random.default_rng(0))[:, 0]
+    assert (len(rows), rows.min()) == (50, 1)
+    assert np.median(rows) < 20
+
+
+def test_a_set_is_capped_by_whole_groups():
+    sizes = [len(group.arguments) for group in mixed_in(["written_answers:100"])]
+    assert sum(sizes[:-1]) < 100 <= sum(sizes)
+    with pytest.raises(kpa.KpaError, match="NAME:N"):
+        mixed_in(["written_answers:many"])
+
+
+def test_every_set_has_its_credit():
+    assert CREDITS.keys() == TRAINING_SETS.keys()
