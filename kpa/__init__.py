@@ -10,15 +10,17 @@ if TYPE_CHECKING:
     from kpa.hierarchy.forest import Hierarchy
     from kpa.matching.matcher import Matcher
     from kpa.pipeline.summarize import summarize
+    from kpa.review.review import Review
     from kpa.summary.summary import Summary
 
-__all__ = ["Hierarchy", "KpaError", "Matcher", "Summary", "build_hierarchy", "load_dataset", "summarize"]
+__all__ = ["Hierarchy", "KpaError", "Matcher", "Review", "Summary", "build_hierarchy", "load_dataset", "summarize"]
 
 # Each name is imported when first used, which keeps `import kpa` and `kpa --help` instant.
 _HOMES = {
     "Hierarchy": "kpa.hierarchy.forest",
     "KpaError": "kpa.errors",
     "Matcher": "kpa.matching.matcher",
+    "Review": "kpa.review.review",
     "Summary": "kpa.summary.summary",
     "build_hierarchy": "kpa.hierarchy.build",
     "load_dataset": "kpa.data.loading",

@@ -58,12 +58,15 @@ def _parser() -> argparse.ArgumentParser:
 
 def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None, **options: Any) -> None:
     """Summarise a file of comments."""
+    from kpa.frame.journal import check_none_lost
     from kpa.pipeline.summarize import run
     from kpa.summary.folder import FILES
     from kpa.tables.staging import check_input_stays, check_writable
 
     check_writable(out)
     check_input_stays(file, out, FILES)
+    if options["key_points"] is None:
+        check_none_lost(out)
     columns = text_column[0] if text_column and len(text_column) == 1 else text_column
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():
@@ -76,9 +79,9 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
 
 def _rethreshold(folder: Path, out: Path, strictness: str | float) -> None:
     """Count a saved summary again, more strictly or more loosely, without a model."""
-    from kpa.summary.summary import Summary
+    from kpa.review.desk import reviewed_summary
 
-    _save_and_show(Summary.load(folder).rethreshold(strictness), out)
+    _save_and_show(reviewed_summary(folder).rethreshold(strictness), out)
 
 
 def _show(summary: Any, said: Collection[str] = ()) -> None:

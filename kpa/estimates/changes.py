@@ -7,7 +7,7 @@ import numpy as np
 
 from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import Population
-from kpa.estimates.significance import FALSE_DISCOVERY_RATE, corrected, effective_size, fisher_test
+from kpa.estimates.significance import FALSE_DISCOVERY_RATE, Floats, corrected, effective_size, fisher_test
 from kpa.frame.result import Result, own_rows
 from kpa.frame.tree import in_tree_order
 
@@ -65,14 +65,16 @@ def obstacle(summary: Result) -> str:
 def first_to_last(shares: Iterable[GroupShare], times: Mapping[str, int]) -> dict[int, Change]:
     """By id, from the earliest of the periods that have comments to the latest."""
     cells = {(times[share.group], share.key_point_id): share for share in shares if share.group in times}
-    (first, one), (last, _) = min(cells, default=(0, 0)), max(cells, default=(0, 0))
+    (first, _), (last, _) = min(cells, default=(0, 0)), max(cells, default=(0, 0))
     if first == last:
         return {}
     pairs = {id_: (cells[first, id_].share, cell.share) for (time, id_), cell in cells.items() if time == last}
-    return _tested(pairs, cells[first, one].effective_base, cells[last, one].effective_base)
+    return _tested(pairs, *(np.array([cells[time, id_].effective_base for id_ in pairs]) for time in (first, last)))
 
 
-def _tested(shares: Mapping[int, tuple[float, float]], earlier_size: float, later_size: float) -> dict[int, Change]:
+def _tested(
+    shares: Mapping[int, tuple[float, float]], earlier_size: Floats | float, later_size: Floats | float
+) -> dict[int, Change]:
     if not shares:
         return {}
     earlier, later = np.array(list(shares.values())).clip(0, 1).T

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.estimates.audited_groups import audited_shares, shrunk
 from kpa.estimates.groups import Groups
 from kpa.estimates.shares import Population
 from kpa.estimates.significance import (
@@ -35,6 +36,7 @@ class GroupShare:
     p_value: float
     adjusted_p_value: float
     difference: str  # from all other groups together: "higher", "lower" or none
+    basis: str = "model"  # or "audit", where that corrects the shares and widens their intervals
 
 
 def compare(summary: Result, groups: Groups) -> list[GroupShare]:
@@ -52,11 +54,19 @@ def compare(summary: Result, groups: Groups) -> list[GroupShare]:
     comments = sorted(set(range(len(weights))) - {skip.row for skip in summary.skipped})
     members = [sorted(rows[key_point.id]) for key_point in key_points]
     ones = np.ones_like(weights)
+    matched, total = np.array([totals(member, weights) for member in members]), totals(comments, weights)
+    audited = audited_shares(summary, groups.of_row, present.tolist())
+    variance, checked = np.zeros_like(matched), np.zeros_like(matched)
+    for i, key_point in enumerate(key_points):
+        if key_point.id in audited:
+            shares, variance[i], checked[i] = audited[key_point.id]
+            matched[i] = shares * total
     statistics = _statistics(
-        np.array([totals(member, weights) for member in members]),
-        totals(comments, weights),
+        matched,
+        total,
         np.array([effective_size(weights[groups.of_row == group]) for group in present]),
         np.array([effective_size(weights[groups.of_row != group]) for group in present]),
+        (variance, checked) if audited else None,
     )
     counts, bases = [totals(member, ones) for member in members], totals(comments, ones)
     return [
@@ -66,16 +76,27 @@ def compare(summary: Result, groups: Groups) -> list[GroupShare]:
             int(counts[i][j]),
             int(bases[j]),
             **{name: values[i, j].item() for name, values in statistics.items()},
+            basis="audit" if key_point.id in audited else "model",
         )
         for i, key_point in enumerate(key_points)
         for j, group in enumerate(present)
     ]
 
 
-def _statistics(matched: Floats, total: Floats, size: Floats, rest_size: Floats) -> dict[str, NDArray]:
-    """`matched` holds sums of weights as [key points, groups], and the others are [groups]."""
+def _statistics(
+    matched: Floats, total: Floats, size: Floats, rest_size: Floats, audit: tuple[Floats, Floats] | None
+) -> dict[str, NDArray]:
+    """`matched` holds sums of weights as [key points, groups], and the next three are [groups].
+
+    `audit` has the variance that it leaves in each share, and the number of comments behind that.
+    """
     share = _ratio(matched, total)
-    rest_share = _ratio(matched.sum(axis=1, keepdims=True) - matched, total.sum() - total)
+    rest_share = _ratio(_of_rest(matched), total.sum() - total)
+    if audit is not None:
+        (variance, checked), part = audit, total / total.sum()
+        rest_variance = _ratio(_of_rest(variance * part**2), np.broadcast_to((1 - part) ** 2, share.shape))
+        size = shrunk(size, share, variance, checked)
+        rest_size = shrunk(rest_size, rest_share, rest_variance, _of_rest(checked))
     low, high = wilson_interval(share, size)
     p_value = fisher_test(share, size, rest_share, rest_size)
     adjusted = corrected(p_value)
@@ -90,6 +111,10 @@ def _statistics(matched: Floats, total: Floats, size: Floats, rest_size: Floats)
         "adjusted_p_value": adjusted,
         "difference": np.where(adjusted <= FALSE_DISCOVERY_RATE, direction, ""),
     }
+
+
+def _of_rest(values: Floats) -> Floats:
+    return values.sum(axis=1, keepdims=True) - values
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:

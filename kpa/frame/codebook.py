@@ -3,11 +3,11 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kpa.errors import KpaError
-from kpa.frame.records import POINT, THEME
+from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.tables.table import Table, fold
 from kpa.tables.writing import unguard
 from kpa.text.words import words_of
@@ -34,6 +34,10 @@ _FIELDS = {
 _LEVELS = ("net", "category", "categorie", "group", "theme", "topic", "subnet", "subcategory", "subtheme", "subtopic")
 # What kpa writes beside a frame, and works out again in every run.
 FIGURES = ("comments", "share", "subtree_comments", "subtree_share", "base", "weighted_by", "source_row", "is_new")
+AUDIT_COLUMNS = (
+    *("estimate", "estimate_low", "estimate_high", "precision", "recall"),
+    *("estimate_share", "estimate_share_low", "estimate_share_high", "audited"),
+)
 CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _IDENTIFIER = re.compile(r"\S*[\d_]\S*")
@@ -68,7 +72,7 @@ def read_rows(table: Table, source: str) -> list[Row]:
     columns = {name: [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
     fields, levels = _roles(table)
     known = {*fields.values(), *levels}
-    own = [name for name in columns if name not in known and fold(name) not in FIGURES + CHANGE_COLUMNS]
+    own = [name for name in columns if name not in known and fold(name) not in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS]
     rows = [
         _row(
             f"{source}, row {place + 2}",
@@ -83,6 +87,31 @@ def read_rows(table: Table, source: str) -> list[Row]:
         if not row.text and not row.merge_into and (row.code or row.description):
             logger.warning("%s has no text, so it is left out.", row.where)
     return [row for row in rows if row.text or row.merge_into]
+
+
+def rows_of(items: Iterable[object]) -> list[Row]:
+    rows = []
+    for place, item in enumerate(items):
+        if not isinstance(item, str | KeyPoint):
+            raise KpaError(f"Key point {place} is {item!r}, not a string. Remove it or give its text.")
+        point = KeyPoint(-1 - place, item) if isinstance(item, str) else item
+        rows.append(
+            Row(
+                where=f"Key point {place}",
+                text=" ".join(point.text.split()),
+                code=point.code,
+                id=str(point.id),
+                parent="" if point.parent_id is None else str(point.parent_id),
+                counted_as=point.counted_as,
+                kind=point.kind,
+                description=point.description,
+                examples=point.examples,
+                other_wordings=point.other_wordings,
+                side=point.side or "",
+                own_columns=point.own_columns,
+            )
+        )
+    return [row for row in rows if row.text]
 
 
 def split_cell(cell: str) -> tuple[str, ...]:

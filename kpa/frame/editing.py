@@ -1,5 +1,6 @@
 """From the rows of a sheet, and the summary that it was written with, to the frame that is counted next."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,6 +8,7 @@ from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head
 from kpa.errors import KpaError
 from kpa.frame.codebook import SEPARATOR, Row, split_cell
 from kpa.frame.codes import with_codes
+from kpa.frame.decisions import Decisions
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.tables.table import fold
@@ -27,6 +29,7 @@ class CodeFrame:
     entries: tuple[Entry, ...] = ()
     saved: Result | None = None
     used_codes: tuple[str, ...] = ()
+    decisions: Decisions = field(default_factory=Decisions)
 
     @property
     def key_points(self) -> list[KeyPoint]:
@@ -58,7 +61,11 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
         for place, entry in entries.items()
     ]
     coded = zip(entries.values(), with_codes(points, used), strict=True)
-    return CodeFrame(tuple(replace(entry, point=point) for entry, point in coded), saved, tuple(dict.fromkeys(used)))
+    frame = CodeFrame(tuple(replace(entry, point=point) for entry, point in coded), saved, tuple(dict.fromkeys(used)))
+    parts = defaultdict(list)
+    for row, target in zip(rows, targets, strict=True):
+        parts[frame.entries[ids[target]].point.code].append(was.code if (was := _saved_point(row, saved)) else "")
+    return replace(frame, decisions=saved.decisions.carried(parts)) if saved else frame
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,9 @@ class Settings:
     judge: str = _option(
         "auto", "what checks the matches: auto (the verifier, for English), none, or a matcher's ID", metavar="ID"
     )
+    coded_column: str | None = _option(
+        None, "where some rows are coded already, by code or label, with | between several", metavar="COLUMN"
+    )
     flat: bool = _option(False, "put no key point under another, unless it is supplied so", action="store_true")
 
     @property

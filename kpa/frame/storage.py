@@ -73,6 +73,12 @@ def _checked(summary: Result) -> Result:
             span.row in rows and 0 <= span.start <= span.end <= len(texts[span.row]) for span in spans
         ),
         "its input rows are not one for each row": len(summary.input_rows) in (0, len(rows)),
+        "its sides are not one for each row": len(summary.row_sides) in (0, len(rows)),
+        "its audit is not of its comments": all(
+            len(scores.places) == len(scores.chances)
+            and all(0 <= place < len(rows) - len(summary.skipped) for place in scores.places + scores.known)
+            for scores in (*summary.decisions.forecasts.values(), *summary.decisions.tested.values())
+        ),
         "a skipped row does not exist": all(skip.row in rows for skip in summary.skipped),
         "its model has no loose threshold": "loose" in summary.model.thresholds,
         "a row of the earlier wave does not exist": wave is None

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from kpa.errors import KpaError
-from kpa.frame import storage
-from kpa.frame.codebook import Row, is_ours, read_rows
+from kpa.frame import journal, storage
+from kpa.frame.codebook import is_ours, read_rows, rows_of
 from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
@@ -21,18 +21,22 @@ SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
 
 def read_frame(source: KeyPointSource) -> CodeFrame:
     if isinstance(source, Result):
-        return edited_frame(_rows_of(source.key_points), source)
+        return edited_frame(rows_of(source.key_points), source)
     if isinstance(source, str | Path):
-        return _read_folder(Path(source)) if Path(source).is_dir() else _read_file(Path(source))
+        path = Path(source)
+        frame = folder_frame(path, storage.read(path)) if path.is_dir() else _read_file(path)
+        folder = path if path.is_dir() else path.parent
+        return journal.retraced(frame, journal.pending(folder, frame.decisions.actions)) if frame.saved else frame
     if hasattr(source, "columns"):
         return edited_frame(read_rows(table_of(source), "The key points"))
-    return edited_frame(_rows_of(source))
+    return edited_frame(rows_of(source))
 
 
-def _read_folder(folder: Path) -> CodeFrame:
-    saved, changed = storage.read(folder), changed_files(folder)
+def folder_frame(folder: Path, saved: Result) -> CodeFrame:
+    """The frame of the summary `saved` there, with any edits to its sheets."""
+    changed = changed_files(folder)
     frames = {name: _frame_of(folder / name, saved) for name in (SHEET, WORKBOOK) if name in changed}
-    unedited = edited_frame(_rows_of(saved.key_points), saved) if saved.key_points or not frames else None
+    unedited = edited_frame(rows_of(saved.key_points), saved) if saved.key_points or not frames else None
     # A file that was only opened and saved again has changed, but holds no edit.
     edited = [frame for frame in frames.values() if unedited is None or frame.entries != unedited.entries]
     if len(edited) > 1 and edited[0].entries != edited[1].entries:
@@ -73,28 +77,3 @@ def _table(file: Path) -> Table:
         except KpaError:
             pass  # it is not one of ours, or the next reading gives the cause
     return read_table(file)
-
-
-def _rows_of(items: Iterable[object]) -> list[Row]:
-    rows = []
-    for place, item in enumerate(items):
-        if not isinstance(item, str | KeyPoint):
-            raise KpaError(f"Key point {place} is {item!r}, not a string. Remove it or give its text.")
-        point = KeyPoint(-1 - place, item) if isinstance(item, str) else item
-        rows.append(
-            Row(
-                where=f"Key point {place}",
-                text=" ".join(point.text.split()),
-                code=point.code,
-                id=str(point.id),
-                parent="" if point.parent_id is None else str(point.parent_id),
-                counted_as=point.counted_as,
-                kind=point.kind,
-                description=point.description,
-                examples=point.examples,
-                other_wordings=point.other_wordings,
-                side=point.side or "",
-                own_columns=point.own_columns,
-            )
-        )
-    return [row for row in rows if row.text]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kpa.frame.records import KeyPoint
@@ -41,3 +41,12 @@ def in_tree_order(key_points: Iterable[KeyPoint]) -> list[KeyPoint]:
             yield from walk(branch.children)
 
     return [key_point for roots in roots_by_side(key_points).values() for key_point in walk(roots)]
+
+
+def subtree_codes(key_points: Sequence[KeyPoint]) -> list[list[str]]:
+    """For each key point, its own code and then those of all under it."""
+    codes = [[point.code] for point in key_points]
+    for point in reversed(in_tree_order(key_points)):
+        if point.parent_id is not None:
+            codes[point.parent_id] += codes[point.id]
+    return codes

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import read_weights
 from kpa.frame.records import Skipped, Span
+from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
@@ -82,6 +83,15 @@ def part_of(comments: Comments, rows: Sequence[int], settings: Settings) -> Comm
     return replace(part, row_sides=sides, notes=comments.notes)
 
 
+def saved_comments(summary: Result) -> Comments:
+    """As they were read for a summary, without splitting them again."""
+    settings, set_aside = summary.settings, {s.row for s in summary.skipped if s.reason not in ("empty", "non-answer")}
+    language = _language(["" if row in set_aside else text for row, text in enumerate(summary.texts)], settings)
+    questions = _row_questions(Table({**summary.columns, str(settings.text_column): []}), len(summary.texts), settings)
+    sides = summary.row_sides or None
+    return Comments(summary.texts, summary.columns, summary.sentences, summary.skipped, language, sides, (), questions)
+
+
 def split_comments(
     texts: Sequence[str], language: str, own_non_answers: Sequence[str] = ()
 ) -> tuple[list[Span], list[Skipped]]:
@@ -102,14 +112,18 @@ def _comments(
 ) -> Comments:
     """The rows `set_aside` are not read, and are skipped with the reasons given."""
     read = ["" if row in set_aside else text for row, text in enumerate(texts)]
-    non_answers, sample = NonAnswers(settings.non_answer), map(clean_text, stable_sample(read, LANGUAGE_SAMPLE))
-    language = main_language(text for text in sample if text not in non_answers)
+    language = _language(read, settings)
     sentences, skipped = split_comments(read, language, settings.non_answer)
     skipped = [Skipped(skip.row, set_aside.get(skip.row, skip.reason)) for skip in skipped]
     if column := settings.weight_column:
         read_weights(columns[column], column, [skip.row for skip in skipped])
     questions = _row_questions(Table({**columns, str(settings.text_column): []}), len(texts), settings)
     return Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
+
+
+def _language(texts: Sequence[str], settings: Settings) -> str:
+    non_answers, sample = NonAnswers(settings.non_answer), map(clean_text, stable_sample(texts, LANGUAGE_SAMPLE))
+    return main_language(text for text in sample if text not in non_answers)
 
 
 def _row_questions(table: Table, rows: int, settings: Settings) -> list[str] | None:

@@ -50,7 +50,8 @@ class Counting:
     def scores(self, entry: Entry) -> Floats:
         """Each sentence's probability, by the entry's best head. A key point matches only its own side."""
         corpus, matcher = self.fitter.corpus, self.models.matcher
-        if isinstance(matcher, CrossMatcher) and not self.has_judge:
+        is_taught = any(answer.by == ANALYST for head in entry.heads for answer in head.answers)
+        if isinstance(matcher, CrossMatcher) and not (self.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
             scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])

@@ -28,7 +28,7 @@ def settle_entries(
 ) -> tuple[list[Entry], list[Floats]]:
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
-    supplied = _supplied(frame, fitter.encoder)
+    supplied = supplied_entries(frame, fitter.encoder)
     points = [entry.point for entry in supplied]
     if extracts(frame, settings):
         points += extract(fitter.corpus, points, fitter.encoder, fitter.scale, settings, min_count)
@@ -46,7 +46,7 @@ def settle_entries(
     return [replace(entries[place], point=point) for place, point in coded], [scores[place] for place in kept]
 
 
-def _supplied(frame: CodeFrame, encoder: Encoder) -> list[Entry]:
+def supplied_entries(frame: CodeFrame, encoder: Encoder) -> list[Entry]:
     """Each with a kind. Heads that read another model's embeddings keep their answers, to be fitted again."""
     entries = list(frame.entries)
     if frame.saved and frame.saved.coding.space != encoder.space:

@@ -15,8 +15,10 @@ from kpa.frame.records import Coding, ModelRecord, Wave
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
 from kpa.frame.waves import comments_of, earlier_wave
+from kpa.pipeline.coded_column import read_marks, with_marks
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
+from kpa.pipeline.deciding import Sentences, overruled
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
@@ -51,19 +53,25 @@ class Summarizer:
         no_model = ModelRecord(self.settings.model, self.settings.precision, THRESHOLDS, False)
         return self._summary(comments, no_model, notes=(*comments.notes, problem))
 
+    def counting(self, comments: Comments) -> Counting:
+        """What fits heads to these comments, and scores them."""
+        encoder, corpus = self.models.encoder, self._corpus(comments)
+        has_judge = self.models.has_judge(english=comments.language == ENGLISH)
+        prior = BEFORE_JUDGING if has_judge else MATCHER_ALONE
+        return Counting(Fitter(corpus, encoder, encoder.scale(corpus.embeddings), prior), self.models, has_judge)
+
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
-        settings, encoder, english = self.settings, self.models.encoder, comments.language == ENGLISH
+        settings, english = self.settings, comments.language == ENGLISH
+        marks = read_marks(comments, settings.coded_column, self.frame.key_points) if settings.coded_column else {}
+        encoder = self.models.encoder
         encoder.matcher.engine.truncated.clear()
-        corpus, has_judge = self._corpus(comments), self.models.has_judge(english=english)
-        fitter = Fitter(
-            corpus, encoder, encoder.scale(corpus.embeddings), BEFORE_JUDGING if has_judge else MATCHER_ALONE
-        )
-        model = self._model_record(has_judge)
+        counting = self.counting(comments)
+        corpus, model = counting.fitter.corpus, self._model_record(counting.has_judge)
         threshold = settings.threshold or model.thresholds[settings.strictness]
         min_count = settings.min_count or usual_min_count(comments.count)
 
-        counting = Counting(fitter, self.models, has_judge)
-        entries, scores = settle_entries(self.frame, counting, threshold, min_count, english=english)
+        frame = with_marks(self.frame, marks, comments, counting.fitter) if marks else self.frame
+        entries, scores = settle_entries(frame, counting, threshold, min_count, english=english)
         lowest = min(threshold, model.thresholds["loose"])
         matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
         summary = self._summary(
@@ -76,9 +84,10 @@ class Summarizer:
             earlier_wave=None if is_part else self._earlier_wave(comments, entries),
             embeddings=encoder.known.only([*corpus.texts, encoder.topic or ""]),
         )
+        summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
         notes = notes_on(summary, self.frame.saved, comments, min_count, truncated)
-        return replace(summary, notes=(*comments.notes, *notes))
+        return replace(summary, notes=(*comments.notes, *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
         sides, has_sides = self.settings.sides, any(point.side for point in self.frame.key_points)
@@ -113,6 +122,7 @@ class Summarizer:
                 columns=comments.columns,
                 sentences=comments.sentences,
                 skipped=comments.skipped,
+                row_sides=tuple(comments.row_sides or ()),
                 threshold=self.settings.threshold or model.thresholds[self.settings.strictness],
                 model=model,
                 settings=self.settings,

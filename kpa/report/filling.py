@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kpa.estimates import significance
 from kpa.estimates.shares import percent
-from kpa.report.remarks import change_in_words, tags_of
+from kpa.report.remarks import basis_in_words, change_in_words, estimate_in_words, tags_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -50,6 +50,8 @@ def _environment() -> Environment:
     environment.filters.update(percent=percent, number="{:,}".format, in_words=change_in_words, tags=tags_of)
     environment.globals.update(
         bundle=bundle,
+        estimate_in_words=estimate_in_words,
+        basis_in_words=basis_in_words,
         confidence=f"{significance.CONFIDENCE:.0%}",
         false_discovery_rate=f"{significance.FALSE_DISCOVERY_RATE:.0%}",
     )

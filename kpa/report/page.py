@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from kpa.estimates.audits import estimates
 from kpa.estimates.changes import obstacle, since_earlier_wave
 from kpa.estimates.groups import BLANK, Groups, groups_of
 from kpa.estimates.shares import Population
@@ -14,6 +15,8 @@ from kpa.frame.tree import roots_by_side
 from kpa.report.charts import comparison_of
 from kpa.report.filling import fill
 from kpa.report.quotes import typical_quotes
+from kpa.report.remarks import audit_in_words
+from kpa.text.markup import Cleaned, clean_text
 
 _UNLISTED_SETTINGS = ("model", "precision", "threshold", "title", "export", "period")  # shown elsewhere, if at all
 
@@ -78,6 +81,7 @@ def title_of(summary: Result) -> str | None:
 def _tree(summary: Result) -> dict[str, Any]:
     base, rows, sides = Population.of(summary), subtree_rows(summary), roots_by_side(summary.key_points)
     shares = [base.share(members) for members in rows]
+    audited = estimates(summary)
     return {
         "summary": summary,
         "counts": summary.counts,
@@ -90,6 +94,8 @@ def _tree(summary: Result) -> dict[str, Any]:
         },
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,
+        "estimates": audited,
+        "audit": audit_in_words(audited.values(), len(summary.key_points)),
         "changes": since_earlier_wave(summary),
         "notes": [*summary.notes, *filter(None, [obstacle(summary)])],
     }

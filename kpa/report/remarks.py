@@ -1,7 +1,13 @@
 """What the page and the terminal say beside a key point."""
 
+from collections.abc import Collection, Iterable
+
+from kpa.estimates.audited_groups import LEAST_AUDITED
+from kpa.estimates.audits import Estimate
 from kpa.estimates.changes import Change
+from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import percent
+from kpa.estimates.significance import CONFIDENCE
 from kpa.frame.records import THEME, KeyPoint
 
 
@@ -18,3 +24,32 @@ def change_in_words(change: Change, start: str = "", end: str = "") -> str:
     if change.direction:
         return f"{change.direction.capitalize()} from {earlier} to {later}"
     return f"From {earlier} to {later}, within chance"
+
+
+def estimate_in_words(found: Estimate, *, weighted: bool) -> str:
+    parts = [f"Audit: about {found.estimate:,.0f} ({found.estimate_low:,.0f} to {found.estimate_high:,.0f})"]
+    if weighted:
+        low, high = percent(found.estimate_share_low), percent(found.estimate_share_high)
+        parts.append(f"weighted {percent(found.estimate_share)} ({low} to {high})")
+    parts += [f"{name} {value:.0%}" for name in ("precision", "recall") if (value := getattr(found, name)) is not None]
+    return ", ".join(parts)
+
+
+def audit_in_words(estimates: Collection[Estimate], key_points: int) -> str:
+    """How far the counts can be trusted."""
+    if not estimates:
+        return "These counts are unchecked: a model made them, and no audit has measured its errors."
+    least, most = min(found.audited for found in estimates), max(found.audited for found in estimates)
+    size = f"{most:,}" if least == most else f"{least:,} to {most:,}"
+    rest = f" It does not cover {key_points - len(estimates)} of the key points." if len(estimates) < key_points else ""
+    return f"An audit of {size} random comments estimates each true count, with a {CONFIDENCE:.0%} interval.{rest}"
+
+
+def basis_in_words(shares: Iterable[GroupShare]) -> str:
+    """Whether a comparison of an audited summary uses the audit."""
+    bases = {share.basis for share in shares}
+    needed = f"{LEAST_AUDITED} audited comments in every group"
+    if "audit" not in bases:
+        return f"These shares do not use the audit, which would take {needed}."
+    used = "The audit corrects these shares, and their intervals allow for the model's errors"
+    return used + (f", except for key points with fewer than {needed}." if "model" in bases else ".")

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kpa.errors import KpaError
+from kpa.estimates.audits import estimates
 from kpa.estimates.changes import since_earlier_wave
 from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
-from kpa.frame.codebook import CHANGE_COLUMNS, SEPARATOR
+from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.tree import in_tree_order
 from kpa.tables.table import PLAIN_COLUMN, fold
@@ -59,7 +60,17 @@ def key_points(summary: Result) -> Sheet:
         )
         for point in in_tree_order(summary.key_points)
     )
-    return _with_changes(Sheet(header, rows, optional_integers=("parent_id", "source_row")), summary)
+    sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
+    return _with_changes(_with_estimates(sheet, summary), summary)
+
+
+def _with_estimates(key_points: Sheet, summary: Result) -> Sheet:
+    """The sheet with what an audit says of each key point, if there is one."""
+    if not (found := estimates(summary)):
+        return key_points
+    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
+    rows = ((*row, *(getattr(found.get(point.id), name, None) for name in AUDIT_COLUMNS)) for point, row in pairs)
+    return Sheet([*key_points.header, *AUDIT_COLUMNS], rows, (*key_points.optional_integers, "audited"))
 
 
 def _with_changes(key_points: Sheet, summary: Result) -> Sheet:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from kpa.estimates.audits import estimates
 from kpa.estimates.changes import Change, obstacle, since_earlier_wave
 from kpa.estimates.shares import Population, percent
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, subtree_rows
 from kpa.frame.tree import Branch, roots_by_side
-from kpa.report.remarks import tags_of
+from kpa.report.remarks import audit_in_words, estimate_in_words, tags_of
 
 _SHOWN_WORDINGS = 2
 _CHANGES = 'The change since the earlier wave is in percentage points; "rose" and "fell" mean by more than chance.'
@@ -34,6 +35,9 @@ def render(summary: Result) -> str:
             _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")
         )
     lines += filter(None, [obstacle(summary)])
+    if audited := estimates(summary):
+        lines.append(audit_in_words(audited.values(), len(summary.key_points)))
+    checked = {id_: [estimate_in_words(found, weighted=bool(base.weight_column))] for id_, found in audited.items()}
     for side, roots in roots_by_side(summary.key_points).items():
         lines += ["", harmless(side).capitalize()] if side else [""]
         for branch, lead, below in _outline(roots):
@@ -42,7 +46,9 @@ def render(summary: Result) -> str:
             figures += _change(changes.get(point.id)) if changes else ""
             lines.append(figures + lead + harmless(point.text) + "".join(f" [{tag}]" for tag in tags_of(point)))
             stem = "│ " if branch.children else "  "
-            lines += (" " * len(figures) + below + stem + line for line in _details(point))
+            lines += (
+                " " * len(figures) + below + stem + line for line in (*checked.get(point.id, ()), *_details(point))
+            )
     return "\n".join(lines)
 
 

@@ -11,12 +11,14 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from kpa.estimates.audits import estimates
 from kpa.estimates.changes import obstacle
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
+from kpa.report.remarks import audit_in_words
 from kpa.report.sheets import Sheet
 from kpa.report.typed_columns import typed_columns
 from kpa.report.worksheet import QuickWorksheet
@@ -61,6 +63,7 @@ def _explanation(summary: Result) -> Iterator[str]:
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."
+    yield audit_in_words(estimates(summary).values(), len(summary.key_points))
     yield from filter(None, [obstacle(summary), *(groups.note for groups in groups_of(summary))])
 
 

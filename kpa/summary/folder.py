@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kpa.coding.embeddings import Embeddings
-from kpa.frame import storage
+from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.report import page, sheets
 from kpa.tables.staging import staged_folder
@@ -21,6 +21,7 @@ FILES = (storage.FILE_NAME, "key_points.csv", "matches.csv", "unmatched.csv", "c
 def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> None:
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
+        journal.check_none_lost(out, summary.decisions.actions)
         write_files(summary, scratch, embeddings)
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from kpa.frame import journal
 from kpa.report import page
 from kpa.summary import folder
 from kpa.summary.summary import Summary
@@ -22,6 +23,7 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
     obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
+            journal.check_none_lost(Path(out, names[value]), summary.decisions.actions)
             (scratch / names[value]).mkdir()
             folder.write_files(
                 summary, scratch / names[value], summary.embeddings, page.Part(column, value, f"../{INDEX}")

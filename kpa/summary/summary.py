@@ -1,18 +1,21 @@
 """The result of a key point analysis."""
 
+import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from kpa.coding.embeddings import Embeddings
 from kpa.errors import KpaError
-from kpa.frame import storage
+from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
 from kpa.report import page, sheets, terminal
 from kpa.summary import folder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +50,10 @@ class Summary(Result):
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a saved summary from its folder or its `summary.json`."""
-        return cls(**vars(storage.read(Path(path))), embeddings=folder.read_embeddings(Path(path)))
+        summary = cls(**vars(storage.read(Path(path))), embeddings=folder.read_embeddings(Path(path)))
+        if journal.standing(journal.pending(Path(path), summary.decisions.actions)):
+            logger.warning("These counts lack the last decisions of a review. kpa.Review(folder).save() takes them in.")
+        return summary
 
     def key_points_frame(self) -> "DataFrame":
         """The key points in the order of the tree, with their counts and shares."""

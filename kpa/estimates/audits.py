@@ -1,0 +1,83 @@
+"""What an audit says of each key point: how many comments truly have it, and how well the model finds them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.estimates.audit_order import AuditOrder
+from kpa.estimates.correction import Evidence
+from kpa.estimates.shares import Population
+from kpa.estimates.significance import Floats
+from kpa.frame.decisions import Scores
+from kpa.frame.result import Result
+from kpa.frame.tree import subtree_codes
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Of a key point with those under it. Only the shares are weighted, as everywhere.
+
+    Precision and recall are the model's, on the audited comments that it was not taught. They are None where those
+    hold no match, or no true one.
+    """
+
+    estimate: float
+    estimate_low: float
+    estimate_high: float
+    precision: float | None
+    recall: float | None
+    estimate_share: float
+    estimate_share_low: float
+    estimate_share_high: float
+    audited: int
+
+
+def estimates(summary: Result, order: AuditOrder | None = None) -> dict[int, Estimate]:
+    """By id, for each key point whose whole subtree is audited."""
+    if not summary.decisions.forecasts:
+        return {}
+    order = order or AuditOrder.of(summary)
+    weights, codes = Population.of(summary).weights[order.rows], subtree_codes(summary.key_points)
+    weights /= weights.sum() or 1
+    found = {}
+    for id_, evidence in evidence_of(summary, order).items():
+        count, share = evidence.total(np.ones(len(weights))), evidence.total(weights)
+        precision, recall = _precision_and_recall(summary, order, codes[id_], evidence.answers)
+        found[id_] = Estimate(
+            *(round(count.value, 1), round(count.low, 1), round(count.high, 1)),
+            *(precision, recall, share.value, share.low, share.high),
+            audited=len(evidence.answers),
+        )
+    return found
+
+
+def evidence_of(summary: Result, order: AuditOrder) -> dict[int, Evidence]:
+    decisions, size, found = summary.decisions, len(order.rows), {}
+    for id_, codes in enumerate(subtree_codes(summary.key_points)):
+        if decisions.forecasts.keys() >= set(codes) and (answers := order.answers(decisions.final, codes)):
+            forecasts = [decisions.forecasts[code] for code in codes]
+            chances, known = _chances(forecasts, size), np.zeros((len(codes), size), bool)
+            for own, forecast in zip(known, forecasts, strict=True):
+                own[list(forecast.known)] = True
+            is_known = known.all(axis=0) | (known & (chances > 0)).any(axis=0)
+            found[id_] = Evidence(chances.max(axis=0), is_known, np.array(answers))
+    return found
+
+
+def _chances(scores: Sequence[Scores], size: int) -> Floats:
+    chances = np.zeros((len(scores), size))
+    for row, own in zip(chances, scores, strict=True):
+        row[list(own.places)] = own.chances
+    return chances
+
+
+def _precision_and_recall(
+    summary: Result, order: AuditOrder, codes: Sequence[str], answers: NDArray[np.bool_]
+) -> tuple[float | None, float | None]:
+    decisions, size = summary.decisions, len(answers)
+    scores = _chances([decisions.tested.get(code, Scores()) for code in codes], len(order.rows))[:, :size]
+    unseen = np.array([decisions.learned.get(key, {}).keys().isdisjoint(codes) for key in order.keys[:size]])
+    matched, true = (scores >= summary.threshold).any(axis=0)[unseen], answers[unseen]
+    return float(true[matched].mean()) if matched.any() else None, float(matched[true].mean()) if true.any() else None

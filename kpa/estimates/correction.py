@@ -1,0 +1,50 @@
+"""Prediction-powered inference (Angelopoulos et al. 2023): the model's total, plus its errors in a sample scaled up."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.estimates.significance import CONFIDENCE, Floats
+
+# A sample shows few of a rare code's errors, so their variance counts this many more than were seen.
+UNSEEN_ERRORS = 1.0
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+@dataclass(frozen=True)
+class Total:
+    value: float
+    low: float
+    high: float
+    variance: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """About one key point, by place in the audit's order. The `answers` are those of the first places."""
+
+    chances: Floats
+    known: NDArray[np.bool_]  # decided before the audit, so that they count as they are and test nothing
+    answers: NDArray[np.bool_]
+
+    def total(self, weights: Floats) -> Total:
+        """The weight of the comments that have the key point. A weight of 0 leaves a comment out."""
+        audited = np.arange(len(weights)) < len(self.answers)
+        values = np.concatenate([self.answers, self.chances[len(self.answers) :]])
+        open_ = ~self.known & (weights > 0)
+        sample, rest = open_ & audited, open_ & ~audited
+        least = float(weights[~rest] @ values[~rest])
+        most = least + float(weights[rest].sum())
+        expected = least + float(weights[rest] @ values[rest])
+        size, others = int(sample.sum()), int(rest.sum())
+        if size < 2 or not others:
+            return Total(expected, least, most, (most - least) ** 2)
+        errors = (weights * (values - self.chances))[sample]
+        value = expected + others * errors.mean()
+        spread = errors.var(ddof=1) + UNSEEN_ERRORS * np.mean(weights[rest] ** 2) / size
+        variance = float(spread * others * (others + size) / size)
+        value = float(np.clip(value, least, most))
+        margin = _Z * variance**0.5
+        return Total(value, max(least, value - margin), min(most, value + margin), variance)

@@ -1,0 +1,84 @@
+"""`--coded-column`: coding that was done elsewhere, taken as the analyst's decisions."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from kpa.coding.fitting import Fitter
+from kpa.coding.heads import ANALYST, Answer
+from kpa.errors import KpaError
+from kpa.frame.codebook import split_cell
+from kpa.frame.decisions import Marks, comment_key
+from kpa.frame.editing import CodeFrame, Entry
+from kpa.frame.records import KeyPoint
+from kpa.frame.steps import with_answers
+from kpa.frame.tree import subtree_codes
+from kpa.pipeline.comments import Comments
+from kpa.pipeline.deciding import Sentences
+from kpa.tables.table import fold
+
+# Fitting is cubic in the answers. So a head learns in rounds, each time from the comments that it has most wrong.
+ROUNDS, ANSWERS_IN_A_ROUND = 4, 75
+
+
+def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) -> Marks:
+    """A coded comment has the codes in its cell, or in that of a copy, and no other but those above them."""
+    if not key_points:
+        raise KpaError(f"--coded-column needs the codes that column {column!r} uses. Supply them with --key-points.")
+    names: dict[str, list[str]] = defaultdict(list)
+    for point in key_points:
+        names[fold(point.text)].append(point.code)
+    names |= {fold(point.code): [point.code] for point in key_points}
+    skipped, given = {skip.row for skip in comments.skipped}, defaultdict(set)
+    for row, cell in enumerate(comments.columns[column]):
+        for name in () if row in skipped else [cell] if fold(cell) in names else split_cell(cell):
+            # A column of numbers with gaps is written with decimals.
+            codes = names.get(fold(name)) or names.get(name.removesuffix(".0"), [])
+            if len(codes) != 1:
+                problem = f"is the label of {' and '.join(codes)}" if codes else "is no key point's code or label"
+                raise KpaError(
+                    f"{name!r}, in data row {row + 1} of column {column!r}, {problem}. "
+                    "Write one of the supplied codes there, with | between several."
+                )
+            given[comment_key(comments.texts[row])].add(codes[0])
+    subtrees = subtree_codes(key_points)
+    return {
+        key: {code: code in own for code, *below in subtrees if code in own or own.isdisjoint(below)}
+        for key, own in sorted(given.items())
+    }
+
+
+def with_marks(frame: CodeFrame, marks: Marks, comments: Comments, fitter: Fitter) -> CodeFrame:
+    """The heads learn what is new to them. Where a review has decided otherwise, that stands."""
+    old, corpus, sentences = frame.decisions, fitter.corpus, Sentences(comments.sentences, fitter.corpus.places)
+    rows = {comment_key(comments.texts[span.row]): span.row for span in comments.sentences}
+    decisions = replace(old, imported=old.imported | marks)
+
+    def learned(entry: Entry) -> Entry:
+        code, answers = entry.point.code, {}
+        for key, said in marks.items():
+            is_reviewed = code in old.taught.get(key, {}) or code in old.audited.get(key, {})
+            if code in said and said[code] != old.imported.get(key, {}).get(code) and not is_reviewed:
+                own = sentences.of_row(rows[key])
+                texts, question = tuple(corpus.texts[at] for at in own), corpus.questions[own[0]]
+                answers[rows[key]] = Answer(key, float(said[code]), ANALYST, question, texts)
+        return _taught_in_rounds(entry, answers, fitter, sentences)
+
+    return replace(frame, entries=tuple(map(learned, frame.entries)), decisions=decisions)
+
+
+def _taught_in_rounds(entry: Entry, answers: Mapping[int, Answer], fitter: Fitter, sentences: Sentences) -> Entry:
+    """`answers` are by row."""
+    left = list(answers)
+    for _ in range(ROUNDS):
+        if len(left) > ANSWERS_IN_A_ROUND:
+            logits = np.max([fitter.logits(fitter.fit(head)) for head in entry.heads], axis=0)
+            chances = sentences.by_row(expit(logits))
+            left.sort(key=lambda row, chances=chances: -abs(answers[row].value - chances[row]))  # type: ignore[misc]
+        if left:
+            entry = with_answers(entry, [answers[row] for row in left[:ANSWERS_IN_A_ROUND]])
+        left = left[ANSWERS_IN_A_ROUND:]
+    return entry

@@ -1,0 +1,1 @@
+"""Reviewing a saved summary: the `Review` type, its server and its page."""

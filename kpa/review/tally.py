@@ -1,0 +1,131 @@
+"""The counts of a frame under review. They are arrays, so that they can follow every answer."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.coding.heads import ANALYST, Head
+from kpa.estimates.audit_order import AuditOrder
+from kpa.estimates.shares import Population
+from kpa.frame.editing import CodeFrame, Entry
+from kpa.frame.records import Coding, KeyPoint
+from kpa.frame.result import Result, counted
+from kpa.frame.tree import subtree_codes
+from kpa.frame.waves import earlier_wave
+from kpa.pipeline.comments import saved_comments
+from kpa.pipeline.counting import Floats, scored_pairs
+from kpa.pipeline.deciding import Sentences, audited_scores, overruled, rulings
+from kpa.pipeline.entries import supplied_entries
+from kpa.pipeline.notes import notes_on
+from kpa.pipeline.summarizer import Summarizer
+from kpa.summary.summary import Summary
+
+
+@dataclass(frozen=True)
+class Scored:
+    """An entry with its heads fitted, and what they say before any decision overrules them."""
+
+    entry: Entry
+    sentences: Floats
+    chances: Floats  # of each comment, by its place
+
+
+@dataclass(frozen=True)
+class Count:
+    """`draft` has the key points with their counts, and the decisions, but no pairs. The arrays are by id and place."""
+
+    draft: Result
+    own: NDArray[np.bool_]
+    subtree: NDArray[np.bool_]
+
+
+class Tally:
+    """Scores an entry again only when its heads have changed."""
+
+    def __init__(self, saved: Summary, frame: CodeFrame, order: AuditOrder, *, progress: bool) -> None:
+        self.saved, self.order = saved, order
+        # A named judge may be on another machine, so a review asks only the automatic one.
+        was_judged = any(head.judged_answers for heads in saved.coding.heads.values() for head in heads)
+        settings = replace(saved.settings, extend=False, judge="auto" if was_judged else "none")
+        self._comments = saved_comments(saved)
+        summarizer = Summarizer(settings, frame, saved.embeddings, progress=progress, shared=False)
+        self.counting = summarizer.counting(self._comments)
+        self.counting.models.progress = False
+        self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
+        self._encoder.embed([head.text for entry in frame.entries for head in entry.heads])
+        self.sentences = Sentences(saved.sentences, self.corpus.places)
+        self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
+        self._judged: dict[tuple[Head, str | None], Head] = {}
+
+    def scored(self, entry: Entry) -> Scored:
+        heads, last = self._scored.get(entry.point.code, ((), None))
+        if last is None or heads != entry.heads or last.entry.point.side != entry.point.side:
+            ready = replace(entry, heads=tuple(self._ready(head, entry.point) for head in entry.heads))
+            [fitted] = self.counting.with_heads([ready])
+            scores = self.counting.scores(fitted)
+            last = Scored(fitted, scores, self.sentences.by_row(scores)[self.order.rows])
+            self._scored[entry.point.code] = entry.heads, last
+        return last
+
+    def count(self, frame: CodeFrame) -> Count:
+        decisions, chances = frame.decisions, [self.scored(entry).chances for entry in frame.entries]
+        own = np.array([row >= self.saved.threshold for row in chances])
+        for row, said in zip(own, rulings(decisions.final, frame.key_points, self.order), strict=True):
+            row[list(said)] = list(said.values())
+        ids = {point.code: point.id for point in frame.key_points}
+        subtree = np.array([own[[ids[c] for c in codes]].any(axis=0) for codes in subtree_codes(frame.key_points)])
+        points = tuple(
+            replace(point, comments=int(own[point.id].sum()), subtree_comments=int(subtree[point.id].sum()))
+            for point in self._key_points(frame)
+        )
+        tested = {code: audited_scores(chances[id_], code, decisions, self.order) for code, id_ in ids.items()}
+        pairs: dict = {"matches": (), "near_misses": (), "nearest": ()}
+        return Count(
+            replace(self.saved, key_points=points, decisions=replace(decisions, tested=tested), **pairs), own, subtree
+        )
+
+    def summary(self, frame: CodeFrame) -> Summary:
+        """Just what a rerun with this frame would count."""
+        saved, scored = self.saved, [self.scored(entry) for entry in frame.entries]
+        scores = [one.sentences for one in scored]
+        heads = {one.entry.point.code: one.entry.heads for one in scored}
+        continued = [entry for entry in frame.entries if entry.heads == heads[entry.point.code]]
+        matches, nearest = scored_pairs(scores, self.corpus.places, saved.sentences, saved.lowest_score)
+        summary = replace(
+            saved,
+            key_points=tuple(self._key_points(frame)),
+            matches=matches,
+            near_misses=(),
+            nearest=nearest,
+            coding=Coding(heads, self._encoder.space, frame.used_codes),
+            earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),
+            embeddings=self._encoder.known.only([*self.corpus.texts, self._encoder.topic or ""]),
+        )
+        summary = overruled(counted(summary), frame.decisions, scores, self.sentences)
+        outdated = self._notes(saved)
+        notes = [note for note in summary.notes if note not in outdated]
+        return replace(summary, notes=tuple(dict.fromkeys([*notes, *self._notes(summary)])))
+
+    def _ready(self, head: Head, point: KeyPoint) -> Head:
+        """A new head is judged once, however often the analyst answers for it afterwards."""
+        if self.counting.has_judge and not head.judged_answers:
+            answers = tuple(answer for answer in head.answers if answer.by == ANALYST)
+            bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
+            if (bare, point.side) not in self._judged:
+                [self._judged[bare, point.side]] = self.counting.with_heads([Entry(point, (bare,))])[0].heads
+            return replace(bare, answers=self._judged[bare, point.side].answers + answers)
+        return head if self.saved.coding.space == self._encoder.space else replace(head, weights=None)
+
+    def _key_points(self, frame: CodeFrame) -> list[KeyPoint]:
+        """Each with a kind. Unlike a rerun, a review keeps where an extracted one came from."""
+        saved = {point.code: point for point in self.saved.key_points}
+        points = [entry.point for entry in supplied_entries(frame, self._encoder)]
+        return [
+            replace(point, source_row=was.source_row if was.text == point.text else None, is_new=was.is_new)
+            for point in points
+            for was in [saved.get(point.code, point)]
+        ]
+
+    def _notes(self, summary: Result) -> list[str]:
+        return list(notes_on(summary, self.saved, self._comments, min_count=1, truncated=0))

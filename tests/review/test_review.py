@@ -1,0 +1,238 @@
+"""`kpa.Review`, as an analyst's script would use it."""
+
+import errno
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import kpa
+from kpa.cli import main
+from kpa.coding.heads import ANALYST
+from kpa.frame.result import own_rows
+from kpa.frame.supplied import read_frame
+
+
+def summarize(comments, frame, **options):
+    return kpa.summarize(comments, key_points=frame, progress=False, **options)
+
+
+def rows_of(summary, code):
+    return own_rows(summary)[next(point.id for point in summary.key_points if point.code == code)]
+
+
+def texts_of(summary):
+    return {p.code: sorted(summary.texts[row] for row in rows_of(summary, p.code)) for p in summary.key_points}
+
+
+def best_row(summary, code):
+    id_ = next(point.id for point in summary.key_points if point.code == code)
+    return max((match for match in summary.matches if match.key_point_id == id_), key=lambda match: match.score).row
+
+
+def decided(out):
+    return read_frame(out).decisions.final
+
+
+def audit(review, comments, size):
+    """The analyst's parking is the word."""
+    for row in review.audit_rows(size):
+        review.audit(row, ["PARK"] if "park" in comments[row].lower() else [])
+
+
+def test_saving_without_a_decision_changes_nothing(first, out):
+    saved = kpa.Review(out).save()
+    assert (saved.matches, saved.key_points, saved.notes) == (first.matches, first.key_points, first.notes)
+
+
+def test_answers_teach_the_comments_that_were_not_asked(first, out, comments):
+    review, wanted = kpa.Review(out), rows_of(first, "PARK")
+    asked = set(sorted(wanted)[:3])
+    for row in asked:
+        review.decide("WIFI", row, True)
+    for _ in range(4):
+        rows = review.questions("WIFI")
+        assert len(set(rows) - asked) == 5
+        asked |= set(rows)
+        for row in rows:
+            review.decide("WIFI", row, row in wanted)
+    saved = review.save()
+    assert len((rows_of(saved, "WIFI") ^ wanted) - asked) < len((rows_of(first, "WIFI") ^ wanted) - asked) / 2
+    assert rows_of(saved, "PARK") == rows_of(first, "PARK")
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_nothing_overrules_a_decision(first, out, comments, is_saved, tmp_path):
+    review, struck = kpa.Review(out), best_row(first, "PARK")
+    review.decide("PARK", struck, False)
+    review.decide("WIFI", 0, False)
+    review.decide("wifi", 0, True)
+    if is_saved:
+        review.save()
+    main(["rethreshold", str(out), "--threshold", "1", "--out", str(tmp_path / "strict")])
+    again, backwards = summarize(comments, out), summarize(comments[::-1], out)
+    for summary in again, again.rethreshold("loose"), kpa.Summary.load(tmp_path / "strict"):
+        assert struck not in rows_of(summary, "PARK")
+        assert {0, len(comments) - 3} <= rows_of(summary, "WIFI")
+    assert texts_of(backwards) == texts_of(again) == texts_of(kpa.Review(out).save())
+    next_wave = summarize([comments[struck], comments[0], "More parking, please"], out)
+    assert (rows_of(next_wave, "PARK") & {0}, rows_of(next_wave, "WIFI")) == (set(), {1})
+
+
+def test_a_no_holds_under_the_key_point_unless_the_analyst_says_otherwise(first, out):
+    review, row = kpa.Review(out), best_row(first, "SUNDAY")
+    review.decide("HOURS", row, False)
+    assert review.save().coded_frame().loc[row, ["HOURS", "SUNDAY"]].tolist() == [0, 0]
+    review.decide("SUNDAY", row, True)
+    assert review.save().coded_frame().loc[row, ["HOURS", "SUNDAY"]].tolist() == [1, 1]
+
+
+def test_decisions_follow_a_merge_and_a_new_description_in_the_sheet(first, out, comments):
+    review, struck = kpa.Review(out), best_row(first, "PARK")
+    review.decide("PARK", struck, False)
+    review.decide("PARK", 0, False)
+    review.decide("WIFI", 0, True)
+    review.save()
+    sheet = pd.read_csv(out / "key_points.csv", dtype=str, keep_default_na=False).set_index("code")
+    sheet.loc["WIFI", "merge_into"], sheet.loc["PARK", "description"] = "PARK", "Spaces for cars"
+    sheet.to_csv(out / "key_points.csv")
+    for summary in summarize(comments, out), kpa.Review(out).save():
+        assert rows_of(summary, "PARK") & {0, struck} == {0}
+
+
+def test_a_run_that_would_lose_a_review_is_refused(first, out, comments, capsys):
+    kpa.Review(out).decide("WIFI", 0, True)
+    with pytest.raises(kpa.KpaError, match="--key-points"):
+        first.save(out)
+    with pytest.raises(SystemExit):
+        main(["summarize", "any.csv", "--out", str(out)])
+    assert "holds a review" in capsys.readouterr().err
+    summarize(comments, out).save(out)
+    assert 0 in rows_of(kpa.Summary.load(out), "WIFI")
+
+
+def test_two_reviews_of_a_folder_keep_each_others_decisions(out, comments):
+    one, other = kpa.Review(out), kpa.Review(out)
+    one.decide("WIFI", 0, True)
+    other.decide("WIFI", 1, True)
+    other.save()
+    one.decide("WIFI", 2, True)
+    assert {0, 1, 2} <= rows_of(one.save(), "WIFI")
+    summarize(comments[::-1], out).save(out)
+    with pytest.raises(kpa.KpaError, match="rows have changed"):
+        one.decide("WIFI", 3, True)
+
+
+def test_a_line_cut_off_by_a_crash_costs_no_other_decision(out):
+    kpa.Review(out).decide("WIFI", 0, True)
+    with (out / "review.jsonl").open("ab") as file:
+        file.write(b'{"id":"1","steps":[{"st')
+    kpa.Review(out).decide("WIFI", 1, True)
+    assert len(decided(out)) == 2
+
+
+def test_a_decision_that_cannot_be_written_is_not_taken(out, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    review = kpa.Review(out)
+    review.decide("WIFI", 0, True)
+    with monkeypatch.context() as patch, pytest.raises(kpa.KpaError, match=r"not recorded.*No space"):
+        patch.setattr(os, "fsync", full)
+        review.decide("WIFI", 1, True)
+    review.decide("WIFI", 2, True)
+    assert len(decided(out)) == len(review.save().decisions.final) == 2
+
+
+def test_a_decision_needs_no_model(out):
+    code = f"import kpa, sys; kpa.Review({str(out)!r}).decide('PARK', 0, True); assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert list(decided(out).values()) == [{"PARK": True}]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda review, _: review.decide("NONE", 0, True), "No key point has the code 'NONE'"),
+        (lambda review, _: review.decide("PARK", -1, True), "no row -1"),
+        (lambda review, _: review.decide("PARK", "0", True), "no row '0'"),
+        (lambda review, rows: review.decide("PARK", rows - 1, True), "was skipped"),
+        (lambda review, _: review.decide("PARK", 0, "no"), "True or False"),
+        (lambda review, rows: review.audit(rows, []), "no row"),
+        (lambda review, _: review.audit(0, ["PARK", 7]), "No key point has the code 7"),
+        (lambda review, _: review.audit_rows(-1), "whole number"),
+    ],
+)
+def test_a_mistake_is_named_and_not_recorded(out, comments, call, message):
+    with pytest.raises(kpa.KpaError, match=message):
+        call(kpa.Review(out), len(comments))
+    assert not decided(out)
+
+
+def test_an_audit_gives_estimates_in_every_output_and_teaches_nothing(first, out, comments):
+    review = kpa.Review(out)
+    assert "unchecked" in (out / "report.html").read_text(encoding="utf-8")
+    assert review.audit_rows(60)[:20] == review.audit_rows(20)
+    audit(review, comments, 60)
+    saved = review.save()
+    parking, wifi = (row for _, row in saved.key_points_frame().set_index("code").loc[["PARK", "WIFI"]].iterrows())
+    assert parking.estimate_low <= sum("park" in text.lower() for text in comments) <= parking.estimate_high
+    assert wifi.precision == 0
+    assert saved.coding.heads == first.coding.heads
+    for shown in str(saved), (out / "report.html").read_text(encoding="utf-8"):
+        assert f"Audit: about {parking.estimate:.0f} (" in shown and "unchecked" not in shown
+    assert pd.read_csv(out / "key_points.csv")["audited"].min() >= 60
+
+
+def test_an_audit_outlasts_a_rerun_and_later_teaching_but_not_other_comments(out, comments):
+    review, columns = kpa.Review(out), ["estimate", "estimate_low", "estimate_high"]
+    audit(review, comments, 60)
+    before = review.save().key_points_frame().set_index("code").sort_index()
+    backwards = summarize(comments[::-1], out).key_points_frame().set_index("code").sort_index()
+    assert backwards[[*columns, "precision"]].equals(before[[*columns, "precision"]])
+    for row in review.questions("WIFI", 10):
+        assert row not in review.audit_rows(60)
+        review.decide("WIFI", row, False)
+    assert review.save().key_points_frame().set_index("code").loc["WIFI", columns].equals(before.loc["WIFI", columns])
+    other = summarize(comments[:100], out)
+    assert "estimate" not in other.key_points_frame() and any("audit was of other" in note for note in other.notes)
+
+
+def test_rows_that_were_taught_do_not_flatter_the_model(out, comments):
+    review = kpa.Review(out)
+    for row in review.audit_rows(40):
+        review.decide("PARK", row, "park" in comments[row].lower())
+    audit(review, comments, 40)
+    parking = review.save().key_points_frame().set_index("code").loc["PARK"]
+    assert pd.isna(parking.precision) and parking.estimate_high - parking.estimate_low > 100
+
+
+def test_a_coded_column_decides_its_rows_and_a_review_has_the_last_word(first, out, comments):
+    struck = best_row(first, "PARK")
+    cells = {0: "wifi | Open on Sundays", struck: "HOURS"}
+    table = {"comment": comments, "by hand": [cells.get(row, "") for row in range(len(comments))]}
+    summary = summarize(table, out, coded_column="by hand")
+    assert summary.coded_frame().loc[[0, struck], ["SUNDAY", "WIFI", "PARK"]].to_numpy().tolist() == [
+        [1, 1, 0],
+        [0] * 3,
+    ]
+    assert sum(answer.by == ANALYST for answer in summary.coding.heads["PARK"][0].answers) == 2
+    summary.save(out)
+    kpa.Review(out).decide("PARK", struck, True)
+    assert struck in rows_of(summarize(table, out, coded_column="by hand"), "PARK")
+
+
+def test_a_large_coded_column_holds_for_every_row(first, comments):
+    cells = ["PARK" if "book" in text else "WIFI" for text in comments]
+    summary = summarize({"comment": comments, "codes": cells}, first, coded_column="codes")
+    assert rows_of(summary, "PARK") == {span.row for span in summary.sentences if cells[span.row] == "PARK"}
+
+
+def test_a_coded_column_names_what_it_cannot_read(first, comments):
+    table = {"comment": comments, "codes": ["PARK", "Gym", *[""] * (len(comments) - 2)]}
+    with pytest.raises(kpa.KpaError, match="'Gym', in data row 2 of column 'codes', is no key point"):
+        summarize(table, first, coded_column="codes")
+    with pytest.raises(kpa.KpaError, match="Supply them with --key-points"):
+        summarize(table, None, coded_column="codes")
