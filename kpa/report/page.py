@@ -102,7 +102,7 @@ def _tree(summary: Result) -> dict[str, Any]:
 
 
 def _sentence(summary: Result, match: Match) -> str:
-    return clean_text(summary.texts[match.row][match.start : match.end])
+    return summary.texts[match.row][match.start : match.end]
 
 
 def _script_data(
@@ -110,10 +110,8 @@ def _script_data(
 ) -> dict[str, Any]:
     """What `scripts/lists.js` lists comments from."""
     matches: list[list[tuple[int, int, int, float]]] = [[] for _ in summary.key_points]
-    shown = list(map(Cleaned.of, summary.texts))
     for match in summary.matches:
-        start, end = (shown[match.row].place_of(int(edge)) for edge in (match.start, match.end))
-        matches[match.key_point_id].append((int(match.row), start, end, float(match.score)))
+        matches[match.key_point_id].append((int(match.row), int(match.start), int(match.end), float(match.score)))
     points = [
         {
             "code": point.code,
@@ -127,7 +125,7 @@ def _script_data(
         for point in summary.key_points
     ]
     return {
-        "texts": [cleaned.text for cleaned in shown],
+        "texts": summary.texts,
         "points": points,
         "skipped": {int(skip.row): skip.reason for skip in summary.skipped},
         "weights": base.weights.tolist() if base.weight_column else None,

@@ -53,12 +53,6 @@ class Cleaned:
         """The least slice of the source that holds `text[start:end]`. It never cuts a tag or an entity."""
         return self._origin(start)[0], self._origin(end - 1)[1]
 
-    def place_of(self, source_place: int) -> int:
-        """Where an edge of such a slice lies in `text`."""
-        before = bisect_right(self._replaced, source_place, key=lambda replaced: replaced[2])
-        end, _, source_end = self._replaced[before - 1] if before else (0, 0, 0)
-        return end + source_place - source_end
-
     def _origin(self, place: int) -> tuple[int, int]:
         before = bisect_right(self._starts, place)
         end, source_start, source_end = self._replaced[before - 1] if before else (0, 0, 0)

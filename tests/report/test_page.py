@@ -1,6 +1,5 @@
 """The report's HTML. What a reader does with it is in `test_reader.py`."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -78,10 +77,3 @@ def test_a_notebook_gets_the_tree_without_a_script():
     assert html.index("Traffic is bad") < html.index("The lights are slow") < html.index("The parks")
     assert "<script" not in html
     assert "<img" not in replace(town(), notes=(MARKUP,))._repr_html_()
-
-
-def test_comments_are_shown_without_their_formatting_and_marked_in_the_right_place():
-    summary = summary_of([{"<p>Fine &amp; dry.</p>": {}, "It&#39;s <b>late</b> again": {0: 0.9}}], [KeyPoint(0, "a")])
-    data = json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page.render(summary), re.DOTALL)[1])
-    ((_, start, end, _),) = data["points"][0]["matches"]
-    assert data["texts"][0][start:end] == "It's late again"
