@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         details: dict[str, Any] = {**setting.metadata, "help": setting.metadata["help"] + shown}
         summarize.add_argument("--" + setting.name.replace("_", "-"), **details)
     summarize.add_argument("--split-by", metavar="COLUMN", help="one summary for each value of this column")
+    summarize.add_argument("--judge-url", metavar="URL", help="send some sentences to this OpenAI-compatible server")
     summarize.add_argument("--quiet", action="store_true", help="show no progress; warnings stay")
 
     rethreshold = add("rethreshold", _rethreshold)

@@ -7,8 +7,7 @@ from threading import Lock
 
 import msgspec
 
-from kpa.errors import KpaError
-from kpa.runtime.folders import cache_folder
+from kpa.runtime.folders import cache_folder, writing_cache
 
 
 class AnswerCache:
@@ -33,15 +32,8 @@ class AnswerCache:
         self._append("\n" + json.dumps([_digest(prompt), chance]))
 
     def _append(self, text: str) -> None:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._lock, self._path.open("a", encoding="ascii") as file:
-                file.write(text)
-        except OSError as error:
-            raise KpaError(
-                f"The judge's answers can't be kept in {self._path.parent}: {error.strerror}. "
-                "Set KPA_CACHE to a folder that can be written."
-            ) from None
+        with self._lock, writing_cache(self._path.parent), self._path.open("a", encoding="ascii") as file:
+            file.write(text)
 
 
 def _digest(*texts: str) -> str:

@@ -14,7 +14,7 @@ from kpa.coding.chat_wording import prompt_for
 from kpa.coding.judges import LANGUAGE_MODEL, Case
 from kpa.coding.teaching import ROUNDS
 from kpa.errors import KpaError
-from kpa.runtime.processes import share
+from kpa.runtime.processes import gather, is_main_process
 
 AT_A_TIME = 4
 RECENT = 20  # the run stops once most of this many cases in a row are unanswered
@@ -46,7 +46,9 @@ class ChatJudge:
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         prompts = [prompt_for(case) for case in cases]
         distinct = list(dict.fromkeys(prompts))
-        (outcomes,) = share(lambda own: map(self._ask, own), [distinct]) if self._shared else [self._ask(distinct)]
+        outcomes = self._ask(distinct) if is_main_process() or not self._shared else []
+        if self._shared:
+            outcomes = gather(outcomes)[0]
         if isinstance(outcomes, KpaError):
             raise outcomes
         chances = dict(zip(distinct, outcomes, strict=True))

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.matching.matcher import Matcher
 from kpa.text.casing import is_shouted
 from kpa.text.language import is_foreign
@@ -67,6 +68,11 @@ class EnglishOnly:
         answers = np.full(len(cases), np.nan)
         answers[readable] = self.judge([cases[at] for at in readable])
         return answers
+
+
+def mark_of(model: str) -> str:
+    """A matcher's name as a judge. One in a folder called `analyst` must not pass for the analyst."""
+    return f"./{model}" if model in (ANALYST, EXAMPLE) else model
 
 
 def _unshouted(text: str) -> str:

@@ -71,7 +71,9 @@ class Settings:
     )
     sheet: str | None = _option(None, "the sheet of a workbook, by its name or its number from 1", metavar="NAME")
     judge: str = _option(
-        "auto", "what checks the matches: auto (the verifier, for English), none, or a matcher's ID", metavar="ID"
+        "auto",
+        "what checks the matches: auto (the verifier, for English), none, a matcher's ID, or a model at --judge-url",
+        metavar="ID",
     )
     coded_column: str | None = _option(
         None, "where some rows are coded already, by code or label, with | between several", metavar="COLUMN"

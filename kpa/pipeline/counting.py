@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
+from kpa.coding.judges import mark_of
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import Match, Span
@@ -59,7 +60,7 @@ class Counting:
 
     def _needs_judge(self, head: Head) -> bool:
         """A judge that the user names replaces another's answers; the automatic one never does."""
-        name = self.models.settings.judge
+        name = mark_of(self.models.settings.judge)
         return self.has_judge and not any(name in ("auto", answer.by) for answer in head.judged_answers)
 
 

@@ -1,11 +1,13 @@
 """The models that a summary's settings name, each loaded once and only when it is needed."""
 
 import logging
+from dataclasses import replace
 from functools import cached_property
 
+from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import Encoder
-from kpa.coding.judges import Judge, MatcherJudge
+from kpa.coding.judges import LANGUAGE_MODEL, Judge, MatcherJudge, mark_of
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import BiMatcher, CrossMatcher, Matcher, matcher_of
@@ -21,9 +23,19 @@ VERIFIER = "verifier"
 class Models:
     """With `shared`, every process of a launch makes each call, and they divide the work."""
 
-    def __init__(self, settings: Settings, known: Embeddings | None, *, progress: bool, shared: bool) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        known: Embeddings | None,
+        *,
+        progress: bool,
+        shared: bool,
+        chat_judge: ChatJudge | None = None,
+    ) -> None:
+        if chat_judge is None and settings.judge.startswith(LANGUAGE_MODEL):  # stored settings name it, but no server
+            settings = replace(settings, judge="auto")
         self.settings, self.progress = settings, progress
-        self._known, self._shared = known, shared
+        self._known, self._shared, self._chat_judge = known, shared, chat_judge
         self._scorers: dict[bool, KeyPointScorer] = {}
 
     @cached_property
@@ -46,11 +58,16 @@ class Models:
 
     @cached_property
     def judge(self) -> Judge:
+        if self._chat_judge:
+            return self._chat_judge
         name = self.settings.judge
         if name == "auto" and isinstance(self.matcher, CrossMatcher):
-            return MatcherJudge(self.settings.model, self.matcher)
+            return MatcherJudge(mark_of(self.settings.model), self.matcher)
         name = VERIFIER if name == "auto" else name
-        return MatcherJudge(name, matcher_of(self._load(name)))
+        return MatcherJudge(mark_of(name), matcher_of(self._load(name)))
+
+    def take_notes(self) -> list[str]:
+        return self._chat_judge.take_notes() if self._chat_judge else []
 
     def scorer(self, *, english: bool) -> KeyPointScorer:
         if english not in self._scorers:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.rating_scales import stated_scale
 from kpa.errors import KpaError
 from kpa.frame.settings import Settings
@@ -13,9 +14,9 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.runtime.loading import model_folder
 
 SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", "default")
-_OTHER_KEYWORDS = ("split_by", "progress")
+_OTHER_KEYWORDS = ("split_by", "judge_url", "progress")
 _LISTS = ("where", "non_answer")  # one value may stand for a list of one
-_TEXTS = ("sheet", "rating_scale", "question", "scorer")  # a number may stand for its digits
+_TEXTS = ("sheet", "rating_scale", "question", "scorer", "judge")  # a number may stand for its digits
 
 
 def settings_of(options: Mapping[str, Any]) -> Settings:
@@ -30,6 +31,17 @@ def settings_of(options: Mapping[str, Any]) -> Settings:
         stated_scale(settings.rating_scale)
     _check_scorer(settings.scorer)
     return settings
+
+
+def chat_judge_of(model: str, url: str | None, *, shared: bool) -> ChatJudge | None:
+    """The URL is no setting, so no summary can store a key in it, or lead a later run to a server."""
+    if "://" in model:
+        raise KpaError("--judge is an address. Give that as --judge-url, and the model's name as --judge.")
+    if url is None:
+        return None
+    if model.strip() in ("", "auto", "none"):
+        raise KpaError("--judge-url needs the name of a model on that server. Give it as --judge MODEL.")
+    return ChatJudge(model, str(url), shared=shared)
 
 
 def _plain(name: str, value: Any) -> Any:

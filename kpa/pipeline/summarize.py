@@ -16,7 +16,7 @@ from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import inherited_options, known_embeddings
-from kpa.pipeline.options import settings_of
+from kpa.pipeline.options import chat_judge_of, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
 from kpa.pipeline.where import blanked, select_rows
@@ -63,6 +63,7 @@ def run(
     split_by: str | None = None,
     text_column: str | Columns | None = None,
     key_points: KeyPointSource | None = None,
+    judge_url: str | None = None,
     progress: bool = True,
     shared: bool = False,
     **options: Any,
@@ -71,6 +72,9 @@ def run(
     frame = CodeFrame() if key_points is None else read_frame(key_points)
     options |= inherited_options(frame, options)
     settings = settings_of({**options, "key_points": tuple(point.text for point in frame.key_points)})
+    if chat_judge := chat_judge_of(settings.judge, judge_url, shared=shared):
+        logger.warning(chat_judge.notice)
+        settings = replace(settings, judge=chat_judge.name)
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
     table = _table(comments, names, settings)
@@ -79,7 +83,12 @@ def run(
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, split_by, settings)
     summarizer = Summarizer(
-        next(iter(wholes.values())).settings, frame, known_embeddings(key_points), progress=progress, shared=shared
+        next(iter(wholes.values())).settings,
+        frame,
+        known_embeddings(key_points),
+        progress=progress,
+        shared=shared,
+        chat_judge=chat_judge,
     )
     wholes = _with_checked_ratings(wholes, summarizer)
     by_column = is_list or len(wholes) > 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.corpus import Corpus, build_corpus
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.fitting import BEFORE_JUDGING, MATCHER_ALONE, Fitter
@@ -35,10 +36,17 @@ class Summarizer:
     """Loads its models once, and only when some comments have proved worth it. `known` need no encoding."""
 
     def __init__(
-        self, settings: Settings, frame: CodeFrame, known: Embeddings | None, *, progress: bool, shared: bool
+        self,
+        settings: Settings,
+        frame: CodeFrame,
+        known: Embeddings | None,
+        *,
+        progress: bool,
+        shared: bool,
+        chat_judge: ChatJudge | None = None,
     ) -> None:
         self.settings, self.frame = settings, frame
-        self.models = Models(settings, known, progress=progress, shared=shared)
+        self.models = Models(settings, known, progress=progress, shared=shared, chat_judge=chat_judge)
 
     def __call__(self, comments: Comments, *, allow_few: bool = False) -> Summary:
         """With `allow_few`, too few comments give a summary without key points, in place of an error."""
@@ -87,7 +95,7 @@ class Summarizer:
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
         notes = notes_on(summary, self.frame.saved, comments, min_count, truncated)
-        return replace(summary, notes=(*comments.notes, *notes, *summary.notes))
+        return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
         sides, has_sides = self.settings.sides, any(point.side for point in self.frame.key_points)
