@@ -64,7 +64,7 @@ class ChatJudge:
                 "The counts rest on the others."
             )
         chances = [outcome for outcome in outcomes if isinstance(outcome, float)]
-        if len(chances) >= sum(ROUNDS) and min(chances) > 0.5:
+        if len(chances) >= ROUNDS[0] and min(chances) > 0.5:
             notes.append(
                 f"{self._title} said yes to every case, so the counts may be far too high. Try a larger model."
             )

@@ -136,7 +136,7 @@ def test_a_short_run_that_mostly_fails_stops_too(server, judge):
 
 def test_a_judge_that_grants_everything_is_doubted(server, judge):
     server.script = lambda _: "Yes"
-    judge(cases(40))
+    judge(cases(20))
     assert "said yes to every case" in judge.take_notes()[0]
 
 
