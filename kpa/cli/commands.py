@@ -53,6 +53,11 @@ def _parser() -> argparse.ArgumentParser:
     level = rethreshold.add_mutually_exclusive_group(required=True)
     level.add_argument("--strictness", choices=STRICTNESSES)
     level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE")
+
+    review = add("review", _review)
+    review.add_argument("folder", type=Path, help="a folder that kpa summarize wrote")
+    review.add_argument("--port", type=int, default=0, help="on 127.0.0.1 (default: any that is free)")
+    review.add_argument("--no-browser", action="store_true", help="only print the address")
     add_commands(add)
     return parser
 
@@ -83,6 +88,28 @@ def _rethreshold(folder: Path, out: Path, strictness: str | float) -> None:
     from kpa.review.desk import reviewed_summary
 
     _save_and_show(reviewed_summary(folder).rethreshold(strictness), out)
+
+
+def _review(folder: Path, port: int, no_browser: bool) -> None:
+    """Correct, teach and audit a saved summary in the browser."""
+    import threading
+    import webbrowser
+
+    from kpa.review.desk import Desk
+    from kpa.review.server import Server
+    from kpa.tables.locking import locked_folder
+
+    desk = Desk(folder, progress=True)
+    with locked_folder(desk.folder):
+        server = Server(desk, port)
+        desk.tally.count(desk.frame)  # so that the models are ready when the page opens
+        print(f"Review at {server.address}\nCtrl-C writes the files and ends it.", flush=True)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.run()
+        if desk.actions:
+            _show(desk.save())
+            print(f"\nOpen {desk.folder / 'report.html'}", file=sys.stderr)
 
 
 def _show(summary: Any, said: Collection[str] = ()) -> None:

@@ -18,7 +18,7 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 
 
 def fill(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def bundle(name: str) -> str:
@@ -36,23 +36,23 @@ def bundle(name: str) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    environment = Environment(
+    jinja = Environment(
         loader=PackageLoader("kpa.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters.update(percent=percent, number="{:,}".format, in_words=change_in_words, tags=tags_of)
-    environment.globals.update(
+    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    jinja.filters.update(percent=percent, number="{:,}".format, in_words=change_in_words, tags=tags_of)
+    jinja.globals.update(
         bundle=bundle,
         estimate_in_words=estimate_in_words,
         basis_in_words=basis_in_words,
         confidence=f"{significance.CONFIDENCE:.0%}",
         false_discovery_rate=f"{significance.FALSE_DISCOVERY_RATE:.0%}",
     )
-    return environment
+    return jinja

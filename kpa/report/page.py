@@ -16,7 +16,6 @@ from kpa.report.charts import comparison_of
 from kpa.report.filling import fill
 from kpa.report.quotes import typical_quotes
 from kpa.report.remarks import audit_in_words
-from kpa.text.markup import Cleaned, clean_text
 
 _UNLISTED_SETTINGS = ("model", "precision", "threshold", "title", "export", "period")  # shown elsewhere, if at all
 

@@ -44,6 +44,11 @@ class Desk:
     def questions(self) -> Questions:
         return Questions(self.order, self.saved.threshold)
 
+    @property
+    def version(self) -> str:
+        """It changes with every action."""
+        return "".join(self.frame.decisions.actions[-1:])
+
     def entry(self, code: str) -> Entry:
         for entry in self.frame.entries:
             if isinstance(code, str) and fold(entry.point.code) == fold(code):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.estimates.audit_order import AuditOrder
-from kpa.frame.decisions import Decisions
+from kpa.frame.decisions import Decisions, Marks
 
 FIRST_ANSWERS = 10  # a model can be sure and wrong, so no key point is settled with fewer
 UNSURE = 0.2  # a comment is in doubt from this chance of being counted wrongly
@@ -44,6 +44,7 @@ class Questions:
         self._order, self._threshold = order, threshold
         self._copies = np.zeros(len(order.rows))
         self._copies[[own[0] for own in order.places.values()]] = list(map(len, order.places.values()))
+        self._last: dict[str, tuple[NDArray, Marks, Progress]] = {}
 
     def best(
         self, code: str, chances: NDArray[np.floating], decisions: Decisions, count: int, passed: Collection[str] = ()
@@ -58,6 +59,13 @@ class Questions:
         return places[np.argsort(distance, kind="stable")[:count]].tolist()
 
     def progress(self, code: str, chances: NDArray[np.floating], decisions: Decisions) -> Progress:
+        """Worked out again only when the key point has learned, or a comment is audited."""
+        last = self._last.get(code)
+        if last is None or last[0] is not chances or last[1] is not decisions.audited:
+            last = self._last[code] = chances, decisions.audited, self._progress(code, chances, decisions)
+        return last[2]
+
+    def _progress(self, code: str, chances: NDArray[np.floating], decisions: Decisions) -> Progress:
         copies, wrong = self._open(code, decisions), np.minimum(chances, 1 - chances)
         answers = sum(code in said for said in decisions.learned.values())
         size = int(np.count_nonzero(chances >= self._threshold))

@@ -1,0 +1,168 @@
+"""`kpa review`, run as a command and used in Chromium."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+import kpa
+from kpa.frame.result import own_rows
+from kpa.frame.supplied import read_frame
+from tests import browsers
+
+
+@contextmanager
+def reviewing(out):
+    command = [sys.executable, "-m", "kpa", "review", str(out), "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, re.search(r"http://\S+", process.stdout.readline())[0]
+        finally:
+            process.kill()
+
+
+def post(address, name, body=None, **headers):
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    connection.request("POST", parts.path + name, json.dumps(body or {}), headers)
+    response = connection.getresponse()
+    return response.status, json.load(response)
+
+
+class Analyst:
+    def __init__(self, tab, address):
+        self.tab, self.page = tab, tab.page
+        tab.open(address, {"width": 1280, "height": 800})
+        self.settle()
+
+    def settle(self):
+        self.tab.wait("document.body.getAttribute('aria-busy') === 'false'")
+
+    def __call__(self, action, *arguments):
+        getattr(self.page.keyboard if action == "press" else self.page, action)(*arguments)
+        self.settle()
+
+    def choose(self, label):
+        self("click", f'#tree .kpa-line:has(.kpa-text:text-is("{label}"))')
+
+    def labels(self):
+        return self.tab.texts("#tree .kpa-text")[:-1]
+
+    def count(self):
+        return int(*self.tab.texts('#tree [aria-current="true"] .kpa-count'))
+
+
+def edit(do):
+    do.choose("The wifi is slow")
+    before = do.count()
+    do("click", "#comments li:first-child .chip[data-code=WIFI]")
+    assert do.count() < before
+    do("fill", "#point [name=text]", "Internet")
+    do("click", "#apply")
+    do("select_option", "#move", "PARK")
+    assert do.tab.texts("#tree li li .kpa-text").count("Internet") == 1
+    do.choose("Open on Sundays")
+    do("select_option", "#merge", "HOURS")
+    do("click", "#delete")
+    assert sorted(do.labels()) == ["Internet", "Parking is hard to find"]
+    do("click", "#undo")
+    assert "Open for longer" in do.labels() and "Open on Sundays" not in do.labels()
+
+
+def add(do):
+    do.choose("Matched no key point")
+    do("click", "#offers button")
+    do("click", "#add")
+    assert len(do.labels()) == 4 and do.count() > 1
+    do("fill", "#search", "onerror")
+    do.tab.wait("document.querySelector('#panel-count').textContent.startsWith('1 comment ')")
+    do("click", "#comments .make")
+    do("click", "#add")
+    assert sum("<img src=x" in label for label in do.labels()) == 1
+    do("select_option", "#comments li:first-child select", "HOURS")
+    assert "Open for longer" in do.tab.texts("#comments li:first-child .chip")
+    assert not do.tab.accessibility_faults()
+
+
+def teach(do):
+    do("click", "[data-mode=teach]")
+    do.choose("Parking is hard to find")
+    asked = []
+    for key in "ynsn":
+        asked += do.tab.texts("#question small")
+        do("press", key)
+    assert len(set(asked)) == 4 and do.tab.texts("#progress")[0].startswith("3 answers")
+    assert not do.tab.accessibility_faults()
+    return int(asked[0].split()[1])
+
+
+def audit(do):
+    do("click", "[data-mode=audit]")
+    for _ in range(4):
+        do("press", "Enter")
+    do("check", "#blind")
+    assert not do.page.locator("#codes :checked").count()
+    do("fill", "#filter", "inter")
+    do("press", "Enter")
+    row = int(do.tab.texts("#sampled small")[0].split()[1])
+    do("press", "Enter")
+    do.tab.wait("document.querySelector('.kpa-audit').textContent.includes('audit of 5')")
+    assert do.tab.texts("#narrowing figcaption") and not do.tab.accessibility_faults()
+    return row
+
+
+def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
+    with reviewing(out) as (process, address), browsers.chromium(tmp_path) as tab:
+        do = Analyst(tab, address)
+        edit(do)
+        add(do)
+        taught, audited = teach(do), audit(do)
+        assert tab.page.title() != "ran" and not tab.texts("#error")
+        assert all(str(fault).startswith(address) for fault in tab.faults)
+
+        version = post(address, "counts")[1]["version"]
+        post(address, "change", {"change": "move", "version": version, "code": "WIFI"})
+        do("press", "Enter")
+        assert "Another tab" in tab.texts("#error")[0] and tab.texts("#audited") == ["5 random comments audited"]
+        counts = sorted(map(int, tab.texts("#tree .kpa-count")[:-1]))
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 0
+    saved = kpa.Summary.load(out)
+    rows = {point.code: own for point, own in zip(saved.key_points, own_rows(saved), strict=True)}
+    assert taught in rows["PARK"] and [code for code in rows if audited in rows[code]] == ["WIFI"]
+    assert sorted(point.subtree_comments for point in saved.key_points) == counts
+
+
+def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
+    decide = {"change": "decide", "version": "", "code": "PARK", "row": 0, "matches": True}
+    with reviewing(out) as (_, address):
+        root = address.rsplit("/", 2)[0]
+        assert root.startswith("http://127.0.0.1:")
+        for where, headers in [
+            (f"{root}/", {}),
+            (f"{root}/guess/", {}),
+            (address, {"Host": "example.org"}),
+            (address, {"Origin": "http://example.org"}),
+        ]:
+            assert post(where, "change", decide, **headers)[0] == 403
+        for change, message in [
+            (decide | {"code": "NONE"}, "No key point has the code"),
+            (decide | {"row": 999}, "no row 999"),
+            (decide | {"matches": "yes"}, "Expected `bool`"),
+            ({"change": "move", "version": "", "code": "HOURS", "parent": "SUNDAY"}, "under itself"),
+            ({"change": "merge", "version": "", "code": "PARK", "into": "PARK"}, "into itself"),
+            ({"change": "add", "version": "", "text": " "}, "needs a label"),
+            ({"change": "undo", "version": ""}, "nothing to undo"),
+        ]:
+            status, answer = post(address, "change", change)
+            assert status == 400 and message in answer["error"]
+        with pytest.raises(kpa.KpaError, match="in use by another kpa process"):
+            kpa.Review(out)
+        assert [post(address, "change", decide | {"row": row})[0] for row in (0, 1)] == [200, 409]
+    assert list(read_frame(out).decisions.final.values()) == [{"PARK": True}]
