@@ -20,11 +20,11 @@ def audited_shares(summary: Result, of_row: NDArray[np.intp], groups: Sequence[i
         return {}
     order = AuditOrder.of(summary)
     weights = Population.of(summary).weights[order.rows]
-    members = [np.where(of_row[order.rows] == group, weights, 0) for group in groups]
-    found = {}
+    members = np.where(of_row[order.rows] == np.array(groups)[:, None], weights, 0)
+    needed, found = np.minimum(LEAST_AUDITED, np.count_nonzero(members, axis=1)), {}
     for id_, evidence in evidence_of(summary, order).items():
-        sizes = [np.count_nonzero(own[: len(evidence.answers)]) for own in members]
-        if all(size >= min(LEAST_AUDITED, np.count_nonzero(own)) for size, own in zip(sizes, members, strict=True)):
+        sizes = np.count_nonzero(members[:, : len(evidence.answers)], axis=1)
+        if (sizes >= needed).all():
             totals = [evidence.total(own / own.sum()) for own in members]
             found[id_] = np.array([[total.value for total in totals], [total.variance for total in totals], sizes])
     return found

@@ -45,11 +45,9 @@ def estimates(summary: Result, order: AuditOrder | None = None) -> dict[int, Est
     for id_, evidence in evidence_of(summary, order).items():
         count, share = evidence.total(np.ones(len(weights))), evidence.total(weights)
         precision, recall = _precision_and_recall(summary, order, codes[id_], evidence.answers)
-        found[id_] = Estimate(
-            *(round(count.value, 1), round(count.low, 1), round(count.high, 1)),
-            *(precision, recall, share.value, share.low, share.high),
-            audited=len(evidence.answers),
-        )
+        value, low, high = (round(figure, 1) for figure in (count.value, count.low, count.high))
+        size = len(evidence.answers)
+        found[id_] = Estimate(value, low, high, precision, recall, share.value, share.low, share.high, size)
     return found
 
 
@@ -62,7 +60,7 @@ def evidence_of(summary: Result, order: AuditOrder) -> dict[int, Evidence]:
             for own, forecast in zip(known, forecasts, strict=True):
                 own[list(forecast.known)] = True
             is_known = known.all(axis=0) | (known & (chances > 0)).any(axis=0)
-            found[id_] = Evidence(chances.max(axis=0), is_known, np.array(answers))
+            found[id_] = Evidence(chances.max(axis=0), np.asarray(is_known), np.array(answers))
     return found
 
 
@@ -79,5 +77,5 @@ def _precision_and_recall(
     decisions, size = summary.decisions, len(answers)
     scores = _chances([decisions.tested.get(code, Scores()) for code in codes], len(order.rows))[:, :size]
     unseen = np.array([decisions.learned.get(key, {}).keys().isdisjoint(codes) for key in order.keys[:size]])
-    matched, true = (scores >= summary.threshold).any(axis=0)[unseen], answers[unseen]
+    matched, true = scores.max(axis=0)[unseen] >= summary.threshold, answers[unseen]
     return float(true[matched].mean()) if matched.any() else None, float(matched[true].mean()) if true.any() else None

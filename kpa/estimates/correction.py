@@ -32,7 +32,7 @@ class Evidence:
     def total(self, weights: Floats) -> Total:
         """The weight of the comments that have the key point. A weight of 0 leaves a comment out."""
         audited = np.arange(len(weights)) < len(self.answers)
-        values = np.concatenate([self.answers, self.chances[len(self.answers) :]])
+        values = np.concatenate([self.answers.astype(float), self.chances[len(self.answers) :]])
         open_ = ~self.known & (weights > 0)
         sample, rest = open_ & audited, open_ & ~audited
         least = float(weights[~rest] @ values[~rest])

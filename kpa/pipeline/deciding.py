@@ -32,7 +32,7 @@ class Sentences:
         return self._texts[slice(*np.searchsorted(self._rows, [row, row + 1]))]
 
     def best(self, scores: Floats, row: int) -> Span:
-        return self.spans[np.searchsorted(self._rows, row) + scores[self.of_row(row)].argmax()]
+        return self.spans[int(np.searchsorted(self._rows, row) + scores[self.of_row(row)].argmax())]
 
     def by_row(self, scores: Floats) -> Floats:
         """Each comment's best score."""

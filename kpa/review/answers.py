@@ -6,7 +6,6 @@ from numbers import Integral
 
 import numpy as np
 
-from kpa.coding.corpus import plain_text
 from kpa.errors import KpaError
 from kpa.frame.decisions import Scores, comment_key
 from kpa.frame.editing import Entry
@@ -23,7 +22,7 @@ def decision(desk: Desk, code: str, row: int, matches: bool) -> Decide:
     saved, key = desk.saved, checked_key(desk.saved, row)
     start, end = (bisect_left(saved.sentences, at, key=lambda span: span.row) for at in (row, row + 1))
     texts = (saved.texts[row][span.start : span.end] for span in saved.sentences[start:end])
-    sentences = tuple(comment_key(plain_text(clean_text(text))) for text in texts)
+    sentences = tuple(comment_key(clean_text(text)) for text in texts)
     question = saved.settings.question or ""
     if question in saved.columns:
         question = comment_key(clean_text(saved.columns[question][row]))

@@ -9,7 +9,7 @@ from secrets import token_hex
 from kpa.errors import KpaError
 from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
-from kpa.frame.editing import Entry
+from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
 from kpa.frame.supplied import folder_frame
@@ -21,9 +21,16 @@ from kpa.summary.summary import Summary
 from kpa.tables.locking import locked_folder
 from kpa.tables.table import fold
 
+WAIT_SECONDS = 1.0  # for another process to record an action
+
 
 class Desk:
     """It takes the folder's lock for each change, and first reads whatever another process has written."""
+
+    saved: Summary
+    frame: CodeFrame
+    actions: list[Action]  # since `saved`
+    _start: CodeFrame  # before them
 
     def __init__(self, folder: Path, *, progress: bool = False) -> None:
         if folder.name == storage.FILE_NAME:
@@ -31,7 +38,7 @@ class Desk:
         if (folder / INDEX).is_file() and not (folder / storage.FILE_NAME).exists():
             raise KpaError(f"{folder} holds a summary for each part of a split. Name the folder of one of them.")
         self.folder, self._progress = folder, progress
-        with locked_folder(folder):
+        with locked_folder(folder, wait=WAIT_SECONDS):
             self._lay_out(_read(folder))
         self.order = AuditOrder.of(self.saved)
 
@@ -58,7 +65,7 @@ class Desk:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        with locked_folder(self.folder):
+        with locked_folder(self.folder, wait=WAIT_SECONDS):
             self._catch_up()
             yield
 

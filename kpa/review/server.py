@@ -68,6 +68,7 @@ class Server:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         host, token = request.headers.get("Host"), request.path.lstrip("/").partition("/")[0]
+        response: web.StreamResponse
         if host not in (f"{HOST}:{self._port}", f"localhost:{self._port}"):
             response = _error(403, "This server answers only at the address that kpa review printed.")
         elif request.headers.get("Origin", f"http://{host}") != f"http://{host}":
@@ -117,5 +118,5 @@ async def _with_errors(request: web.Request, handler: Handler) -> web.StreamResp
         return _error(507, f"The files were not written: {error}. They are as they were, and no decision is lost.")
 
 
-def _error(status: int, message: str) -> web.StreamResponse:
+def _error(status: int, message: str) -> web.Response:
     return web.json_response({"error": message}, status=status)
