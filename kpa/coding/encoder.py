@@ -24,12 +24,16 @@ PLAUSIBLE_COSINES = (0.3, 0.95)  # for a corpus in which nothing is alike, or ev
 
 
 @dataclass(frozen=True)
-class Scale:
-    """A pair's logit is `slope * cosine + bias`, and it matches from the cosine `least` up."""
+class CosineScale:
+    """A pair's logit is `slope * cosine + bias`, and it matches from the cosine `least` up.
+
+    At the cosine `centre`, a pair had even odds in training. Unlike `bias`, that doesn't lean on there being a topic.
+    """
 
     slope: float
     bias: float
     least: float
+    centre: float
 
     def closeness(self, cosines: NDArray[np.floating]) -> NDArray[np.floating]:
         """0 for the least match, and 1 for the same text."""
@@ -60,16 +64,20 @@ class Encoder:
             self._probes[fit] = fit(self._embed_examples)
         return self._probes[fit]
 
-    def scale(self, embeddings: NDArray[np.float32]) -> Scale:
+    def scale(self, embeddings: NDArray[np.float32]) -> CosineScale:
         """The matcher's own, or else one derived from the cosines between the corpus's sentences."""
         curve, threshold = self.matcher.curve, self.matcher.threshold
         if curve and threshold:
-            return Scale(curve.scale, curve.logits(0.0, self.topic), self.matcher.cosine_at(threshold, self.topic))
+            centre, least = (
+                curve.topic_centre if self.topic else curve.centre,
+                self.matcher.cosine_at(threshold, self.topic),
+            )
+            return CosineScale(curve.scale, curve.logits(0.0, self.topic), least, centre)
         sample = embeddings[:: len(embeddings) // SCALE_SAMPLE + 1]
         cosines = (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))]
         share = min(0.5, max(MATCHING_SHARE, LEAST_NEIGHBOURS / len(sample)))
         least = float(np.clip(np.quantile(cosines, 1 - share), *PLAUSIBLE_COSINES))
-        return Scale(PLAIN_SLOPE, -PLAIN_SLOPE * least, least)
+        return CosineScale(PLAIN_SLOPE, -PLAIN_SLOPE * least, least, least)
 
     def _without_topic(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
         if self.topic is None:

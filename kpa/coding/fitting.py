@@ -5,44 +5,36 @@ The spreads below say how large each part of the correction may be, so a few ans
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import Encoder, Scale
+from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head, Weights, terms_of
+from kpa.text.names import titled_name
 
 Floats = NDArray[np.floating]
 
-BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, TERM_SPREAD, QUESTION_SPREAD = 1.0, 0.3, 2.0, 0.7, 2.0
-PRIOR_SAY = 0.3  # a judge errs in other ways than the matcher, so its logit is joined by this much of the prior's
+BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, TERM_SPREAD, QUESTION_SPREAD = 1.8, 0.3, 2.2, 0.8, 2.0
+# Where a judge will correct it, the prior logit is this much more generous than the matcher in training,
+# and gains about so much more for having the key point's rare words.
+GENEROSITY, RARE_WORDS = 1.0, 1.5
+NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
-TRUST = {ANALYST: 4.0, EXAMPLE: 4.0}  # in answers of a judge
+JUDGE_TRUST, TRUST = 3.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
 NEWTON_STEPS, LARGEST_STEP = 12, 2.0
 DECIMALS = 4  # of the stored weights, which are rounded before any use so that a saved head scores the same
 
 
-@dataclass(frozen=True)
-class Prior:
-    """The prior logit is the matcher's plus `bias`, plus up to about `words` for having the key point's rare words."""
-
-    bias: float
-    words: float
-
-
-MATCHER_ALONE = Prior(bias=0.0, words=0.0)
-BEFORE_JUDGING = Prior(bias=1.4, words=2.0)
-
-
 class Fitter:
-    """Fits heads, and scores with them, in one corpus."""
+    """Fits heads, and scores with them, in one corpus. Without a judge, the prior is the matcher as it is."""
 
-    def __init__(self, corpus: Corpus, encoder: Encoder, scale: Scale, prior: Prior) -> None:
+    def __init__(self, corpus: Corpus, encoder: Encoder, scale: CosineScale, *, has_judge: bool) -> None:
         self.corpus, self.encoder, self.scale = corpus, encoder, scale
-        self._prior = prior
+        self._has_judge = has_judge
         self._centre = corpus.embeddings.mean(axis=0)
 
     def logits(self, weights: Weights) -> Floats:
@@ -57,39 +49,46 @@ class Fitter:
         """The most probable weights, given the head's answers."""
         direction, terms, bias = self._prior_weights(head)
         if head.answers:
-            sentences = [(text, answer.question) for answer in head.answers for text in _sentences(answer)]
-            embeddings = self.encoder.embed([text for text, _ in sentences]).astype(float)
-            spreads = dict.fromkeys(terms, TERM_SPREAD) | _question_spreads(head.answers)
-            held = [terms_of(*sentence) for sentence in sentences]
-            has = np.array([[term in own for term in spreads] for own in held], float)
-            prior_terms, term_spreads = (
-                np.array([terms.get(term, 0) for term in spreads]),
-                np.array([*spreads.values()]),
-            )
-            prior = embeddings @ direction + has @ prior_terms + bias
-            parts = [np.full((len(prior), 1), BIAS_SPREAD), GAIN_SPREAD * prior[:, None]]
-            features = np.hstack([*parts, EMBEDDING_SPREAD * (embeddings - self._centre), has * term_spreads])
-            (shift, gain), turn, lifts = np.split(_posterior(features, prior, head.answers), [2, 2 + len(direction)])
-            gain, turn = 1 + GAIN_SPREAD * gain, EMBEDDING_SPREAD * turn
-            direction, bias = gain * direction + turn, gain * bias + BIAS_SPREAD * shift - turn @ self._centre
-            terms = dict(zip(spreads, gain * prior_terms + term_spreads * lifts, strict=True))
+            direction, terms, bias = self._corrected(direction, terms, bias, head.answers)
+        # Neither the matcher nor the verifier tells one person from another.
+        for term in sorted(terms_of(titled_name(head.wording))):
+            terms[term], bias = terms.get(term, 0) + NEEDED, bias - NEEDED
         rounded = tuple((term, round(float(weight), DECIMALS)) for term, weight in terms.items())
         return Weights(tuple(direction.round(DECIMALS).tolist()), rounded, round(float(bias), DECIMALS))
+
+    def _corrected(
+        self, direction: Floats, terms: dict[str, float], bias: float, answers: Sequence[Answer]
+    ) -> tuple[Floats, dict[str, float], float]:
+        sentences = [(text, answer.question) for answer in answers for text in _sentences(answer)]
+        embeddings = self.encoder.embed([text for text, _ in sentences]).astype(float)
+        spreads = dict.fromkeys(terms, TERM_SPREAD) | _question_spreads(answers)
+        has = np.array([[term in own for term in spreads] for own in starmap(terms_of, sentences)], float)
+        prior_terms = np.array([terms.get(term, 0) for term in spreads])
+        term_spreads = np.array(list(spreads.values()))
+        prior = embeddings @ direction + has @ prior_terms + bias
+        parts = [np.full((len(prior), 1), BIAS_SPREAD), GAIN_SPREAD * prior[:, None]]
+        features = np.hstack([*parts, EMBEDDING_SPREAD * (embeddings - self._centre), has * term_spreads])
+        (shift, gain), turn, lifts = np.split(_posterior(features, prior, answers), [2, 2 + len(direction)])
+        gain, turn = 1 + GAIN_SPREAD * gain, EMBEDDING_SPREAD * turn
+        terms = dict(zip(spreads, gain * prior_terms + term_spreads * lifts, strict=True))
+        return gain * direction + turn, terms, gain * bias + BIAS_SPREAD * shift - turn @ self._centre
 
     def _prior_weights(self, head: Head) -> tuple[Floats, dict[str, float], float]:
         query, *examples = self.encoder.embed([head.text, *(a.text for a in head.answers if a.by == EXAMPLE)])
         if examples:
             query = query + np.mean(examples, axis=0) / 2
             query /= np.linalg.norm(query)
-        terms = self._rare_terms(head.text) if self._prior.words else {}
-        return self.scale.slope * query.astype(float), terms, self.scale.bias + self._prior.bias
+        direction = self.scale.slope * query.astype(float)
+        if not self._has_judge:
+            return direction, {}, self.scale.bias
+        return direction, self._rare_terms(head.text), GENEROSITY - self.scale.slope * self.scale.centre
 
     def _rare_terms(self, text: str) -> dict[str, float]:
         """Each term that the corpus has, weighted by the square of its inverse frequency."""
         holders, total = self.corpus.holders, len(self.corpus.texts)
         terms = sorted(terms_of(text) & holders.keys())
         weights = np.log((total + 1) / (np.array([len(holders[term]) for term in terms]) + 0.5)) ** 2
-        return dict(zip(terms, self._prior.words * weights / (np.linalg.norm(weights) or 1), strict=True))
+        return dict(zip(terms, RARE_WORDS * weights / (np.linalg.norm(weights) or 1), strict=True))
 
 
 def _sentences(answer: Answer) -> tuple[str, ...]:
@@ -106,10 +105,12 @@ def _posterior(features: Floats, prior: Floats, answers: Sequence[Answer]) -> Fl
     """The mode under a standard normal prior, by Newton's method in the dual: there are few sentences."""
     owner = np.repeat(np.arange(len(answers)), [len(_sentences(answer)) for answer in answers])
     values, trust = (
-        np.array(column)[owner] for column in zip(*((a.value, TRUST.get(a.by, 1.0)) for a in answers), strict=True)
+        np.array(column)[owner]
+        for column in zip(*((a.value, TRUST.get(a.by, JUDGE_TRUST)) for a in answers), strict=True)
     )
     judged = np.array([answer.by not in TRUST for answer in answers])[owner]
-    values = np.where(judged, expit(logit(values.clip(SURE, 1 - SURE)) + PRIOR_SAY * prior), values)
+    rivalry = np.array([answer.rivalry or 0 for answer in answers])[owner]
+    values = np.where(judged, expit(logit(values.clip(SURE, 1 - SURE)) - rivalry), values)
     kernel, correction, dual = features @ features.T, np.zeros(len(prior)), np.zeros(len(prior))
     for _ in range(NEWTON_STEPS):
         chances = expit(prior + correction).clip(1e-9, 1 - 1e-9)

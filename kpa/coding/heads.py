@@ -14,6 +14,7 @@ class Answer:
     """How far `text` makes a point, from 0 to 1. `by` is a judge's name, `EXAMPLE` or `ANALYST`.
 
     A judge answers for one sentence. The analyst answers for a comment, and a yes holds for any of its `sentences`.
+    `rivalry` is taken off a judge's log-odds for the frame's other entries. It is None until they are known.
     """
 
     text: str
@@ -21,6 +22,7 @@ class Answer:
     by: str
     question: str = ""
     sentences: tuple[str, ...] = ()
+    rivalry: float | None = None
 
 
 @dataclass(frozen=True)

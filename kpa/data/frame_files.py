@@ -1,4 +1,4 @@
-"""The frames of `data_scripts/coded_comments` and `written_answers`, whose cards give the format."""
+"""The frames of the coded comments, written answers and written details, whose cards give the format."""
 
 import hashlib
 import json
@@ -25,6 +25,7 @@ HELD_OUT_SUBJECTS = (
     "argkp-retirement",
 )
 HELD_OUT_SURVEYS_EVERY = 8
+HELD_OUT_DETAILS_EVERY, LABELS_PER_DETAIL = 9, 2
 
 
 def coded_comments_groups(split: str) -> list[Group]:
@@ -41,6 +42,13 @@ def written_answers_groups(split: str) -> list[Group]:
     held_out = single[HELD_OUT_SURVEYS_EVERY - 1 :: HELD_OUT_SURVEYS_EVERY]
     chosen = [frame for frame in frames if (frame.name in held_out) == (split == "validation")]
     return [group for frame in chosen for group in deal(frame, GROUPS_PER_FRAME)]
+
+
+def written_details_groups(split: str) -> list[Group]:
+    files = frame_files("written_details")
+    held_out = files[HELD_OUT_DETAILS_EVERY - 1 :: HELD_OUT_DETAILS_EVERY]
+    chosen = [file for file in files if (file in held_out) == (split == "validation")]
+    return [group for file in chosen for group in deal(read_frame(file), LABELS_PER_DETAIL)]
 
 
 def frame_files(data_set: str) -> list[Path]:

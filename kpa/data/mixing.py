@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
-from kpa.data.frame_files import coded_comments_groups, written_answers_groups
+from kpa.data.frame_files import coded_comments_groups, written_answers_groups, written_details_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
@@ -14,6 +14,7 @@ SPLITS = ("train", "validation")
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
+    "written_details": written_details_groups,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
@@ -26,6 +27,7 @@ CREDITS = {
     "coded_comments": "model-labelled codes (Apache-2.0) on sentences of The Computational Democracy Project and "
     "akonya/polarized-issues-data (CC BY 4.0), ROAST and MAMS (Apache-2.0) and ArgKP's train split (CDLA-Sharing-1.0).",
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
+    "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
     "roast": "ROAST (Apache-2.0), labelled by its annotators.",
     "mams": "MAMS (Apache-2.0), labelled by its annotators.",

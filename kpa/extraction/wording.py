@@ -20,6 +20,7 @@ ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
 STEM_LENGTH = 5
 UNFAMILIAR = 0.4  # what is left to a candidate none of whose phrases anybody else uses
 MOST_VOICES = 3
+CHORUS = 0.1  # a sentence that is this share of all, word for word, is a point whatever the probes say
 SURVEY_POINTS = 150  # further examples of key points, for variety
 STEEPNESS = 6  # of the curve from a probe's value to a factor
 POINTLESS = 0.7  # below this factor, a text is no key point at all
@@ -44,6 +45,8 @@ def wording_scores(
     """
     texts = [candidate.text for candidate in candidates]
     makes_point = expit(STEEPNESS * np.array(probed)).prod(axis=0)
+    is_chorus = counts >= max(MOST_VOICES, CHORUS * counts.sum())
+    makes_point[[candidate.is_whole and is_chorus[candidate.sentence] for candidate in candidates]] = 1
     makes_point[makes_point < min(POINTLESS, np.median(makes_point))] = 0
     by_rule = [candidate.quality for candidate in candidates]
     # Others who say the very same sentence vouch for its words too.

@@ -5,7 +5,8 @@ from pathlib import Path
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import model_folder
 
-SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate"}  # folders in model_cards/
+VERIFIER = "verifier"
+SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate", VERIFIER: "kpm-verifier"}  # folders in model_cards/
 MULTILINGUAL = "multilingual"
 ALIASES = {MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"

@@ -10,6 +10,7 @@ from scipy.special import expit
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import mark_of
+from kpa.coding.rivalry import among_rivals, awaits_rivals
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import Match, Span
@@ -43,10 +44,31 @@ class Counting:
 
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.point.side), head) for head in entry.heads)
-            fitted = tuple(head if head.weights else replace(head, weights=self.fitter.fit(head)) for head in heads)
+            fitted = tuple(map(self._fitted, heads))
             return entry if fitted == entry.heads else Entry(entry.point, fitted)
 
         return list(map(ready, entries))
+
+    def with_rivals(self, entry: Entry, entries: Sequence[Entry]) -> Entry:
+        """The entry with any newly judged heads fitted again, against the other `entries` of its side.
+
+        Those under it are no rivals, since it has their comments too.
+        """
+        if not any(map(awaits_rivals, entry.heads)):
+            return entry
+        point, own = entry.point, {entry.point.id}
+        while below := {other.point.id for other in entries if other.point.parent_id in own} - own:
+            own |= below
+        rivals = [
+            head.text
+            for other in entries
+            if other.point.id not in own and len({point.side, other.point.side} - {None}) < 2
+            for head in other.heads
+        ]
+        heads = (
+            among_rivals(head, rivals, self.fitter.encoder) if awaits_rivals(head) else head for head in entry.heads
+        )
+        return Entry(point, tuple(map(self._fitted, heads)))
 
     def scores(self, entry: Entry) -> Floats:
         """Each sentence's probability, by the entry's best head. A key point matches only its own side."""
@@ -57,6 +79,9 @@ class Counting:
         else:
             scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
         return np.where(corpus.on_side(entry.point.side), scores.max(axis=0).round(6), 0)
+
+    def _fitted(self, head: Head) -> Head:
+        return head if head.weights else replace(head, weights=self.fitter.fit(head))
 
     def _needs_judge(self, head: Head) -> bool:
         """A judge that the user names replaces another's answers; the automatic one never does."""

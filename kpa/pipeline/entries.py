@@ -38,12 +38,17 @@ def settle_entries(
         points = arrange(points, *matcher_scores(points, fitter), scorer, keeps_tree=keeps_tree)
     entries = [replace(entry, point=point) for entry, point in zip(supplied, points, strict=False)]
     entries = counting.with_heads(entries + [_extracted(point, settings) for point in points[len(supplied) :]])
-    scores = [counting.scores(entry) for entry in entries]
-    matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
-    kept = _worth_keeping([entry.point for entry in entries], matched, min_count)[: most_key_points(settings)]
-    points = keep([entry.point for entry in entries], [entries[place].point.id for place in kept])
-    coded = zip(kept, with_codes(points, frame.used_codes), strict=True)
-    return [replace(entries[place], point=point) for place, point in coded], [scores[place] for place in kept]
+    while True:  # once more after any are dropped, since a count depends only on the rivals that stay
+        settled = [counting.with_rivals(entry, entries) for entry in entries]
+        scores = [counting.scores(entry) for entry in settled]
+        matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
+        points = [entry.point for entry in entries]
+        kept = _worth_keeping(points, matched, min_count)[: most_key_points(settings)]
+        points = keep(points, [points[place].id for place in kept])
+        if len(kept) == len(entries):
+            coded = zip(settled, with_codes(points, frame.used_codes), strict=True)
+            return [replace(entry, point=point) for entry, point in coded], scores
+        entries = [replace(entries[place], point=point) for place, point in zip(kept, points, strict=True)]
 
 
 def supplied_entries(frame: CodeFrame, encoder: Encoder) -> list[Entry]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import Encoder, Scale
+from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.sides import POSITIVE, may_match, sentiment_probe
 from kpa.extraction.candidates import Candidate, find_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose
@@ -36,7 +36,7 @@ def extract(
     corpus: Corpus,
     seeds: Sequence[KeyPoint],
     encoder: Encoder,
-    scale: Scale,
+    scale: CosineScale,
     settings: Settings,
     min_count: int,
 ) -> list[KeyPoint]:

@@ -7,17 +7,16 @@ from functools import cached_property
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import Encoder
-from kpa.coding.judges import LANGUAGE_MODEL, Judge, MatcherJudge, mark_of
+from kpa.coding.judges import LANGUAGE_MODEL, EnglishOnly, Judge, MatcherJudge, mark_of
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import BiMatcher, CrossMatcher, Matcher, matcher_of
+from kpa.matching.names import MULTILINGUAL, VERIFIER
 from kpa.pipeline.arranging import KeyPointScorer
 from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import process_count
 
 logger = logging.getLogger(__name__)
-
-VERIFIER = "verifier"
 
 
 class Models:
@@ -52,8 +51,9 @@ class Models:
         return Encoder(BiMatcher(model), name, self.settings.topic, self._known, progress=self.progress)
 
     def has_judge(self, *, english: bool) -> bool:
+        """The verifier reads only English."""
         if self.settings.judge == "auto":
-            return isinstance(self.matcher, CrossMatcher)
+            return english or isinstance(self.matcher, CrossMatcher)
         return self.settings.judge != "none"
 
     @cached_property
@@ -64,7 +64,8 @@ class Models:
         if name == "auto" and isinstance(self.matcher, CrossMatcher):
             return MatcherJudge(mark_of(self.settings.model), self.matcher)
         name = VERIFIER if name == "auto" else name
-        return MatcherJudge(mark_of(name), matcher_of(self._load(name)))
+        judge = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
+        return EnglishOnly(judge) if name == VERIFIER and self.settings.model == MULTILINGUAL else judge
 
     def take_notes(self) -> list[str]:
         return self._chat_judge.take_notes() if self._chat_judge else []

@@ -8,7 +8,7 @@ from typing import Any
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.corpus import Corpus, build_corpus
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.fitting import BEFORE_JUDGING, MATCHER_ALONE, Fitter
+from kpa.coding.fitting import Fitter
 from kpa.errors import KpaError
 from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry
@@ -65,8 +65,8 @@ class Summarizer:
         """What fits heads to these comments, and scores them."""
         encoder, corpus = self.models.encoder, self._corpus(comments)
         has_judge = self.models.has_judge(english=comments.language == ENGLISH)
-        prior = BEFORE_JUDGING if has_judge else MATCHER_ALONE
-        return Counting(Fitter(corpus, encoder, encoder.scale(corpus.embeddings), prior), self.models, has_judge)
+        fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=has_judge)
+        return Counting(fitter, self.models, has_judge)
 
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
         settings, english = self.settings, comments.language == ENGLISH

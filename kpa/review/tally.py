@@ -57,6 +57,7 @@ class Tally:
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
         self._judged: dict[tuple[Head, str | None], Head] = {}
+        self._rivals = frame.entries  # of a new head: those of the frame that was last counted
 
     def scored(self, entry: Entry) -> Scored:
         heads, last = self._scored.get(entry.point.code, ((), None))
@@ -69,6 +70,7 @@ class Tally:
         return last
 
     def count(self, frame: CodeFrame) -> Count:
+        self._rivals = frame.entries
         decisions, chances = frame.decisions, [self.scored(entry).chances for entry in frame.entries]
         own = np.array([row >= self.saved.threshold for row in chances])
         for row, said in zip(own, rulings(decisions.final, frame.key_points, self.order), strict=True):
@@ -87,6 +89,7 @@ class Tally:
 
     def summary(self, frame: CodeFrame) -> Summary:
         """Just what a rerun with this frame would count."""
+        self._rivals = frame.entries
         saved, scored = self.saved, [self.scored(entry) for entry in frame.entries]
         scores = [one.sentences for one in scored]
         heads = {one.entry.point.code: one.entry.heads for one in scored}
@@ -113,7 +116,8 @@ class Tally:
             answers = tuple(answer for answer in head.answers if answer.by == ANALYST)
             bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
             if (bare, point.side) not in self._judged:
-                [self._judged[bare, point.side]] = self.counting.with_heads([Entry(point, (bare,))])[0].heads
+                [judged] = self.counting.with_heads([Entry(point, (bare,))])
+                [self._judged[bare, point.side]] = self.counting.with_rivals(judged, self._rivals).heads
             return replace(bare, answers=self._judged[bare, point.side].answers + answers)
         return head if self.saved.coding.space == self._encoder.space else replace(head, weights=None)
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import load_file, save_file
 
+from kpa.errors import KpaError
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import pinned_revision
+from kpa.runtime.loading import pinned_revision, reading_model
 
 
 def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) -> PeftModel:
@@ -21,6 +22,16 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) ->
     ]
     config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets, modules_to_save=list(heads) or None)
     return get_peft_model(model, config)
+
+
+def start_from(model: PeftModel, folder: Path) -> None:
+    """Give the adapter the weights of a saved one."""
+    with reading_model(folder):
+        weights = load_file(folder / "adapter_model.safetensors")
+    own = get_peft_model_state_dict(model, save_embedding_layers=False)
+    if {name: tensor.shape for name, tensor in weights.items()} != {name: tensor.shape for name, tensor in own.items()}:
+        raise KpaError(f"{folder} is an adapter of another model or rank. Give the flags that trained it.")
+    set_peft_model_state_dict(model, weights)
 
 
 def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str | None) -> None:

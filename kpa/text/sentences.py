@@ -1,7 +1,9 @@
 """Splitting a comment into sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
 from kpa.text.breaks import sentence_pieces
 from kpa.text.markup import Cleaned
@@ -10,10 +12,18 @@ from kpa.text.words import CHUNK
 
 LONG_SENTENCE = 14  # words
 LEAST_PART = 4
+LEAST_ITEMS, ITEM_WORDS = 3, 4  # of a list, such as "Late buses, high fares, dirty seats"
 MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the 128 tokens that a matcher reads
 
 _PAUSE = re.compile(r"([,:，–—-]|\.\.)$")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
+_COMMA = re.compile(r"[,，]$")
+# "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
+_NOTHING_BUT = re.compile(
+    r"""nothing(?:\ really|\ at\ all)?(?:\s*[,:–—-]+\s*(?=(?:the|all|everything|it|i|you|your|they|we|my)\b)
+      | \s+(?=(?:(?:the|your|all|my)\s+\w+|everything)\s+(?:is|are|was|were)\s+(?!\w+ing\b)\w+\W*$))""",
+    re.I | re.VERBOSE,
+)
 # Alone it is a form's placeholder. After "I wrote twice." it is the complaint.
 _SILENCE = re.compile(
     r"\W*(no (response|answer|feedback)|not (answered|provided|given)|did not (answer|respond))", re.I
@@ -23,7 +33,8 @@ _SILENCE = re.compile(
 def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tuple[int, int]]:
     """Where each sentence starts and ends in `text`, markup and all. There is none in a non-answer.
 
-    Of an answer's letters and digits, only list numbers and sentences such as "Thank you!" are left out.
+    Of an answer's letters and digits, only list numbers, an opening "Nothing," and sentences such as "Thank you!"
+    are left out.
     """
     cleaned = Cleaned.of(text)
     if cleaned.text in non_answers:
@@ -50,7 +61,9 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
             is_open = is_open and not has_word
         else:
             leading = _LEADING.match(text, start, end)
-            sentences.append((leading.end() if leading else start, end))
+            start = leading.end() if leading else start
+            opening = _NOTHING_BUT.match(text, start, end)
+            sentences.append((opening.end() if opening else start, end))
             is_open = not has_word
     return sentences
 
@@ -61,8 +74,14 @@ def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: Non
 
 
 def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """A long sentence often makes several points, and whole it matches none: it is cut at its pauses."""
+    """A list or a long sentence often makes several points, and whole it matches none: it is cut at its pauses."""
     words = list(CHUNK.finditer(text, start, end))
+    items = list(pairwise([0, *(at for at, word in enumerate(words[:-1], 1) if _COMMA.search(word[0])), len(words)]))
+    if len(items) >= LEAST_ITEMS and all(
+        stop - first <= ITEM_WORDS and _has_letter(words[first:stop]) for first, stop in items
+    ):
+        yield from ((words[first].start(), words[stop - 1].end()) for first, stop in items)
+        return
     first = 0
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
@@ -71,3 +90,7 @@ def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()
             first = place + 1
+
+
+def _has_letter(words: Sequence[Any]) -> bool:
+    return any(character.isalpha() for word in words for character in word[0])

@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from kpa.coding import fitting
 from kpa.coding.corpus import build_corpus
-from kpa.coding.encoder import Scale
-from kpa.coding.fitting import BEFORE_JUDGING, MATCHER_ALONE, Fitter
+from kpa.coding.encoder import CosineScale
+from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, Answer, Head
 from kpa.coding.teaching import ROUNDS, spread, taught
 
@@ -23,10 +23,10 @@ def embed(texts, label=None):
     return counts / np.linalg.norm(counts, axis=1, keepdims=True)
 
 
-def fitter_of(sentences=SENTENCES, prior=BEFORE_JUDGING, questions=None):
+def fitter_of(sentences=SENTENCES, has_judge=True, questions=None):
     encoder = SimpleNamespace(embed=embed)
     corpus = build_corpus(list(enumerate(sentences)), encoder, None, "never", questions)
-    return Fitter(corpus, encoder, Scale(12, -6, 0.5), prior)
+    return Fitter(corpus, encoder, CosineScale(12, -6, 0.5, 0.5), has_judge=has_judge)
 
 
 class Rule:
@@ -45,7 +45,7 @@ def matched(fitter, head):
 
 
 def test_without_answers_a_head_is_the_matcher():
-    fitter = fitter_of(prior=MATCHER_ALONE)
+    fitter = fitter_of(has_judge=False)
     expected = 12 * fitter.corpus.embeddings @ embed(["bus late"])[0] - 6
     np.testing.assert_allclose(fitter.logits(fitter.fit(Head("bus late"))), expected, atol=1e-3)
 

@@ -95,7 +95,7 @@ def test_granularity_and_least_count_steer_extraction():
 
 
 def test_rethresholding_counts_as_a_stricter_run_would(summary):
-    again = summarize(COMMENTS, key_points=summary.key_points, strictness="strict")
+    again = summarize(COMMENTS, key_points=summary, strictness="strict")
     assert summary.rethreshold("strict").matches == again.matches
     assert len(again.matches) < len(summary.matches)
 

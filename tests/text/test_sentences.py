@@ -45,6 +45,10 @@ def letters(text):
         ("Great staff 👍🏽👍🏽slow wifi :( cold rooms", ["Great staff 👍🏽👍🏽", "slow wifi :(", "cold rooms"]),
         ("I wrote twice. No response.", ["I wrote twice.", "No response."]),
         ("<p>It&#39;s late.<br />Fares &amp; fees</p><p>N/A</p>", ["It&#39;s late.", "Fares &amp; fees"]),
+        ("Late buses, high fares, dirty seats.", ["Late buses,", "high fares,", "dirty seats."]),
+        ("Nothing, the staff are great", ["the staff are great"]),
+        ("Nothing the council is doing works", ["Nothing the council is doing works"]),
+        ("Nothing, not even the lift, seems to work at all", ["Nothing, not even the lift, seems to work at all"]),
         ("交通太堵了。房价太高！", ["交通太堵了。", "房价太高！"]),
     ],
 )

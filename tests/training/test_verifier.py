@@ -42,6 +42,13 @@ def test_an_entailment_head_starts_as_its_nli_model_whole_or_as_an_adapter(nli, 
     assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
 
 
+def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
+    flags = ["--architecture", "bi", "--use_topic", "--learning_rate", 0, "--max_steps", 1]
+    run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")
+    before, after = (kpa.Matcher.from_pretrained(run / "adapter").score_pairs(PAIRS) for run in (trained_bi, tmp_path))
+    assert after == pytest.approx(before, abs=1e-4)
+
+
 def test_hard_pairs_are_labelled_and_mostly_rank_high():
     scores, labels = -np.arange(200.0)[:, None].repeat(10, axis=1), np.zeros((200, 10), int)
     labels[0] = -1

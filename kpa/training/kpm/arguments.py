@@ -24,6 +24,7 @@ class ModelArguments:
     entailment_head: bool = flag(False, "cross: start from an NLI model's own classifier, with entailment as a match.")
     max_length: int = flag(128, "Longer inputs are truncated, counted and reported.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
+    init_adapter: str | None = flag(None, "Start that adapter from an earlier run's `adapter` folder.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
     encoder_dropout: float | None = flag(None, "In place of the encoder's own. 0 is much faster on a processor.")
     precision: str = flag("auto", "For evaluation; after training, int8 means fp32.", choices=list(PRECISIONS))
@@ -33,6 +34,8 @@ class ModelArguments:
             raise KpaError("--sbert_fusion is for cross-encoders. Add --architecture cross, or leave it out.")
         if self.entailment_head and (self.architecture != "cross" or self.sbert_fusion):
             raise KpaError("--entailment_head needs --architecture cross, and no --sbert_fusion.")
+        if self.init_adapter and not self.lora_rank:
+            raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
         if self.max_length < 8 or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
 

@@ -11,7 +11,7 @@ from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
 from kpa.matching.names import matcher_folder
-from kpa.runtime.adapters import add_adapter
+from kpa.runtime.adapters import add_adapter, start_from
 from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import ModelArguments
 from kpa.training.kpm.entailment import entailment_cross_encoder
@@ -98,6 +98,8 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
     if arguments.lora_rank:
         heads = [name for name in ("hidden_head", "classifier") if hasattr(bundle.model, name)]
         trainable = add_adapter(bundle.model, arguments.lora_rank, heads)
+        if arguments.init_adapter:
+            start_from(trainable, Path(arguments.init_adapter))
     for name, parameter in encoder.named_parameters():
         layer = re.search(r"\blayer\.(\d+)\.", name)
         is_low = int(layer[1]) < arguments.frozen_layers if layer else arguments.frozen_layers and "embedding" in name

@@ -1,0 +1,69 @@
+"""Counts with the shipped matcher and verifier, on small files whose right results are plain."""
+
+from pathlib import Path
+
+import pytest
+
+import kpa
+from kpa.frame.result import own_rows, subtree_rows
+
+CASES = Path(__file__).parent / "cases"
+THE_THREE = ["The buses are late", "Tickets are too expensive", "The seats are dirty"]
+
+
+def summarize(comments, **options):
+    return kpa.summarize(comments, progress=False, **options)
+
+
+def test_a_short_sentence_with_several_points_counts_for_each():
+    rows = own_rows(summarize(CASES / "several-points.txt", key_points=THE_THREE, flat=True))
+    assert [sum(row in own for own in rows) for row in range(21)] == [1] * 18 + [2, 3, 3]
+
+
+def test_praise_that_opens_with_nothing_is_no_complaint():
+    summary = summarize(CASES / "nothing-but-praise.txt")
+    praise, complaints = {18, 19, 20}, {22, 24, 25}
+    assert not any(rows & praise and rows & complaints for rows in subtree_rows(summary))
+
+
+def test_one_doctor_is_not_another():
+    summary = summarize(CASES / "named-person.txt", key_points=["Dr Aaa is amazing"])
+    assert own_rows(summary) == [{0, 1, 2}]
+
+
+def test_a_file_may_mix_languages():
+    summary = summarize(CASES / "mixed-languages.txt")
+    assert [point.subtree_comments for point in summary.key_points if point.parent_id is None] == [9, 9, 9]
+    assert "multilingual model was used" in summary.notes[0]
+
+
+def test_the_question_gives_a_bare_answer_its_meaning():
+    answers = ["The breakfast", "The pool", "The beds", "Parking", "The view"]
+    table = {"comment": answers * 2, "asked": ["What was good?"] * 5 + ["What could be better?"] * 5}
+    summary = summarize(
+        table, key_points=["The breakfast was good", "The breakfast was poor"], question="asked", flat=True
+    )
+    assert own_rows(summary) == [{0}, {5}]
+
+
+def test_an_unmatched_comment_names_its_nearest_key_point():
+    comments = ["The bus is always late", "The seats are too narrow", "n/a"]
+    unmatched = summarize(comments, key_points=THE_THREE, flat=True).unmatched_frame()
+    assert unmatched["nearest_key_point"].tolist() == ["The seats are dirty", ""]
+    assert 0 < unmatched["nearest_score"][0] < 0.5
+
+
+@pytest.fixture(scope="module")
+def austin(data_dir):
+    key_points = [
+        "We need mass transit to the airport",
+        "Improve public transport",
+        "Fix the roads",
+        "Lower property taxes",
+    ]
+    summary = summarize(data_dir("comments") / "austin.csv", key_points=key_points, flat=True)
+    return [[summary.texts[row] for row in rows] for rows in own_rows(summary)]
+
+
+def test_two_requests_in_one_breath_count_twice(austin):
+    assert all(any("FIX THE ROADS AND LOWER PROPERTY TAXES" in text for text in texts) for texts in austin[2:])
