@@ -25,6 +25,10 @@ GENEROSITY, RARE_WORDS = 1.0, 1.5
 NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
 JUDGE_TRUST, TRUST = 3.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
+# The analyst answers about the doubtful comments and mostly says no, which leaves a head too shy of new ones.
+# So its logit is lifted, by the first number once it has the second number of answers.
+TAUGHT_LIFT, TAUGHT_ANSWERS = 0.5, 5
+STAND_INS, STAND_IN_DEPTH = 30, 200  # sentences, and the rank of the last
 NEWTON_STEPS, LARGEST_STEP = 12, 2.0
 DECIMALS = 4  # of the stored weights, which are rounded before any use so that a saved head scores the same
 
@@ -48,8 +52,12 @@ class Fitter:
     def fit(self, head: Head) -> Weights:
         """The most probable weights, given the head's answers."""
         direction, terms, bias = self._prior_weights(head)
-        if head.answers:
-            direction, terms, bias = self._corrected(direction, terms, bias, head.answers)
+        answers, taught = head.answers, sum(answer.by == ANALYST for answer in head.answers)
+        if taught and not (self._has_judge or head.judged_answers):
+            answers += self._stand_ins(direction, bias)
+        if answers:
+            direction, terms, bias = self._corrected(direction, terms, bias, answers)
+            bias += TAUGHT_LIFT * min(1, taught / TAUGHT_ANSWERS)
         # Neither the matcher nor the verifier tells one person from another.
         for term in sorted(terms_of(titled_name(head.wording))):
             terms[term], bias = terms.get(term, 0) + NEEDED, bias - NEEDED
@@ -72,6 +80,13 @@ class Fitter:
         gain, turn = 1 + GAIN_SPREAD * gain, EMBEDDING_SPREAD * turn
         terms = dict(zip(spreads, gain * prior_terms + term_spreads * lifts, strict=True))
         return gain * direction + turn, terms, gain * bias + BIAS_SPREAD * shift - turn @ self._centre
+
+    def _stand_ins(self, direction: Floats, bias: float) -> tuple[Answer, ...]:
+        """The matcher's own answers, for want of a judge's. Without any, a few noes would strike out every match."""
+        logits = self.logits(Weights(tuple(direction), (), bias))
+        ranks = np.unique(np.geomspace(1, min(len(logits), STAND_IN_DEPTH), STAND_INS).astype(int)) - 1
+        places = np.argsort(-logits, kind="stable")[ranks]
+        return tuple(Answer(self.corpus.texts[at], expit(logits[at]), "", self.corpus.questions[at]) for at in places)
 
     def _prior_weights(self, head: Head) -> tuple[Floats, dict[str, float], float]:
         query, *examples = self.encoder.embed([head.text, *(a.text for a in head.answers if a.by == EXAMPLE)])

@@ -10,6 +10,7 @@ from kpa.estimates.significance import CONFIDENCE, Floats
 
 # A sample shows few of a rare code's errors, so their variance counts this many more than were seen.
 UNSEEN_ERRORS = 1.0
+FAITH = 2.0  # in the model's chances before the sample speaks, as so many matches that were right
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -41,8 +42,11 @@ class Evidence:
         size, others = int(sample.sum()), int(rest.sum())
         if size < 2 or not others:
             return Total(expected, least, most, (most - least) ** 2)
-        errors = (weights * (values - self.chances))[sample]
-        value = expected + others * errors.mean()
+        # The chances count for as much as the sample bears them out (PPI++), so a poor model does little harm.
+        found, chances = values[sample], self.chances[sample]
+        say = (found @ chances + FAITH) / (chances @ chances + FAITH)
+        errors = weights[sample] * (found - say * chances)
+        value = least + say * (expected - least) + others * errors.mean()
         spread = errors.var(ddof=1) + UNSEEN_ERRORS * np.mean(weights[rest] ** 2) / size
         variance = float(spread * others * (others + size) / size)
         value = float(np.clip(value, least, most))

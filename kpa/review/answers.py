@@ -52,7 +52,7 @@ def checked_key(summary: Result, row: int) -> str:
 
 
 def _forecast(desk: Desk, entry: Entry) -> Scores:
-    chances = desk.tally.scored(entry).chances.round(2)
+    chances = desk.scored(entry).chances.round(2)
     known = {
         place: said[entry.point.code]
         for key, said in desk.frame.decisions.learned.items()

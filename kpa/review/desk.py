@@ -14,7 +14,7 @@ from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
 from kpa.frame.supplied import folder_frame
 from kpa.review.questions import Questions
-from kpa.review.tally import Tally
+from kpa.review.tally import Scored, Tally
 from kpa.summary.folder import read_embeddings
 from kpa.summary.split import INDEX
 from kpa.summary.summary import Summary
@@ -62,6 +62,9 @@ class Desk:
                 return entry
         codes = ", ".join(point.code for point in self.frame.key_points)
         raise KpaError(f"No key point has the code {code!r}. The codes are {codes}.")
+
+    def scored(self, entry: Entry) -> Scored:
+        return self.tally.scored(entry, self.frame)
 
     @contextmanager
     def held(self) -> Iterator[None]:

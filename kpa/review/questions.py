@@ -13,7 +13,7 @@ FIRST_ANSWERS = 10  # a model can be sure and wrong, so no key point is settled 
 UNSURE = 0.2  # a comment is in doubt from this chance of being counted wrongly
 SETTLED = 0.05
 SMALL = 10  # comments, added to a count so that a handful in doubt doesn't make a tiny key point urgent
-AIM = 0.5
+COPIES_PULL = 0.05  # a comment with many copies is asked about a little sooner
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Questions:
         """The places of the undecided comments that the head is least sure of. `passed` are keys to leave out."""
         copies = self._open(code, decisions, passed)
         places = np.flatnonzero(copies)
-        distance = np.abs(chances[places] - AIM) - 0.05 * np.log(copies[places])
+        distance = np.abs(chances[places] - 0.5) - COPIES_PULL * np.log(copies[places])
         if count < len(places):
             near = distance <= np.partition(distance, count)[count]
             places, distance = places[near], distance[near]

@@ -26,7 +26,7 @@ class Review:
         desk = self._desk
         with desk.held():
             entry = desk.entry(code)
-            chances = desk.tally.scored(entry).chances
+            chances = desk.scored(entry).chances
             places = desk.questions.best(entry.point.code, chances, desk.frame.decisions, _checked_count(n))
         return desk.order.rows[places].tolist()
 

@@ -57,12 +57,11 @@ class Tally:
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
         self._judged: dict[tuple[Head, str | None], Head] = {}
-        self._rivals = frame.entries  # of a new head: those of the frame that was last counted
 
-    def scored(self, entry: Entry) -> Scored:
+    def scored(self, entry: Entry, frame: CodeFrame) -> Scored:
         heads, last = self._scored.get(entry.point.code, ((), None))
         if last is None or heads != entry.heads or last.entry.point.side != entry.point.side:
-            ready = replace(entry, heads=tuple(self._ready(head, entry.point) for head in entry.heads))
+            ready = replace(entry, heads=tuple(self._ready(head, entry.point, frame) for head in entry.heads))
             [fitted] = self.counting.with_heads([ready])
             scores = self.counting.scores(fitted)
             last = Scored(fitted, scores, self.sentences.by_row(scores)[self.order.rows])
@@ -70,8 +69,7 @@ class Tally:
         return last
 
     def count(self, frame: CodeFrame) -> Count:
-        self._rivals = frame.entries
-        decisions, chances = frame.decisions, [self.scored(entry).chances for entry in frame.entries]
+        decisions, chances = frame.decisions, [self.scored(entry, frame).chances for entry in frame.entries]
         own = np.array([row >= self.saved.threshold for row in chances])
         for row, said in zip(own, rulings(decisions.final, frame.key_points, self.order), strict=True):
             row[list(said)] = list(said.values())
@@ -89,8 +87,7 @@ class Tally:
 
     def summary(self, frame: CodeFrame) -> Summary:
         """Just what a rerun with this frame would count."""
-        self._rivals = frame.entries
-        saved, scored = self.saved, [self.scored(entry) for entry in frame.entries]
+        saved, scored = self.saved, [self.scored(entry, frame) for entry in frame.entries]
         scores = [one.sentences for one in scored]
         heads = {one.entry.point.code: one.entry.heads for one in scored}
         continued = [entry for entry in frame.entries if entry.heads == heads[entry.point.code]]
@@ -110,14 +107,14 @@ class Tally:
         notes = [note for note in summary.notes if note not in outdated]
         return replace(summary, notes=tuple(dict.fromkeys([*notes, *self._notes(summary)])))
 
-    def _ready(self, head: Head, point: KeyPoint) -> Head:
+    def _ready(self, head: Head, point: KeyPoint, frame: CodeFrame) -> Head:
         """A new head is judged once, however often the analyst answers for it afterwards."""
         if self.counting.has_judge and not head.judged_answers:
             answers = tuple(answer for answer in head.answers if answer.by == ANALYST)
             bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
             if (bare, point.side) not in self._judged:
                 [judged] = self.counting.with_heads([Entry(point, (bare,))])
-                [self._judged[bare, point.side]] = self.counting.with_rivals(judged, self._rivals).heads
+                [self._judged[bare, point.side]] = self.counting.with_rivals(judged, frame.entries).heads
             return replace(bare, answers=self._judged[bare, point.side].answers + answers)
         return head if self.saved.coding.space == self._encoder.space else replace(head, weights=None)
 

@@ -69,7 +69,7 @@ def comments(desk: Desk, code: str = "", unmatched: bool = False) -> View:
     spans: Mapping[int, list[tuple[int, int]]] = {}
     if code:
         id_ = desk.entry(code).point.id
-        scored = [desk.tally.scored(desk.entry(one)) for one in subtree_codes(desk.frame.key_points)[id_]]
+        scored = [desk.scored(desk.entry(one)) for one in subtree_codes(desk.frame.key_points)[id_]]
         chances, scores = (np.max([getattr(s, name) for s in scored], axis=0) for name in ("chances", "sentences"))
         places = places[count.subtree[id_, places]]
         places = places[np.argsort(-chances[places], kind="stable")]
@@ -89,12 +89,12 @@ def question(desk: Desk, code: str = "", skipped: Mapping[str, Sequence[int]] | 
     """The next question for `code`, or else for the key point where an answer is worth most."""
     decisions, questions = desk.frame.decisions, desk.questions
     progress = {
-        entry.point.code: questions.progress(entry.point.code, desk.tally.scored(entry).chances, decisions)
+        entry.point.code: questions.progress(entry.point.code, desk.scored(entry).chances, decisions)
         for entry in desk.frame.entries
     }
     ranked = sorted(progress, key=lambda code: (-progress[code].worth, -progress[code].doubt))
     for entry in map(desk.entry, [code] if code else ranked):
-        code, scored = entry.point.code, desk.tally.scored(entry)
+        code, scored = entry.point.code, desk.scored(entry)
         passed = [answers.checked_key(desk.saved, row) for row in (skipped or {}).get(code, ())]
         if places := questions.best(code, scored.chances, decisions, 1, passed):
             row = int(desk.order.rows[places[0]])
@@ -112,7 +112,7 @@ def next_audit(desk: Desk, blind: bool = False) -> View:
         return {"done": place, "row": None}
 
     def is_suggested(entry: Entry) -> bool:
-        by_model = not blind and desk.tally.scored(entry).chances[place] >= desk.saved.threshold
+        by_model = not blind and desk.scored(entry).chances[place] >= desk.saved.threshold
         return final.get(desk.order.keys[place], {}).get(entry.point.code, bool(by_model))
 
     codes = [entry.point.code for entry in entries if is_suggested(entry)]

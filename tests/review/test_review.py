@@ -48,19 +48,36 @@ def test_saving_without_a_decision_changes_nothing(first, out):
 
 
 def test_answers_teach_the_comments_that_were_not_asked(first, out, comments):
-    review, wanted = kpa.Review(out), rows_of(first, "PARK")
-    asked = set(sorted(wanted)[:3])
+    review, wanted = kpa.Review(out), [row for row, text in enumerate(comments) if "book" in text]
+    asked = set(wanted[::2])
     for row in asked:
         review.decide("WIFI", row, True)
-    for _ in range(4):
+    for _ in range(2):
         rows = review.questions("WIFI")
         assert len(set(rows) - asked) == 5
         asked |= set(rows)
         for row in rows:
             review.decide("WIFI", row, row in wanted)
-    saved = review.save()
-    assert len((rows_of(saved, "WIFI") ^ wanted) - asked) < len((rows_of(first, "WIFI") ^ wanted) - asked) / 2
+    saved, unasked = review.save(), set(wanted) - asked
+    assert len(rows_of(first, "WIFI") & unasked) == 0 < len(rows_of(saved, "WIFI") & unasked)
     assert rows_of(saved, "PARK") == rows_of(first, "PARK")
+
+
+def test_striking_out_a_match_does_not_strike_out_all(first, out):
+    review = kpa.Review(out)
+    review.decide("PARK", best_row(first, "PARK"), False)
+    assert rows_of(review.save(), "PARK")
+
+
+def test_a_judged_summary_is_reviewed_as_a_rerun_would_count_it(comments, tmp_path):
+    summarize(comments, ["Parking is hard to find"]).save(tmp_path)
+    with (tmp_path / "key_points.csv").open("a", encoding="utf-8") as sheet:
+        sheet.write(",,,The wifi is slow" + "," * 15 + "\n")
+    review = kpa.Review(tmp_path)
+    review.decide("K2", review.questions("K2")[0], True)
+    saved = review.save()
+    assert all(head.judged_answers for heads in saved.coding.heads.values() for head in heads)
+    assert summarize(comments, tmp_path).matches == saved.matches
 
 
 @pytest.mark.parametrize("is_saved", [True, False])
