@@ -54,6 +54,7 @@ class Tally:
         self.counting.models.progress = False
         self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
         self._encoder.embed([head.text for entry in frame.entries for head in entry.heads])
+        _ = self.corpus.holders  # built now, and not while the analyst waits after a first answer
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
         self._judged: dict[tuple[Head, str | None], Head] = {}
