@@ -30,7 +30,8 @@ REVIEWS = [text.format(word) for word in ("clean", "dirty") for text in ROOMS]
 
 
 def summarize(comments, **options):
-    return kpa.summarize(comments, progress=False, **{"scorer": "bininc", "sides": "never", **options})
+    """With the quick choices, unless the test is about the others."""
+    return kpa.summarize(comments, progress=False, **{"scorer": "bininc", "sides": "never", "judge": "none", **options})
 
 
 def tree(summary):
@@ -43,7 +44,7 @@ def find(summary, pattern):
 
 @pytest.fixture(scope="module")
 def summary():
-    return summarize(COMMENTS, scorer="auto")
+    return summarize(COMMENTS, scorer="auto", judge="auto")
 
 
 def test_the_example_gives_its_themes_in_peoples_own_words(summary):
@@ -69,7 +70,7 @@ def test_without_a_judge_matches_are_exactly_the_pairs_that_the_matcher_accepts(
 
 def test_neither_order_nor_container_changes_the_summary(summary):
     shuffled = random.Random(0).sample(COMMENTS, len(COMMENTS))
-    assert tree(summarize(pd.Series(shuffled).replace("", None), scorer="auto")) == tree(summary)
+    assert tree(summarize(pd.Series(shuffled).replace("", None), scorer="auto", judge="auto")) == tree(summary)
     column = datasets.Dataset.from_dict({"text": shuffled})["text"]
     assert tree(summarize(column)) == tree(summarize(iter(COMMENTS)))
 
@@ -95,7 +96,7 @@ def test_granularity_and_least_count_steer_extraction():
 
 
 def test_rethresholding_counts_as_a_stricter_run_would(summary):
-    again = summarize(COMMENTS, key_points=summary, strictness="strict")
+    again = summarize(COMMENTS, key_points=summary, judge="auto", strictness="strict")
     assert summary.rethreshold("strict").matches == again.matches
     assert len(again.matches) < len(summary.matches)
 
@@ -104,7 +105,7 @@ def test_an_edited_key_points_file_keeps_its_tree_and_counts(summary, tmp_path):
     summary.save(tmp_path)
     with (tmp_path / "key_points.csv").open("a", encoding="utf-8") as file:
         file.write(",,,Build a swimming pool on the moon\n")
-    again = summarize(COMMENTS, key_points=tmp_path / "key_points.csv")
+    again = summarize(COMMENTS, key_points=tmp_path / "key_points.csv", judge="auto")
 
     def by_text(of):
         return {
@@ -183,7 +184,7 @@ def test_split_by_accounts_for_the_rows_of_a_group_too_small_to_summarise(tmp_pa
         ["part", "comment"],
         [["small" if row < 3 else "large", text] for row, text in enumerate(COMMENTS)],
     )
-    command("summarize", tmp_path / "in.csv", "--out", tmp_path, "--split-by", "part", "--scorer", "bininc")
+    command("summarize", tmp_path / "in.csv", "--out", tmp_path, "--split-by", "part", "--judge", "none")
     small, large = (kpa.Summary.load(tmp_path / name) for name in ("small", "large"))
     assert (small.counts.rows, large.counts.rows, small.key_points) == (3, 167, ())
     assert "Too few" in small.notes[0]
