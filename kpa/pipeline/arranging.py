@@ -1,6 +1,5 @@
 """Arranging counted key points in a tree, equivalent ones as one node."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -24,7 +23,6 @@ FEW_SENTENCES = 15
 NEAR_MISS = 0.9  # in logits below a match
 SAME_SENTENCES = 0.4
 LARGEST_CHILD = 0.6  # of its parent's sentences; two large themes that touch both stay roots
-_NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -57,9 +55,7 @@ class KeyPointScorer:
             return shared
         texts = [point.text for point in key_points]
         read = ~np.eye(len(texts), dtype=bool)
-        # Both models sometimes miss a negation, so a key point with one is never merged with a key point without.
-        negated = np.array([bool(_NEGATION.search(text)) for text in texts])
-        alike = (np.minimum(shared, shared.T) >= SAME_SENTENCES) & (negated[:, None] == negated)
+        alike = (np.minimum(shared, shared.T) >= SAME_SENTENCES) & self.text.may_be_equivalent(texts)
         if self.inclusion:
             # The text scorer is slow, so it reads only the pairs that have a chance.
             read &= (shared >= LEAST_SHARED) & (alike | _may_be_under(key_points, sizes))
@@ -68,7 +64,7 @@ class KeyPointScorer:
             scores = self.text.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
             supports[read] = np.interp(scores, [0, self.text.threshold, 1], [0, EVEN_ODDS, 1])
         if self.inclusion is None:
-            return supports
+            return self.text.one_way(texts, supports)
         # A general wording adds no level if it has hardly any sentences beyond those of the specific one.
         return (shared + np.where(alike, np.maximum(supports, supports.T), supports)) / 2
 

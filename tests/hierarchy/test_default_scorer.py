@@ -31,3 +31,8 @@ def test_parts_go_under_their_whole_and_wordings_together(scorer):
 )
 def test_opposites_stay_apart(scorer, opposites):
     assert not build_hierarchy(opposites, scorer=scorer).relations()
+
+
+def test_a_negated_wording_is_never_merged_with_a_plain_one():
+    hierarchy = build_hierarchy(["The staff were not polite", "The staff were impolite"])
+    assert len(hierarchy.clusters) == 2

@@ -1,18 +1,16 @@
 import json
 import shutil
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from kpa import Matcher, summarize
+from kpa import Matcher
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
-from kpa.training.kph import weak_labels
 from kpa.training.kph.run import main
 from tests.hierarchy.tiny import few_written_trees, save_nli
 
@@ -100,14 +98,8 @@ def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, t
     assert written_scores(tmp_path, "mine") == pytest.approx(expected)
 
 
-@cache
-def summarised_once(comments, **options):
-    return summarize(list(comments), **options)
-
-
 @pytest.mark.parametrize("labeller", ["bininc", "nli"])
-def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller, monkeypatch):
-    monkeypatch.setattr(weak_labels, "summarize", lambda comments, **more: summarised_once(tuple(comments), **more))
+def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller):
     (corpora := tmp_path / "corpora").mkdir()
     shutil.copy(Path(__file__).parents[2] / "examples" / "library-survey.csv", corpora)
     nli = save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral"))

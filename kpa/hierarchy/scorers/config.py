@@ -27,6 +27,7 @@ class ScorerConfig:
     entailment_weight: float = 1.0
     similarity_weight: float = 0.0
     bias: float = 0.0
+    keeps_negations_apart: bool = False  # a text with a negation and one without never support each other both ways
 
     @classmethod
     def read(cls, folder: Path) -> "ScorerConfig":

@@ -1,5 +1,6 @@
 """Scoring by entailment, with the specific key point as the premise and the general one as the hypothesis."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.runtime.engines import Engine
 
 TextPair = tuple[str, str]
+
+_NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,16 @@ class NliScorer:
         read = self.candidates(texts.tolist())
         scores = np.eye(len(texts))
         scores[read] = self.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
-        return scores[np.ix_(places, places)]
+        return self.one_way(texts.tolist(), scores)[np.ix_(places, places)]
+
+    def may_be_equivalent(self, texts: Sequence[str]) -> np.ndarray:
+        """The models sometimes miss a negation, so a text with one is no equivalent of a text without."""
+        negated = np.array([self.config.keeps_negations_apart and bool(_NEGATION.search(text)) for text in texts])
+        return negated[:, None] == negated
+
+    def one_way(self, texts: Sequence[str], scores: np.ndarray) -> np.ndarray:
+        """Of two texts that can't be equivalent, only the stronger direction keeps its score."""
+        return np.where(self.may_be_equivalent(texts) | (scores > scores.T), scores, 0)
 
     def candidates(self, texts: Sequence[str]) -> np.ndarray:
         """True for the pairs of distinct texts that are worth the NLI model's time."""

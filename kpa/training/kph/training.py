@@ -82,7 +82,9 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
 
 def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, TorchEngine | None]:
     """The config before calibration, and the similarity encoder at the commit that it names."""
-    config = ScorerConfig(max_length=model.max_length, neighbours=model.neighbours)
+    config = ScorerConfig(
+        max_length=model.max_length, neighbours=model.neighbours, keeps_negations_apart=model.written_trees
+    )
     if not (name := model.similarity_model):
         return config, None
     revision = pinned_revision(name, model.similarity_revision)

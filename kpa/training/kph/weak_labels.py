@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,13 +13,18 @@ from scipy import sparse
 from kpa.data.groups import groups_of_pairs
 from kpa.data.loading import load_dataset
 from kpa.errors import KpaError
+from kpa.frame.editing import CodeFrame
 from kpa.frame.records import KeyPoint
+from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.pipeline.summarize import summarize
+from kpa.pipeline.comments import read_comments
+from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
+from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
+from kpa.tables.table import PLAIN_COLUMN
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.pairs import Pair
 
@@ -28,18 +32,16 @@ logger = logging.getLogger(__name__)
 
 Labeller = Callable[[Summary, Sequence[KeyPoint]], np.ndarray]
 
-# Fine key points overlap, which gives positive pairs. No trained text scorer may shape its own labels.
-_SUMMARY_OPTIONS: dict[str, Any] = {"granularity": "fine", "scorer": "bininc", "progress": False}
-
 
 def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:
     """Every pair that the labeller calls entailment, and a sample of the rest."""
     corpora = dict(_corpora(scorer))
     label = _labeller(scorer, task.precision)
+    summarize = _summarizing(task)
     pairs: list[Pair] = []
     for name, comments in corpora.items():
         try:
-            summary = summarize(comments, model=task.matcher, precision=task.precision, **_SUMMARY_OPTIONS)
+            summary = summarize(comments)
         except KpaError as error:
             raise KpaError(f"Could not summarise {name}: {error}") from None
         found = _labelled_pairs(summary, label) if summary.key_points else []
@@ -48,6 +50,18 @@ def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> 
     if not _positives(pairs):
         raise KpaError("No pair of key points got a positive weak label. Add larger or more corpora.")
     return downsample(pairs, scorer.negatives_per_positive, seed)
+
+
+def _summarizing(task: HierarchyArguments) -> Callable[[list[str]], Summary]:
+    """With its models loaded once. Fine key points overlap, which gives positive pairs.
+
+    No trained text scorer or judge may shape the labels: as in the paper, they come from the matcher's matches.
+    """
+    settings = Settings(
+        PLAIN_COLUMN, model=task.matcher, precision=task.precision, granularity="fine", scorer="bininc", judge="none"
+    )
+    summarizer = Summarizer(settings, CodeFrame(), None, progress=False, shared=False)
+    return lambda comments: summarizer(read_comments(table_of(comments), settings))
 
 
 def _labelled_pairs(summary: Summary, label: Labeller) -> list[Pair]:
