@@ -15,7 +15,7 @@ from kpa.coding.encoder import Encoder
 from kpa.coding.heads import Head
 
 SHARPNESS = 10.0
-USUAL_RIVALRY = 0.8  # even a right match leaves some share to its neighbours, which should cost it nothing
+USUAL_RIVALRY = 1.0  # even a right match leaves some share to its neighbours, which should cost it nothing
 
 
 def awaits_rivals(head: Head) -> bool:

@@ -65,5 +65,10 @@ def austin(data_dir):
     return [[summary.texts[row] for row in rows] for rows in own_rows(summary)]
 
 
+def test_a_detail_is_needed(austin):
+    assert len(austin[0]) >= 5
+    assert all("airport" in text.lower() or "abia" in text.lower() for text in austin[0])
+
+
 def test_two_requests_in_one_breath_count_twice(austin):
     assert all(any("FIX THE ROADS AND LOWER PROPERTY TAXES" in text for text in texts) for texts in austin[2:])
