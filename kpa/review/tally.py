@@ -53,8 +53,7 @@ class Tally:
         self.counting = summarizer.counting(self._comments)
         self.counting.models.progress = False
         self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
-        self._encoder.embed([head.text for entry in frame.entries for head in entry.heads])
-        _ = self.corpus.holders  # built now, and not while the analyst waits after a first answer
+        self._warm_up([head for entry in frame.entries for head in entry.heads])
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
         self._judged: dict[tuple[Head, str | None], Head] = {}
@@ -107,6 +106,12 @@ class Tally:
         outdated = self._notes(saved)
         notes = [note for note in summary.notes if note not in outdated]
         return replace(summary, notes=tuple(dict.fromkeys([*notes, *self._notes(summary)])))
+
+    def _warm_up(self, heads: list[Head]) -> None:
+        """What refitting will need, so that the analyst doesn't wait for it after an answer."""
+        answered = (text for head in heads for answer in head.answers for text in answer.sentences or [answer.text])
+        self._encoder.embed([*(head.text for head in heads), *answered])
+        _ = self.corpus.holders
 
     def _ready(self, head: Head, point: KeyPoint, frame: CodeFrame) -> Head:
         """A new head is judged once, however often the analyst answers for it afterwards."""
