@@ -51,7 +51,7 @@ def wording_scores(
     by_rule = [candidate.quality for candidate in candidates]
     # Others who say the very same sentence vouch for its words too.
     voices = np.repeat(np.arange(len(sentences)), np.minimum(counts, MOST_VOICES))
-    said = [sentences[place] for place in voices]
+    said = [sentences[place] for place in voices.tolist()]
     return makes_point * typicality(texts, said, matched[:, voices]) * fluency(texts, said) * by_rule
 
 
