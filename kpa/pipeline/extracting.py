@@ -15,11 +15,14 @@ from kpa.extraction.coverage import GRANULARITIES, choose
 from kpa.extraction.wording import point_probe, well_worded, wording_power, wording_scores
 from kpa.frame.records import POINT, KeyPoint
 from kpa.frame.settings import Settings
+from kpa.matching.names import MULTILINGUAL
 from kpa.text.casing import Casing
+from kpa.text.language import ENGLISH, is_foreign, main_language
 from kpa.text.sampling import stable_sample
 
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
+FOREIGN_WORDING = 0.2  # in a mostly English file, an English wording suits the reader and the verifier better
 SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
 
 
@@ -58,6 +61,8 @@ def extract(
     wording = wording_scores(
         candidates, texts, counts[sample], scores >= 0, _probed(embeddings, sides, corpus, encoder)
     )
+    if settings.model == MULTILINGUAL and main_language(texts) == ENGLISH:
+        wording *= np.where([is_foreign(candidate.text) for candidate in candidates], FOREIGN_WORDING, 1)
     power, least = wording_power(len(texts)), min_count * counts[sample].sum() / counts.sum()
     ranked = choose(scores, wording**power, seed_scores, counts[sample], GRANULARITIES[settings.granularity], least)
     chosen = list(islice(ranked, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))))
