@@ -25,9 +25,10 @@ GENEROSITY, RARE_WORDS = 1.0, 1.5
 NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
 JUDGE_TRUST, TRUST = 3.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
+TAUGHT_JUDGE_TRUST = 1.5  # once the analyst has answered, whose sense of a code may not be the judge's
 # The analyst answers about the doubtful comments and mostly says no, which leaves a head too shy of new ones.
 # So its logit is lifted, by the first number once it has the second number of answers.
-TAUGHT_LIFT, TAUGHT_ANSWERS = 0.5, 5
+TAUGHT_LIFT, TAUGHT_ANSWERS = 0.8, 5
 STAND_INS, STAND_IN_DEPTH = 30, 200  # sentences, and the rank of the last
 NEWTON_STEPS, LARGEST_STEP = 12, 2.0
 DECIMALS = 4  # of the stored weights, which are rounded before any use so that a saved head scores the same
@@ -119,9 +120,11 @@ def _question_spreads(answers: Sequence[Answer]) -> dict[str, float]:
 def _posterior(features: Floats, prior: Floats, answers: Sequence[Answer]) -> Floats:
     """The mode under a standard normal prior, by Newton's method in the dual: there are few sentences."""
     owner = np.repeat(np.arange(len(answers)), [len(_sentences(answer)) for answer in answers])
+    is_taught = sum(answer.by == ANALYST for answer in answers) >= TAUGHT_ANSWERS
+    judge_trust = TAUGHT_JUDGE_TRUST if is_taught else JUDGE_TRUST
     values, trust = (
         np.array(column)[owner]
-        for column in zip(*((a.value, TRUST.get(a.by, JUDGE_TRUST)) for a in answers), strict=True)
+        for column in zip(*((a.value, TRUST.get(a.by, judge_trust)) for a in answers), strict=True)
     )
     judged = np.array([answer.by not in TRUST for answer in answers])[owner]
     rivalry = np.array([answer.rivalry or 0 for answer in answers])[owner]
