@@ -35,7 +35,7 @@ class Counting:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
         pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
         new = [(head, side) for head, side in pairs if self._needs_judge(head)]
-        self.models.encoder.embed([head.text for head, side in pairs if head.weights is None or (head, side) in new])
+        self.models.encoder.embed([head.text for head, _ in pairs if head.weights is None or self._needs_judge(head)])
         judged = {}
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]

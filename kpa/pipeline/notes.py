@@ -39,7 +39,8 @@ def notes_on(result: Result, saved: Result | None, comments: Comments, min_count
 
 def _on_supplied(result: Result) -> Iterator[str]:
     supplied = [point for point in result.key_points if point.source_row is None]
-    rare = [point for point in supplied if point.subtree_comments <= ALMOST_NOTHING * result.counts.comments]
+    few = ALMOST_NOTHING * result.counts.comments
+    rare = [point for point in supplied if point.subtree_comments <= few]
     if rare:
         yield (
             f"Almost no comment matches {_named(rare)}. If people do say so, add a description or examples in their "

@@ -16,6 +16,7 @@ from kpa.estimates.changes import obstacle
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result
+from kpa.frame.supplied import WORKBOOK_SHEET
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
 from kpa.report.remarks import audit_in_words
@@ -75,7 +76,7 @@ class _Book(Workbook):
 
     def key_points(self, summary: Result) -> None:
         table, depths = sheets.key_points(summary), dict[int | None, int]({None: -1})
-        sheet, label = self._start("Key points", table.header), table.header.index("text")
+        sheet, label = self._start(WORKBOOK_SHEET, table.header), table.header.index("text")
         for row, (point, cells) in enumerate(zip(in_tree_order(summary.key_points), table.rows, strict=True), 1):
             depth = depths[point.id] = depths[point.parent_id] + 1
             style = self.add_format({**_TEXT, "bold": not depth, "indent": 2 * depth, "text_wrap": True})

@@ -5,17 +5,17 @@ from pathlib import Path
 from kpa.coding.embeddings import Embeddings
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
+from kpa.frame.supplied import SHEET, WORKBOOK
 from kpa.report import page, sheets
 from kpa.tables.staging import staged_folder
 from kpa.tables.writing import write_csv
 
 REPORT = "report.html"
 COMPARISON = "comparison.csv"
-WORKBOOK = "summary.xlsx"
 SPSS = "coded.sav"
 EMBEDDINGS = "embeddings.npz"
 OPTIONAL = (COMPARISON, SPSS, EMBEDDINGS)  # an earlier run's would not fit a summary that has none
-FILES = (storage.FILE_NAME, "key_points.csv", "matches.csv", "unmatched.csv", "coded.csv", WORKBOOK, REPORT, *OPTIONAL)
+FILES = (storage.FILE_NAME, SHEET, "matches.csv", "unmatched.csv", "coded.csv", WORKBOOK, REPORT, *OPTIONAL)
 
 
 def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> None:
@@ -30,7 +30,7 @@ def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, pa
     from kpa.report import workbook
 
     tables = {
-        "key_points.csv": sheets.key_points,
+        SHEET: sheets.key_points,
         "matches.csv": sheets.matches,
         "unmatched.csv": sheets.unmatched,
         "coded.csv": sheets.coded,
