@@ -1,7 +1,7 @@
 """Embeddings kept by their text, so that a recount encodes nothing again."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
 from zipfile import BadZipFile
@@ -9,14 +9,20 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+_STORED, _BESIDE = ("model", "keys", "vectors"), "beside_"
+
 
 @dataclass(frozen=True, eq=False)
 class Embeddings:
-    """`vectors[i]` is what `model` gave for the text whose hash is `keys[i]`. The keys are sorted."""
+    """`vectors[i]` is what `model` gave for the text whose hash is `keys[i]`. The keys are sorted.
+
+    `beside` are those of a second model, which are stored with them.
+    """
 
     model: str
     keys: NDArray[np.uint64]
     vectors: NDArray[np.float16]
+    beside: "Embeddings | None" = None
 
     @classmethod
     def empty(cls, model: str) -> "Embeddings":
@@ -27,14 +33,28 @@ class Embeddings:
         """None where the file is absent or damaged, since all of it can be made again."""
         try:
             with np.load(file) as arrays:
-                found = cls(str(arrays["model"]), arrays["keys"], arrays["vectors"])
+                found = cls._stored(arrays, "")
+                return replace(found, beside=cls._stored(arrays, _BESIDE)) if _BESIDE + "model" in arrays else found
         except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile):
             return None
-        return found if found.vectors.ndim == 2 and found.keys.shape == found.vectors.shape[:1] else None
+
+    @classmethod
+    def _stored(cls, arrays: Mapping[str, NDArray], prefix: str) -> "Embeddings":
+        model, keys, vectors = (arrays[prefix + name] for name in _STORED)
+        if vectors.ndim != 2 or keys.shape != vectors.shape[:1]:
+            raise ValueError("The keys don't fit the vectors.")
+        return cls(str(model), keys, vectors)
 
     def write(self, file: Path) -> None:
+        parts = {"": self, _BESIDE: self.beside}
+        arrays = {prefix + name: getattr(part, name) for prefix, part in parts.items() if part for name in _STORED}
         with file.open("wb") as stream:
-            np.savez(stream, model=self.model, keys=self.keys, vectors=self.vectors)
+            np.savez(stream, **arrays)
+
+    def by(self, model: str) -> "Embeddings":
+        """Those that `model` gave, which may be none."""
+        found = (replace(part, beside=None) for part in (self, self.beside) if part and part.model == model)
+        return next(found, Embeddings.empty(model))
 
     def including(self, texts: Sequence[str], encode: Callable[[list[str]], NDArray]) -> "Embeddings":
         """These embeddings, and those that `encode` gives for the texts that they lack."""

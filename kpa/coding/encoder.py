@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.probes import Embed, Probe
 from kpa.matching.curve import without_direction
+from kpa.matching.loading import RunningModel
 from kpa.matching.matcher import BiMatcher
 from kpa.runtime.folders import cache_folder
+from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import process_count
 
 # A plain sentence encoder has no curve. It gets this slope, and even odds where this share of pairs would match.
@@ -49,14 +51,18 @@ class Encoder:
         self.matcher, self.topic = matcher, topic if matcher.curve and matcher.curve.use_topic else None
         self.space = f"{name} {self.topic or ''}".strip()  # embeddings of one space can be compared
         model = f"{name} {matcher.engine.precision}"
-        self.known = known if known and known.model == model else Embeddings.empty(model)
+        self.known = known.by(model) if known else Embeddings.empty(model)
         self._progress = progress
         self._probes: dict[Callable[[Embed], Probe], Probe] = {}
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
+        return self._without_topic(self.embed_whole(texts, label))
+
+    def embed_whole(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
+        """With the topic left in."""
         label = label if self._progress else None
         self.known = self.known.including(texts, lambda new: self.matcher.embed(new, progress=label))
-        return self._without_topic(self.known.of(texts))
+        return self.known.of(texts)
 
     def probe(self, fit: Callable[[Embed], Probe]) -> Probe:
         """The probe that `fit` makes for these embeddings."""
@@ -98,3 +104,8 @@ class Encoder:
                 examples.write(partial := file.with_suffix(f".{os.getpid()}"))
                 partial.replace(file)
         return self._without_topic(examples.of(texts))
+
+
+def encoder_of(model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> Encoder:
+    assert model.folder is not None
+    return Encoder(BiMatcher(model), fingerprint(model.folder), topic, known, progress=progress)

@@ -1,19 +1,20 @@
 """The models that a summary's settings name, each loaded once and only when it is needed."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.encoder import Encoder
+from kpa.coding.encoder import Encoder, encoder_of
 from kpa.coding.judges import LANGUAGE_MODEL, EnglishOnly, Judge, MatcherJudge, mark_of
+from kpa.coding.reader import READ_MODELS, Reader
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
-from kpa.matching.matcher import BiMatcher, CrossMatcher, Matcher, matcher_of
+from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
 from kpa.matching.names import MULTILINGUAL, VERIFIER
 from kpa.pipeline.arranging import KeyPointScorer
-from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import process_count
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class Models:
         self.settings, self.progress = settings, progress
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
         self._scorers: dict[bool, KeyPointScorer] = {}
+        self._second_encoders: dict[str, Encoder] = {}
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -46,9 +48,20 @@ class Models:
     def encoder(self) -> Encoder:
         """A cross-encoder has no embeddings, and leaves them to the default bi-encoder."""
         model = self._load("default") if isinstance(self.matcher, CrossMatcher) else self._model
-        assert model.folder is not None
-        name = fingerprint(model.folder)
-        return Encoder(BiMatcher(model), name, self.settings.topic, self._known, progress=self.progress)
+        return encoder_of(model, self.settings.topic, self._known, progress=self.progress)
+
+    def reader(self, *, english: bool) -> Reader:
+        """The shipped heads. Where the matcher has none, a model that has encodes the texts as well."""
+        name = self.settings.model
+        if name not in READ_MODELS:
+            name = "default" if english else MULTILINGUAL
+        return Reader(name, partial(self._encoder_named, name))
+
+    def embeddings(self, texts: Sequence[str]) -> Embeddings:
+        """What a summary of these texts keeps, so that a recount encodes none of them again."""
+        beside = [encoder.known.only(texts) for encoder in self._second_encoders.values()]
+        own = self.encoder.known.only([*texts, self.encoder.topic or ""])
+        return replace(own, beside=max(beside, key=lambda known: len(known.keys), default=None))
 
     def has_judge(self, *, english: bool) -> bool:
         """The verifier reads only English."""
@@ -80,6 +93,13 @@ class Models:
         if self._shared and process_count() > 1:
             logger.info("Sharing the encoding between %d processes", process_count())
         return self._load(self.settings.model, self.settings.revision)
+
+    def _encoder_named(self, name: str) -> Encoder:
+        if name == ("default" if isinstance(self.matcher, CrossMatcher) else self.settings.model):
+            return self.encoder
+        if name not in self._second_encoders:
+            self._second_encoders[name] = encoder_of(self._load(name), None, self._known, progress=self.progress)
+        return self._second_encoders[name]
 
     def _load(self, name: str, revision: str | None = None) -> RunningModel:
         return load_model(name, revision, self.settings.precision, shared=self._shared)

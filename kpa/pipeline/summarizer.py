@@ -90,7 +90,7 @@ class Summarizer:
             nearest=nearest,
             coding=Coding({entry.point.code: entry.heads for entry in entries}, encoder.space, self.frame.used_codes),
             earlier_wave=None if is_part else self._earlier_wave(comments, entries),
-            embeddings=encoder.known.only([*corpus.texts, encoder.topic or ""]),
+            embeddings=self.models.embeddings(corpus.texts),
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)

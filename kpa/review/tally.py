@@ -100,7 +100,7 @@ class Tally:
             nearest=nearest,
             coding=Coding(heads, self._encoder.space, frame.used_codes),
             earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),
-            embeddings=self._encoder.known.only([*self.corpus.texts, self._encoder.topic or ""]),
+            embeddings=self.counting.models.embeddings(self.corpus.texts),
         )
         summary = overruled(counted(summary), frame.decisions, scores, self.sentences)
         outdated = self._notes(saved)

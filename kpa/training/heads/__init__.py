@@ -1,0 +1,1 @@
+"""Fitting the small classifiers in `model_cards/heads`."""
