@@ -26,6 +26,7 @@ from kpa.evaluation.coding import Marks, count_error, mean_f1
 from kpa.frame.result import own_rows
 from kpa.review import answers, views
 from kpa.review.desk import Desk
+from kpa.review.server import make_ready
 
 BUDGETS = (0, 10, 20, 40, 80)  # answers for each code
 AT_A_TIME = 5
@@ -155,6 +156,7 @@ def speed(file: Path, size: int = 100_000, rounds: int = 40) -> None:
     with TemporaryDirectory() as folder:
         kpa.summarize(comments, key_points=kpa.summarize(file, progress=False), progress=False).save(folder)
         desk = timed("opening", lambda: Desk(Path(folder)))
+        timed("making the page ready", make_ready, desk)
         view = timed("the first question", views.question, desk)
         for _ in range(rounds):
             view = timed("from an answer to the next question", answer, view["question"])

@@ -96,13 +96,13 @@ def _review(folder: Path, port: int, no_browser: bool) -> None:
     import webbrowser
 
     from kpa.review.desk import Desk
-    from kpa.review.server import Server
+    from kpa.review.server import Server, make_ready
     from kpa.tables.locking import locked_folder
 
     desk = Desk(folder, progress=True)
     with locked_folder(desk.folder):
         server = Server(desk, port)
-        desk.tally.count(desk.frame)  # so that the models are ready when the page opens
+        make_ready(desk)
         print(f"Review at {server.address}\nCtrl-C writes the files and ends it.", flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()

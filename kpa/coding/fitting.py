@@ -5,6 +5,7 @@ The spreads below say how large each part of the correction may be, so a few ans
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import starmap
 
 import numpy as np
@@ -41,13 +42,14 @@ class Fitter:
         self.corpus, self.encoder, self.scale = corpus, encoder, scale
         self._has_judge = has_judge
         self._centre = corpus.embeddings.mean(axis=0)
+        self._holders = cache(lambda term: np.array(corpus.holders.get(term, ()), np.intp))  # lists index slowly
 
     def logits(self, weights: Weights) -> Floats:
         """For every sentence of the corpus."""
         # Unlike a matrix product, `einsum` rounds a sentence's sum alike wherever it stands.
         logits = np.einsum("ij,j->i", self.corpus.embeddings, np.array(weights.direction, np.float32)).astype(float)
         for term, weight in weights.terms:
-            logits[self.corpus.holders.get(term, [])] += weight
+            logits[self._holders(term)] += weight
         return logits + weights.bias
 
     def fit(self, head: Head) -> Weights:

@@ -1,5 +1,6 @@
 """The server behind `kpa review`. Its handlers never yield while they work, so changes are taken one at a time."""
 
+import gc
 import secrets
 import socket
 from collections.abc import Callable
@@ -42,6 +43,14 @@ _VIEWS: dict[str, Callable[[Desk, _Asked], views.View]] = {
     "question": lambda desk, asked: views.question(desk, asked.code, asked.skipped),
     "audit": lambda desk, asked: views.next_audit(desk, asked.blind),
 }
+
+
+def make_ready(desk: Desk) -> None:
+    """Do now what the analyst would otherwise wait for between two questions."""
+    views.counts(desk)
+    views.question(desk)
+    # A full collection of garbage visits several objects for each comment: a third of a second at 100,000.
+    gc.freeze()
 
 
 class Server:
@@ -103,6 +112,7 @@ class Server:
 
     async def _save(self, _: web.Request) -> web.Response:
         self._desk.save()
+        make_ready(self._desk)
         return self._answer({})
 
     def _answer(self, view: dict[str, Any]) -> web.Response:
