@@ -6,14 +6,14 @@ from kpa.errors import KpaError
 from kpa.frame import steps
 from kpa.frame.codes import with_codes
 from kpa.frame.records import KeyPoint
-from kpa.frame.steps import Step
+from kpa.frame.steps import Delete, Describe, Merge, Move, Step
 from kpa.frame.tree import subtree_codes
 from kpa.review import answers
 from kpa.review.desk import Desk
 
 
-class _Change(Struct, frozen=True, tag=str.lower, tag_field="change", forbid_unknown_fields=True):
-    version: str  # of the review, as the page last saw it
+class _Change(Struct, frozen=True, tag=str.lower, tag_field="step", forbid_unknown_fields=True):
+    """One that is no step as it stands: it names a row, or has no code yet."""
 
 
 class Decide(_Change, frozen=True):
@@ -35,31 +35,16 @@ class Add(_Change, frozen=True):
     row: int | None = None  # a comment that it is made from, and so matches
 
 
-class Describe(_Change, frozen=True):
-    code: str
-    text: str
-    description: str
-
-
-class Move(_Change, frozen=True):
-    code: str
-    parent: str = ""
-
-
-class Merge(_Change, frozen=True):
-    code: str
-    into: str
-
-
-class Delete(_Change, frozen=True):
-    code: str
-
-
 class Undo(_Change, frozen=True):
     pass
 
 
 Change = Decide | Audit | Add | Describe | Move | Merge | Delete | Undo
+
+
+class Posted(Struct, frozen=True, forbid_unknown_fields=True):
+    version: str  # of the review, as the page last saw it
+    change: Change
 
 
 def steps_for(change: Change, desk: Desk) -> list[Step]:
@@ -78,19 +63,19 @@ def steps_for(change: Change, desk: Desk) -> list[Step]:
 def _edit(change: Describe | Move | Merge | Delete, point: KeyPoint, desk: Desk) -> Step:
     match change:
         case Describe():
-            return steps.Describe(point.code, _label(change.text), _one_line(change.description))
+            return Describe(point.code, _label(change.text), _one_line(change.description))
         case Move():
             parent = change.parent and desk.entry(change.parent).point.code
             if parent in subtree_codes(desk.frame.key_points)[point.id]:
                 raise KpaError(f"{point.text!r} can't go under itself. Choose a key point outside it.")
-            return steps.Move(point.code, parent)
+            return Move(point.code, parent)
         case Merge():
             if (into := desk.entry(change.into).point.code) == point.code:
                 raise KpaError(f"{point.text!r} can't be merged into itself. Choose another key point.")
-            return steps.Merge(point.code, into)
+            return Merge(point.code, into)
     if len(desk.frame.entries) == 1:
         raise KpaError("This is the last key point. Add another before deleting it.")
-    return steps.Delete(point.code)
+    return Delete(point.code)
 
 
 def _added(change: Add, desk: Desk) -> list[Step]:

@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler
 
 from kpa.errors import KpaError
 from kpa.review import views
-from kpa.review.changes import Change, steps_for
+from kpa.review.changes import Posted, steps_for
 from kpa.review.desk import Desk
 
 HOST = "127.0.0.1"
@@ -103,11 +103,11 @@ class Server:
         return self._answer(_VIEWS[request.match_info["view"]](self._desk, asked))
 
     async def _change(self, request: web.Request) -> web.Response:
-        change, desk = msgspec.json.decode(await request.read(), type=Change), self._desk
+        posted, desk = msgspec.json.decode(await request.read(), type=Posted), self._desk
         with desk.held():
-            if change.version != desk.version:
+            if posted.version != desk.version:
                 return _error(409, "Another tab has changed this review, so that was not done. Look, and try again.")
-            desk.take(*steps_for(change, desk))
+            desk.take(*steps_for(posted.change, desk))
         return self._answer({})
 
     async def _save(self, _: web.Request) -> web.Response:

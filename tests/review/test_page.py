@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -33,6 +34,10 @@ def post(address, name, body=None, **headers):
     connection.request("POST", parts.path + name, json.dumps(body or {}), headers)
     response = connection.getresponse()
     return response.status, json.load(response)
+
+
+def change(step, version="", **details):
+    return {"version": version, "change": {"step": step, **details}}
 
 
 class Analyst:
@@ -127,7 +132,7 @@ def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
         assert all(str(fault).startswith(address) for fault in tab.faults)
 
         version = post(address, "counts")[1]["version"]
-        post(address, "change", {"change": "move", "version": version, "code": "WIFI"})
+        post(address, "change", change("move", version, code="WIFI"))
         do("press", "Enter")
         assert "Another tab" in tab.texts("#error")[0] and tab.texts("#audited") == ["5 random comments audited"]
         counts = sorted(map(int, tab.texts("#tree .kpa-count")[:-1]))
@@ -140,7 +145,7 @@ def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
 
 
 def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
-    decide = {"change": "decide", "version": "", "code": "PARK", "row": 0, "matches": True}
+    decide = partial(change, "decide", code="PARK", row=0, matches=True)
     with reviewing(out) as (_, address):
         root = address.rsplit("/", 2)[0]
         assert root.startswith("http://127.0.0.1:")
@@ -150,19 +155,19 @@ def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
             (address, {"Host": "example.org"}),
             (address, {"Origin": "http://example.org"}),
         ]:
-            assert post(where, "change", decide, **headers)[0] == 403
-        for change, message in [
-            (decide | {"code": "NONE"}, "No key point has the code"),
-            (decide | {"row": 999}, "no row 999"),
-            (decide | {"matches": "yes"}, "Expected `bool`"),
-            ({"change": "move", "version": "", "code": "HOURS", "parent": "SUNDAY"}, "under itself"),
-            ({"change": "merge", "version": "", "code": "PARK", "into": "PARK"}, "into itself"),
-            ({"change": "add", "version": "", "text": " "}, "needs a label"),
-            ({"change": "undo", "version": ""}, "nothing to undo"),
+            assert post(where, "change", decide(), **headers)[0] == 403
+        for body, message in [
+            (decide(code="NONE"), "No key point has the code"),
+            (decide(row=999), "no row 999"),
+            (decide(matches="yes"), "Expected `bool`"),
+            (change("move", code="HOURS", parent="SUNDAY"), "under itself"),
+            (change("merge", code="PARK", into="PARK"), "into itself"),
+            (change("add", text=" "), "needs a label"),
+            (change("undo"), "nothing to undo"),
         ]:
-            status, answer = post(address, "change", change)
+            status, answer = post(address, "change", body)
             assert status == 400 and message in answer["error"]
         with pytest.raises(kpa.KpaError, match="in use by another kpa process"):
             kpa.Review(out)
-        assert [post(address, "change", decide | {"row": row})[0] for row in (0, 1)] == [200, 409]
+        assert [post(address, "change", decide(row=row))[0] for row in (0, 1)] == [200, 409]
     assert list(read_frame(out).decisions.final.values()) == [{"PARK": True}]

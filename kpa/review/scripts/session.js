@@ -25,7 +25,7 @@ export function forgetVersion() {
 
 /** It returns once the change is on disk. */
 export async function change(name, details = {}) {
-  ({ version } = await ask("change", { change: name, version, ...details }));
+  ({ version } = await ask("change", { version, change: { step: name, ...details } }));
 }
 
 export const isBusy = () => document.body.getAttribute("aria-busy") === "true";
