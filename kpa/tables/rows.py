@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kpa.tables.table import USUAL_TEXT_NAMES, fold, is_prose
+from kpa.tables.prose import is_prose
+from kpa.tables.table import USUAL_TEXT_NAMES, fold
 
 SAMPLE_ROWS = 300
 MAX_TITLE_ROWS = 50

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from kpa.errors import KpaError
 from kpa.tables.grid import find_header, to_table
+from kpa.tables.prose import is_prose, is_varied
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
-from kpa.tables.table import Table, fold, is_prose, is_varied, listed
+from kpa.tables.table import Table, fold, listed
 
 logger = logging.getLogger(__name__)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 
 from kpa.errors import KpaError
+from kpa.tables.prose import is_prose, is_varied
 
 PLAIN_COLUMN = "text"  # the one column of a file that names none
 USUAL_TEXT_NAMES = frozenset(
@@ -14,14 +15,8 @@ USUAL_TEXT_NAMES = frozenset(
 )
 
 _SAMPLE_CELLS = 2000
-_PROSE_WORDS = 3
-_PROSE_LETTER_SHARE = 0.6  # dates and ids with words in them have less
-_PROSE_CELL_SHARE = 0.2  # the rest may be one-word answers and non-answers
-_VARIED_VALUES = 20  # a question or a rating label has fewer
 _SHOWN_QUESTION = 60  # characters of it in a message
 _QUESTION_MARK = re.compile("[?？؟]")
-# In Thai, Lao, Burmese, Khmer, Japanese and Chinese, two characters stand in for a word.
-_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|\S+")
 
 
 @dataclass(frozen=True)
@@ -109,20 +104,3 @@ def _sample(cells: list[str]) -> list[str]:
 
 def _has_letters(cells: list[str]) -> bool:
     return any(character.isalpha() for cell in cells for character in cell)
-
-
-def is_prose(cells: list[str]) -> bool:
-    """Whether enough of the filled cells given read as phrases."""
-    return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
-
-
-def _reads_as_words(cell: str) -> bool:
-    words = _WORD.findall(cell[:100])
-    kinds = [unicodedata.category(character)[0] for word in words for character in word]
-    letters = kinds.count("L") + kinds.count("M")
-    return len(words) >= _PROSE_WORDS and letters >= _PROSE_LETTER_SHARE * len(kinds)
-
-
-def is_varied(cells: list[str]) -> bool:
-    """Whether the filled cells given differ more than the options of a closed question do."""
-    return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)

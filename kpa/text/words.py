@@ -2,8 +2,8 @@
 
 import regex
 
-# Han, kana, Thai, Lao, Khmer and Burmese are written without spaces, so two characters stand in for a word.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
+from kpa.tables.prose import UNSPACED
+
 # Letters with their marks: in Hindi most vowels are marks, which `\w` would take for gaps.
 WORD = regex.compile(
     rf"(?V1)[[{UNSPACED}]&&\p{{L}}]\p{{M}}*(?:[[{UNSPACED}]&&\p{{L}}]\p{{M}}*)?|(?:[\p{{L}}--[{UNSPACED}]]\p{{M}}*)+"

@@ -1,0 +1,30 @@
+"""Whether a column's cells are people's own words."""
+
+import re
+import unicodedata
+
+# Han, kana, Thai, Lao, Khmer and Burmese are written without spaces, so two characters stand in for a word.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
+
+_PROSE_WORDS = 3
+_PROSE_LETTER_SHARE = 0.6  # dates and ids with words in them have less
+_PROSE_CELL_SHARE = 0.2  # the rest may be one-word answers and non-answers
+_VARIED_VALUES = 20  # a question or a rating label has fewer
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|\S+")
+
+
+def is_prose(cells: list[str]) -> bool:
+    """Whether enough of the filled cells given read as phrases."""
+    return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
+
+
+def _reads_as_words(cell: str) -> bool:
+    words = _WORD.findall(cell[:100])
+    kinds = [unicodedata.category(character)[0] for word in words for character in word]
+    letters = kinds.count("L") + kinds.count("M")
+    return len(words) >= _PROSE_WORDS and letters >= _PROSE_LETTER_SHARE * len(kinds)
+
+
+def is_varied(cells: list[str]) -> bool:
+    """Whether the filled cells given differ more than the options of a closed question do."""
+    return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)
