@@ -7,11 +7,19 @@ from typing import Any
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.cells import cell_text
+from kpa.tables.isolation import Crashed, isolated
 from kpa.tables.table import Table
 
 
 def read_spss(data: bytes) -> Table:
     """A variable's label is its question, and a value that the file declares missing is an empty cell."""
+    try:
+        return isolated(_read, data)
+    except Crashed as error:
+        raise _damaged(error) from None
+
+
+def _read(data: bytes) -> Table:
     import pyreadstat
 
     try:
@@ -20,11 +28,15 @@ def read_spss(data: bytes) -> Table:
         limits.check_shape(about.number_rows or 0, len(about.column_names))
         values, about = pyreadstat.read_sav(BytesIO(data), output_format="dict", row_limit=limits.MAX_ROWS + 1)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, OverflowError, UnicodeError) as error:
-        raise KpaError(f"it is a damaged SPSS file ({error}). Export it again, or as CSV.") from None
+        raise _damaged(error) from None
     return Table(
         {name: _labelled(values[name], about.variable_value_labels.get(name, {})) for name in about.column_names},
         {name: " ".join(label.split()) for name, label in about.column_names_to_labels.items() if label},
     )
+
+
+def _damaged(error: Exception) -> KpaError:
+    return KpaError(f"it is a damaged SPSS file ({error}). Export it again, or as CSV.")
 
 
 def _labelled(values: Sequence[Any], labels: Mapping[Any, str]) -> list[str]:

@@ -6,6 +6,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from kpa.errors import KpaError
 from kpa.tables.reading import read_table
 
 COMMENTS = ["The buses are late.", "Tickets cost too much.", "Clean the seats."]
@@ -89,3 +90,16 @@ def test_spss_gives_labels_for_codes_and_nothing_for_missing_values(tmp_path, co
     table = read_table(tmp_path / "in.sav")
     assert table.columns == {"area": ["North", "Süd", ""], "stars": ["5 - Excellent", "4", ""], "q2": COMMENTS}
     assert table.questions == {"q2": QUESTION}
+
+
+def test_an_spss_file_that_crashes_its_library_is_refused(tmp_path):
+    """Its first variable claims to be a string, and has labels for numbers."""
+    file, first_type = tmp_path / "in.sav", 180
+    pyreadstat.write_sav(
+        pd.DataFrame({"stars": [5, 4, 1], "q2": COMMENTS}), file, variable_value_labels={"stars": {1: "Poor"}}
+    )
+    data = bytearray(file.read_bytes())
+    data[first_type] = 255
+    file.write_bytes(data)
+    with pytest.raises(KpaError, match="damaged SPSS file"):
+        read_table(file)
