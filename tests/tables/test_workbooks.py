@@ -9,7 +9,7 @@ from kpa.errors import KpaError
 from kpa.tables.cells import is_error_cell
 from kpa.tables.reading import read_table
 
-# One model-written workbook, as LibreOffice saves it in each format: a codebook, the answers and a hidden sheet.
+# Model-written workbooks, as LibreOffice saves them. `library` has a codebook, the answers and a hidden sheet.
 SAVED = Path(__file__).parent / "workbooks"
 COMMENTS = ["More e-books, please.", "The café is too small.", "Open later on Fridays.", "The wifi is slow."]
 ANSWERS = [["id", "Q2"], *enumerate(COMMENTS)]
@@ -48,6 +48,14 @@ def test_other_formats_read_as_xlsx_does(name):
         "day": ["2025-03-01"] * 4,
         "stars": ["1", "2", "3.5", ""],
         "Q2": COMMENTS,
+    }
+
+
+@pytest.mark.parametrize("name", ["errors.xls", "errors.ods"])
+def test_other_formats_keep_their_error_cells_even_in_the_last_row(name):
+    assert read_table(SAVED / name).columns == {
+        "id": ["1", "2", "#N/A", "4", ""],
+        "comment": [COMMENTS[0], "#DIV/0!", "#N/A", COMMENTS[1], "#DIV/0!"],
     }
 
 
