@@ -126,8 +126,8 @@ def _save_and_show(summary: Any, out: Path) -> None:
 
 
 def _save_and_show_parts(summaries: Mapping[str, Any], split_by: str | None, file: str, out: Path) -> None:
-    from kpa.summary.folder import FILES
-    from kpa.summary.split import INDEX, folder_names, save_split
+    from kpa.summary.folder import FILES, INDEX
+    from kpa.summary.split import folder_names, save_split
     from kpa.tables.staging import check_input_stays
 
     has_questions = len({summary.settings.text_column for summary in summaries.values()}) > 1

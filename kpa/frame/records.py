@@ -89,6 +89,14 @@ class Wave:
 
 
 @dataclass(frozen=True)
+class PartName:
+    """Which part of a split run a summary is."""
+
+    column: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Coding:
     """What it takes to count a frame again in just the same way."""
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from kpa.frame.decisions import Decisions
-from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, Skipped, Span, Wave
+from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, PartName, Skipped, Span, Wave
 from kpa.frame.settings import Settings
 from kpa.frame.tree import in_tree_order
 
@@ -30,6 +30,7 @@ class Result:
     input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
     decisions: Decisions = field(default_factory=Decisions)  # the analyst's, which `matches` already obey
     row_sides: tuple[str | None, ...] = ()  # as a column gave them
+    part: PartName | None = None  # once it has been saved as one of a split
 
     @property
     def counts(self) -> Counts:

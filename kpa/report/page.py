@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 from kpa.estimates.audits import estimates
@@ -20,17 +20,11 @@ from kpa.report.remarks import audit_in_words
 _UNLISTED_SETTINGS = ("model", "precision", "threshold", "title", "export", "period")  # shown elsewhere, if at all
 
 
-@dataclass(frozen=True)
-class Part:
-    """Which part of a split run a report is, and the address of their index."""
+def render(summary: Result, index: str | None = None) -> str:
+    """One page that needs no other file. Of the user's columns it holds only groups and weights.
 
-    column: str
-    value: str
-    index: str
-
-
-def render(summary: Result, part: Part | None = None) -> str:
-    """One page that needs no other file. Of the user's columns it holds only groups and weights."""
+    `index` is the address of the page that lists the parts of its split.
+    """
     base, groupings = Population.of(summary), groups_of(summary)
     quotes = typical_quotes(summary, groupings)
     settings = {field.name: getattr(summary.settings, field.name) for field in fields(summary.settings)}
@@ -38,7 +32,8 @@ def render(summary: Result, part: Part | None = None) -> str:
         "report.html",
         **_tree(summary),
         title=title_of(summary),
-        part=part,
+        part=summary.part,
+        index=index,
         blank=BLANK,
         unmatched_share=base.share(unmatched_rows(summary)),
         skip_reasons=Counter(skip.reason for skip in summary.skipped).most_common(),

@@ -15,8 +15,7 @@ from kpa.frame.steps import Step, after
 from kpa.frame.supplied import folder_frame
 from kpa.review.questions import Questions
 from kpa.review.tally import Scored, Tally
-from kpa.summary.folder import read_embeddings
-from kpa.summary.split import INDEX
+from kpa.summary.folder import INDEX, read_embeddings
 from kpa.summary.summary import Summary
 from kpa.tables.locking import locked_folder
 from kpa.tables.table import fold

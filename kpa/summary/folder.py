@@ -1,6 +1,8 @@
 """The files of a saved summary."""
 
+import os
 from pathlib import Path
+from urllib.parse import quote
 
 from kpa.coding.embeddings import Embeddings
 from kpa.frame import journal, storage
@@ -11,6 +13,7 @@ from kpa.tables.staging import staged_folder
 from kpa.tables.writing import write_csv
 
 REPORT = "report.html"
+INDEX = "index.html"  # of a split, beside the folders of its parts
 COMPARISON = "comparison.csv"
 SPSS = "coded.sav"
 EMBEDDINGS = "embeddings.npz"
@@ -22,11 +25,11 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
         journal.check_none_lost(out, summary.decisions.actions)
-        write_files(summary, scratch, embeddings)
+        write_files(summary, scratch, embeddings, is_listed=_is_listed(out))
 
 
-def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, part: page.Part | None = None) -> None:
-    """Write every file of a summary straight into a folder."""
+def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *, is_listed: bool) -> None:
+    """Write every file of a summary straight into a folder. One that an index lists links back to it."""
     from kpa.report import workbook
 
     tables = {
@@ -48,9 +51,18 @@ def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, pa
         from kpa.report import spss
 
         spss.write(summary, folder / SPSS)
-    (folder / REPORT).write_text(page.render(summary, part), encoding="utf-8", errors="replace")
+    report = page.render(summary, f"../{INDEX}" if is_listed else None)
+    (folder / REPORT).write_text(report, encoding="utf-8", errors="replace")
 
 
 def read_embeddings(path: Path) -> Embeddings | None:
     """Those saved in a folder, or beside a file."""
     return Embeddings.read((path if path.is_dir() else path.parent) / EMBEDDINGS)
+
+
+def _is_listed(out: Path) -> bool:
+    out = out.resolve()
+    try:
+        return f'href="{quote(os.fsencode(out.name))}/{REPORT}"'.encode() in (out.parent / INDEX).read_bytes()
+    except OSError:
+        return False

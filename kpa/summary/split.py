@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from kpa.frame import journal
+from kpa.frame.records import PartName
 from kpa.report import page
 from kpa.summary import folder
 from kpa.summary.summary import Summary
 from kpa.tables.staging import staged_folder
-
-INDEX = "index.html"
 
 _NAME_LENGTH = 40
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -25,12 +25,11 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
         for value, summary in summaries.items():
             journal.check_none_lost(Path(out, names[value]), summary.decisions.actions)
             (scratch / names[value]).mkdir()
-            folder.write_files(
-                summary, scratch / names[value], summary.embeddings, page.Part(column, value, f"../{INDEX}")
-            )
+            part = replace(summary, part=PartName(column, value))
+            folder.write_files(part, scratch / names[value], summary.embeddings, is_listed=True)
         links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
         index = page.render_index(summaries, column, links)
-        (scratch / INDEX).write_text(index, encoding="utf-8", errors="replace")
+        (scratch / folder.INDEX).write_text(index, encoding="utf-8", errors="replace")
 
 
 def folder_names(values: Iterable[str]) -> dict[str, str]:

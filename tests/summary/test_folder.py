@@ -118,6 +118,15 @@ def test_a_split_has_a_folder_for_each_value_and_an_index(tmp_path):
     assert "Old &lt;Town&gt;" in index
 
 
+def test_a_part_saved_by_itself_keeps_its_name_and_in_its_place_the_way_back(tmp_path):
+    save_split({"Süd": town()}, "area", tmp_path)
+    part = Summary.load(tmp_path / "süd").rethreshold("strict")
+    for name, has_link in ("süd", True), ("elsewhere", False):
+        part.save(tmp_path / name)
+        shown = (tmp_path / name / "report.html").read_text(encoding="utf-8")
+        assert "area: Süd" in shown and ('href="../index.html"' in shown) == has_link
+
+
 def test_folder_names_are_safe_short_and_unique():
     names = folder_names(["../up", "A/B", "a b", "CON", "index.html", "東京", "why " * 50])
     assert sorted(names.values()) == ["a-b", "a-b-2", "con-2", "index-html", "up", "why-" * 9 + "why", "東京"]
