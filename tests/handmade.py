@@ -61,6 +61,22 @@ def town(**settings):
     return summary_of(rows, key_points, columns, **settings)
 
 
+def hotel(**settings):
+    """Ten comments: a theme with both sides, a theme with one, and a root that is a complaint."""
+    key_points = [
+        KeyPoint(0, "Rooms", kind=THEME),
+        KeyPoint(1, "The rooms are clean", side="positive", parent_id=0),
+        KeyPoint(2, "The rooms are small", side="negative", parent_id=0),
+        KeyPoint(3, "The bathroom is tiny", side="negative", parent_id=2),
+        KeyPoint(4, "Staff", kind=THEME),
+        KeyPoint(5, "The staff are kind", side="positive", parent_id=4),
+        KeyPoint(6, "Too expensive", side="negative"),
+    ]
+    matched = [[1], [1, 5], [1, 2], [1], [2, 3], [3], [0], [6], [6, 5], [6]]
+    rows = [{"text": dict.fromkeys(ids, 0.9)} for ids in matched]
+    return summary_of(rows, key_points, {"year": ["2024"] * 4 + ["2025"] * 6}, **settings)
+
+
 def second_wave():
     """Two waves of 100 comments: a theme that rose, with an old point and a new one under it, and a point that fell."""
     key_points = [

@@ -39,6 +39,7 @@ AUDIT_COLUMNS = (
     *("estimate_share", "estimate_share_low", "estimate_share_high", "audited"),
 )
 CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
+SIDE_COLUMN = "side_{}_comments"  # one for each side, where themes mix them
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _IDENTIFIER = re.compile(r"\S*[\d_]\S*")
 
@@ -72,7 +73,7 @@ def read_rows(table: Table, source: str) -> list[Row]:
     columns = {name: [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
     fields, levels = _roles(table)
     known = {*fields.values(), *levels}
-    own = [name for name in columns if name not in known and fold(name) not in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS]
+    own = [name for name in columns if name not in known and not _is_figure(fold(name))]
     rows = [
         _row(
             f"{source}, row {place + 2}",
@@ -116,6 +117,10 @@ def rows_of(items: Iterable[object]) -> list[Row]:
 
 def split_cell(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, (" ".join(part.split()) for part in re.split(r"[|\n]", cell))))
+
+
+def _is_figure(column: str) -> bool:
+    return column in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS or bool(re.fullmatch(SIDE_COLUMN.format(".+"), column))
 
 
 def _header(name: str) -> str:

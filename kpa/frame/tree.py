@@ -17,22 +17,47 @@ class Branch:
     children: tuple[Branch, ...]
 
 
-def roots_by_side(key_points: Iterable[KeyPoint]) -> dict[str | None, list[Branch]]:
-    """Each side's trees, largest first. The side with the largest tree leads."""
+def trees(key_points: Iterable[KeyPoint]) -> list[Branch]:
+    """The roots, largest first."""
     children = defaultdict(list)
-    for key_point in sorted(key_points, key=lambda point: (-point.subtree_comments, point.id)):
+    for key_point in sorted(key_points, key=_by_size):
         children[key_point.parent_id].append(key_point)
 
     def grow(key_point: KeyPoint) -> Branch:
         return Branch(key_point, tuple(map(grow, children[key_point.id])))
 
+    return list(map(grow, children[None]))
+
+
+def mixes_sides(key_points: Iterable[KeyPoint]) -> bool:
+    """Whether key points with a side stand under a root that has none, as praise and complaint do under a theme."""
+    return any(not root.key_point.side and branches_by_side(root.children) for root in trees(key_points))
+
+
+def roots_by_side(key_points: Sequence[KeyPoint]) -> dict[str | None, list[Branch]]:
+    """Each side's trees, largest first, and the side with the largest tree leading. Mixed ones are all under None."""
+    if mixes_sides(key_points):
+        return {None: trees(key_points)}
     sides = defaultdict(list)
-    for root in children[None]:
-        sides[root.side].append(grow(root))
+    for root in trees(key_points):
+        sides[root.key_point.side].append(root)
     return dict(sides)
 
 
-def in_tree_order(key_points: Iterable[KeyPoint]) -> list[KeyPoint]:
+def branches_by_side(branches: Iterable[Branch]) -> dict[str, list[Branch]]:
+    """The highest key points that have a side, among these branches or under them, largest first."""
+
+    def highest(branches: Iterable[Branch]) -> Iterator[Branch]:
+        for branch in branches:
+            yield from [branch] if branch.key_point.side else highest(branch.children)
+
+    sides = defaultdict(list)
+    for branch in sorted(highest(branches), key=lambda branch: _by_size(branch.key_point)):
+        sides[str(branch.key_point.side)].append(branch)
+    return dict(sides)
+
+
+def in_tree_order(key_points: Sequence[KeyPoint]) -> list[KeyPoint]:
     """The key points as the tree reads from top to bottom."""
 
     def walk(branches: Iterable[Branch]) -> Iterator[KeyPoint]:
@@ -50,3 +75,7 @@ def subtree_codes(key_points: Sequence[KeyPoint]) -> list[list[str]]:
         if point.parent_id is not None:
             codes[point.parent_id] += codes[point.id]
     return codes
+
+
+def _by_size(key_point: KeyPoint) -> tuple[int, int]:
+    return -key_point.subtree_comments, key_point.id

@@ -9,9 +9,10 @@ from kpa.estimates.audits import estimates
 from kpa.estimates.changes import obstacle, since_earlier_wave
 from kpa.estimates.groups import BLANK, Groups, groups_of
 from kpa.estimates.shares import Population
+from kpa.estimates.side_counts import side_counts
 from kpa.frame.records import Match
 from kpa.frame.result import Result, subtree_rows, unmatched_rows
-from kpa.frame.tree import roots_by_side
+from kpa.frame.tree import branches_by_side, roots_by_side, trees
 from kpa.report.charts import comparison_of
 from kpa.report.filling import fill
 from kpa.report.quotes import typical_quotes
@@ -73,7 +74,7 @@ def title_of(summary: Result) -> str | None:
 
 
 def _tree(summary: Result) -> dict[str, Any]:
-    base, rows, sides = Population.of(summary), subtree_rows(summary), roots_by_side(summary.key_points)
+    base, rows, overview = Population.of(summary), subtree_rows(summary), branches_by_side(trees(summary.key_points))
     shares = [base.share(members) for members in rows]
     audited = estimates(summary)
     return {
@@ -81,10 +82,12 @@ def _tree(summary: Result) -> dict[str, Any]:
         "counts": summary.counts,
         "base": base,
         "matched_share": base.share({match.row for match in summary.matches}),
-        "sides": sides,
+        "sides": roots_by_side(summary.key_points),
+        "by_side": side_counts(summary.key_points, rows, base),
+        "overview": overview,
         "side_shares": {
             side: base.share({row for root in roots for row in rows[root.key_point.id]})
-            for side, roots in sides.items()
+            for side, roots in overview.items()
         },
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,

@@ -7,12 +7,17 @@ from kpa.estimates.audits import Estimate
 from kpa.estimates.changes import Change
 from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import percent
+from kpa.estimates.side_counts import SideCount
 from kpa.estimates.significance import CONFIDENCE
 from kpa.frame.records import THEME, KeyPoint
 
 
 def tags_of(point: KeyPoint) -> list[str]:
     return [tag for tag, applies in {"theme": point.kind == THEME, "new": point.is_new}.items() if applies]
+
+
+def sides_in_words(counts: Iterable[SideCount]) -> str:
+    return ", ".join(f"{count.comments:,} {count.side} ({percent(count.share)})" for count in counts)
 
 
 def change_in_words(change: Change, start: str = "", end: str = "") -> str:

@@ -14,7 +14,8 @@ from kpa.estimates.changes import since_earlier_wave
 from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
-from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR
+from kpa.estimates.side_counts import SideCount, side_counts
+from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMN
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.tree import in_tree_order
 from kpa.tables.table import PLAIN_COLUMN, fold
@@ -61,7 +62,19 @@ def key_points(summary: Result) -> Sheet:
         for point in in_tree_order(summary.key_points)
     )
     sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
+    sheet = _with_sides(sheet, summary, side_counts(summary.key_points, subtree, base))
     return _with_changes(_with_estimates(sheet, summary), summary)
+
+
+def _with_sides(key_points: Sheet, summary: Result, by_side: Mapping[int | None, Sequence[SideCount]]) -> Sheet:
+    """The sheet with each theme's comments on each side, if themes mix them."""
+    if not by_side:
+        return key_points
+    columns = [SIDE_COLUMN.format(count.side) for count in by_side[None]]
+    cells = {id_: [count.comments for count in counts] for id_, counts in by_side.items()}
+    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
+    rows = ((*row, *cells.get(point.id, [None] * len(columns))) for point, row in pairs)
+    return Sheet([*key_points.header, *columns], rows, (*key_points.optional_integers, *columns))
 
 
 def _with_estimates(key_points: Sheet, summary: Result) -> Sheet:

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from kpa.estimates.audits import estimates
 from kpa.estimates.changes import Change, obstacle, since_earlier_wave
 from kpa.estimates.shares import Population, percent
+from kpa.estimates.side_counts import SideCount, side_counts
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, subtree_rows
 from kpa.frame.tree import Branch, roots_by_side
-from kpa.report.remarks import audit_in_words, estimate_in_words, tags_of
+from kpa.report.remarks import audit_in_words, estimate_in_words, sides_in_words, tags_of
 
 _SHOWN_WORDINGS = 2
 _CHANGES = 'The change since the earlier wave is in percentage points; "rose" and "fell" mean by more than chance.'
@@ -22,7 +23,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 def render(summary: Result) -> str:
     """The counts, then each side's trees with the largest first. Notes are left to the caller."""
     counts, base = summary.counts, Population.of(summary)
-    shares = [percent(base.share(rows)) for rows in subtree_rows(summary)]
+    subtrees = subtree_rows(summary)
+    shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary.key_points, subtrees, base)
     matched = percent(base.share({match.row for match in summary.matches}))
     width = len(f"{counts.comments:,}")
     lines = [
@@ -30,6 +32,8 @@ def render(summary: Result) -> str:
         f"Rows skipped: {counts.skipped:,} of {counts.rows:,}.",
         f"Shares are of {harmless(str(base))}; a key point's count includes those under it.",
     ]
+    if by_side:
+        lines.append(f"Comments that make a point of each side: {harmless(sides_in_words(by_side[None]))}.")
     if changes := since_earlier_wave(summary):
         lines.append(
             _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")
@@ -44,11 +48,10 @@ def render(summary: Result) -> str:
             point = branch.key_point
             figures = f"{point.subtree_comments:>{width},} {shares[point.id]:>6}  "
             figures += _change(changes.get(point.id)) if changes else ""
-            lines.append(figures + lead + harmless(point.text) + "".join(f" [{tag}]" for tag in tags_of(point)))
+            lines.append(figures + lead + _label(point, with_side=bool(by_side)))
             stem = "│ " if branch.children else "  "
-            lines += (
-                " " * len(figures) + below + stem + line for line in (*checked.get(point.id, ()), *_details(point))
-            )
+            details = *checked.get(point.id, ()), *_details(point, by_side.get(point.id, ()))
+            lines += (" " * len(figures) + below + stem + line for line in details)
     return "\n".join(lines)
 
 
@@ -71,7 +74,14 @@ def _change(change: Change | None) -> str:
     return f"{text:<13}"
 
 
-def _details(point: KeyPoint) -> Iterator[str]:
+def _label(point: KeyPoint, *, with_side: bool) -> str:
+    tags = [point.side, *tags_of(point)] if with_side and point.side else tags_of(point)
+    return harmless(point.text + "".join(f" [{tag}]" for tag in tags))
+
+
+def _details(point: KeyPoint, by_side: Sequence[SideCount]) -> Iterator[str]:
+    if by_side:
+        yield harmless(sides_in_words(by_side))
     if point.description:
         yield harmless(point.description)
     if point.other_wordings:

@@ -15,11 +15,12 @@ from kpa.estimates.audits import estimates
 from kpa.estimates.changes import obstacle
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
-from kpa.frame.result import Result
+from kpa.estimates.side_counts import side_counts
+from kpa.frame.result import Result, subtree_rows
 from kpa.frame.supplied import WORKBOOK_SHEET
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
-from kpa.report.remarks import audit_in_words
+from kpa.report.remarks import audit_in_words, sides_in_words
 from kpa.report.sheets import Sheet
 from kpa.report.typed_columns import typed_columns
 from kpa.report.worksheet import QuickWorksheet
@@ -61,6 +62,8 @@ def write(summary: Result, path: Path) -> None:
 def _explanation(summary: Result) -> Iterator[str]:
     counts = summary.counts
     yield f"Shares are of {Population.of(summary)}. Rows skipped: {counts.skipped:,} of {counts.rows:,}."
+    if by_side := side_counts(summary.key_points, subtree_rows(summary), Population.of(summary)):
+        yield f"Comments that make a point of each side: {sides_in_words(by_side[None])}."
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."

@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from kpa.estimates.audits import estimates, evidence_of
 from kpa.estimates.shares import Population
+from kpa.estimates.side_counts import side_counts
 from kpa.frame import journal
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
@@ -47,6 +48,7 @@ def counts(desk: Desk, code: str = "") -> View:
             summary=summary,
             base=base,
             sides=roots_by_side(summary.key_points),
+            by_side=side_counts(summary.key_points, [desk.order.rows[own].tolist() for own in count.subtree], base),
             shares=shares,
             longest_bar=max(shares) or 1,
             changes={},

@@ -8,7 +8,7 @@ from kpa.frame.records import KeyPoint
 from kpa.report import page as report
 from kpa.summary.split import save_split
 from tests import browsers
-from tests.handmade import MARKUP, second_wave, summary_of, town
+from tests.handmade import MARKUP, hotel, second_wave, summary_of, town
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 740}
@@ -235,3 +235,10 @@ def test_axe_finds_no_fault(show, tmp_path):
         save_split({"Old Town": town()}, "area", tmp_path / "split")
         page.open((tmp_path / "split/index.html").as_uri(), DESKTOP)
         assert page.accessibility_faults() == []
+
+
+def test_the_counts_of_each_side_follow_the_chosen_group(show):
+    page = show(hotel(compare_by="year"), view="#by.year=2025")
+    assert page.texts(".kpa-totals b") == ["1", "5"] and page.texts(".kpa-totals span span") == ["16.7%", "83.3%"]
+    assert page.texts('#tree [data-list="0"] .kpa-side-count b') == ["0", "2"]
+    assert page.texts("#overview .side-share") == ["16.7%", "83.3%"]

@@ -12,7 +12,11 @@ import kpa
 from kpa.cli import main
 from kpa.coding.heads import ANALYST
 from kpa.frame.result import own_rows
+from kpa.frame.steps import Move
 from kpa.frame.supplied import read_frame
+from kpa.review import views
+from kpa.review.desk import Desk
+from tests.report.test_page import words_in
 
 
 def summarize(comments, frame, **options):
@@ -253,3 +257,25 @@ def test_a_coded_column_names_what_it_cannot_read(first, comments):
         summarize(table, first, coded_column="codes")
     with pytest.raises(kpa.KpaError, match="Supply them with --key-points"):
         summarize(table, None, coded_column="codes")
+
+
+def test_a_theme_keeps_its_praise_and_complaint_through_edits_and_a_recount(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "code": ["ROOM", "CLEAN", "DIRTY", "RUDE"],
+            "text": ["The room", "The room is clean", "The room is dirty", "The staff are rude"],
+            "kind": ["theme", "point", "point", "point"],
+            "side": ["", "positive", "negative", "negative"],
+            "parent": ["", "ROOM", "ROOM", ""],
+        }
+    )
+    comments = ["The room was spotless", "A very clean room", "The room was filthy", "The staff are rude"]
+    summarize(comments, frame, judge="none").save(tmp_path)
+    desk = Desk(tmp_path)
+    with desk.held():
+        shown = words_in(views.counts(desk)["tree"])
+        desk.take(Move("RUDE", "ROOM"))
+    assert "The room theme 2 positive ( 50.0% ) 1 negative ( 25.0% )" in shown and "is dirty negative" in shown
+    desk.save()
+    theme = summarize(comments, tmp_path).key_points_frame().iloc[0]
+    assert theme[["code", "side_positive_comments", "side_negative_comments"]].tolist() == ["ROOM", 2, 2]

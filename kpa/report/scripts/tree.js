@@ -22,6 +22,12 @@ export function drawTree(tree, lists, filter) {
     const roots = [...figure.closest(".kpa-side").querySelectorAll(".kpa-line")];
     figure.textContent = percent(share([...new Set(roots.flatMap((line) => lines.get(line)))]));
   }
+  for (const figure of tree.querySelectorAll(".kpa-side-count")) {
+    const ids = figure.dataset.points.split(" ").filter(Boolean);
+    const rows = [...new Set(ids.flatMap((id) => lists.rows(id)))].filter(filter.inGroup);
+    figure.querySelector("b").textContent = number(rows.length);
+    figure.querySelector("span").textContent = percent(share(rows));
+  }
   tree.classList.toggle("searched", filter.search !== null);
   tree.classList.toggle("grouped", filter.label !== "");
 }

@@ -1,0 +1,62 @@
+"""Themes that hold praise and complaint together."""
+
+from dataclasses import replace
+
+import pytest
+from openpyxl import load_workbook
+
+from kpa.frame.supplied import read_frame
+from kpa.report import page, terminal
+from tests.handmade import MARKUP, hotel, second_wave, town
+from tests.report.test_page import words_in
+
+
+def test_the_terminal_has_one_tree_with_totals_and_each_themes_sides():
+    assert terminal.render(hotel()).splitlines()[2:] == [
+        "Comments that make a point of each side: 5 positive (50.0%), 6 negative (60.0%).",
+        "",
+        " 7  70.0%  Rooms [theme]",
+        "           │ 4 positive (40.0%), 3 negative (30.0%)",
+        " 4  40.0%  ├─ The rooms are clean [positive]",
+        " 3  30.0%  └─ The rooms are small [negative]",
+        " 2  20.0%     └─ The bathroom is tiny [negative]",
+        " 3  30.0%  Too expensive [negative]",
+        " 2  20.0%  Staff [theme]",
+        "           │ 2 positive (20.0%), 0 negative (0.0%)",
+        " 2  20.0%  └─ The staff are kind [positive]",
+    ]
+
+
+@pytest.mark.parametrize(
+    "render", [page.render, page.render_tree, lambda summary: page.render_index({"a": summary}, "branch", {"a": "a"})]
+)
+def test_every_page_has_the_totals_and_each_themes_sides(render):
+    words = words_in(render(hotel())).replace("( ", "(").replace(" )", ")")
+    assert "each side: 5 positive (50.0%) 6 negative (60.0%)" in words
+    assert "Rooms theme 4 positive (40.0%) 3 negative (30.0%)" in words and "Too expensive negative" in words
+
+
+def test_a_side_is_text_whatever_it_is_called():
+    points = tuple(replace(point, side=point.side and f"\x1b{MARKUP}") for point in hotel().key_points)
+    summary = replace(hotel(), key_points=points)
+    assert "<img" not in page.render(summary).lower() and "\x1b" not in terminal.render(summary)
+
+
+@pytest.mark.parametrize("summary", [town(), second_wave()])
+def test_a_tree_that_keeps_its_sides_apart_or_has_none_is_not_marked(summary):
+    assert "each side:" not in terminal.render(summary) + page.render(summary)
+    assert "[negative]" not in terminal.render(summary)
+    assert list(summary.key_points_frame().filter(like="side")) == ["side"]
+
+
+def test_the_sheets_count_each_side_and_are_read_back_as_the_same_frame(tmp_path):
+    summary = hotel()
+    themes = summary.key_points_frame().dropna(subset="side_positive_comments")
+    cells = themes[["text", "side_positive_comments", "side_negative_comments"]].to_numpy().tolist()
+    assert cells == [["Rooms", 4, 3], ["Staff", 2, 0]]
+    summary.save(tmp_path)
+    notes = [row[0] for row in load_workbook(tmp_path / "summary.xlsx")["Notes"].values]
+    assert "Comments that make a point of each side: 5 positive (50.0%), 6 negative (60.0%)." in notes
+    for file in ("key_points.csv", "summary.xlsx"):
+        read = {point.text: (point.side, point.own_columns) for point in read_frame(tmp_path / file).key_points}
+        assert read == {point.text: (point.side, ()) for point in summary.key_points}
