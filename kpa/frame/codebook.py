@@ -4,11 +4,13 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from kpa.errors import KpaError
 from kpa.frame.records import POINT, THEME, KeyPoint
-from kpa.tables.table import Table, fold
+from kpa.tables.cells import is_error_cell
+from kpa.tables.table import Table, fold, listed
 from kpa.tables.writing import unguard
 from kpa.text.words import words_of
 
@@ -65,7 +67,7 @@ class Row:
 
 def is_ours(table: Table) -> bool:
     """Whether the sheet began as one that kpa wrote."""
-    return not {"counted_as", "subtree_comments"}.isdisjoint(map(fold, table.columns))
+    return not {"counted_as", "subtree_comments"}.isdisjoint(map(_as_ours, table.columns))
 
 
 def read_rows(table: Table, source: str) -> list[Row]:
@@ -73,7 +75,7 @@ def read_rows(table: Table, source: str) -> list[Row]:
     columns = {name: [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
     fields, levels = _roles(table)
     known = {*fields.values(), *levels}
-    own = [name for name in columns if name not in known and not _is_figure(fold(name))]
+    own = [name for name in columns if name not in known and not _is_figure(_as_ours(name))]
     rows = [
         _row(
             f"{source}, row {place + 2}",
@@ -127,6 +129,14 @@ def _header(name: str) -> str:
     return "".join(words_of(fold(name))).removesuffix("s")
 
 
+def _as_ours(name: str) -> str:
+    return fold(name).replace(" ", "_")
+
+
+def _keyword(cell: str) -> str:
+    return fold(cell).removesuffix(".")
+
+
 def _roles(table: Table) -> tuple[dict[str, str], list[str]]:
     """The column of each field, and the columns of categories."""
     named = {_header(name): name for name in reversed(table.columns)}
@@ -152,16 +162,20 @@ def _repeats(cells: Sequence[str]) -> bool:
 
 
 def _only_text_column(table: Table, fields: Mapping[str, str]) -> str:
-    others = {name: cells for name, cells in table.columns.items() if name not in fields.values()}
-    try:
-        return Table(others or table.columns).text_column()
-    except KpaError:
-        names = ", ".join(map(repr, table.columns))
-        raise KpaError(f"It is unclear which of the columns {names} holds the key points. Head it 'text'.") from None
+    if len(table.columns) == 1:
+        return table.text_column()
+    taken = {*fields.values(), *(name for name in table.columns if is_ours(table) and _is_figure(_as_ours(name)))}
+    if others := {name: cells for name, cells in table.columns.items() if name not in taken}:
+        with suppress(KpaError):
+            return Table(others).text_column()
+    raise KpaError(f"It is unclear which of the columns {listed(table.columns)} holds the key points. Head it 'text'.")
 
 
 def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...]) -> Row:
-    kind = fold(cells.get("kind", ""))
+    for role, cell in cells.items():
+        if is_error_cell(cell) and role != "parent":  # a look-up of a root's parent fails
+            raise KpaError(f"{where} has the spreadsheet error {cell} as its {role}. Type that cell again, as text.")
+    kind = _keyword(cells.get("kind", ""))
     if kind not in ("", POINT, THEME):
         raise KpaError(f"{where}: the kind is {cells['kind']!r}. Write {POINT} or {THEME}, or leave it empty.")
     names = {role: _name(cells.get(role, "")) for role in ("code", "id", "parent", "merge_into")}
@@ -184,9 +198,10 @@ def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[
         names = [" ".join(cell.split()) for cell in cells if cell]
         path: tuple[str, ...] = ()
         for name in names:
-            parent, path = themes[path].id if path else "", (*path, fold(name))
+            parent, path = themes[path].id if path else "", (*path, _keyword(name))
             themes.setdefault(path, Row(row.where, name, id=f"category {len(themes)}", parent=parent, kind=THEME))
-        if path and fold(row.text) in ("", path[-1]):  # the category's own row
+        is_the_category = path and _keyword(row.text) in ("", path[-1])
+        if is_the_category and not (themes[path].code or themes[path].description):
             if row.code or row.description:
                 theme = themes[path]
                 themes[path] = replace(row, text=theme.text, id=theme.id, parent=theme.parent, kind=row.kind or THEME)

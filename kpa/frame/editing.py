@@ -1,5 +1,6 @@
 """From the rows of a sheet, and the summary that it was written with, to the frame that is counted next."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,9 @@ from kpa.frame.codes import with_codes
 from kpa.frame.decisions import Decisions
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
-from kpa.tables.table import fold
+from kpa.tables.table import fold, listed
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     ids = {place: id for id, place in enumerate(entries)}
     parents = {place: _parent(place, rows, names, targets) for place in entries}
     _check_tree(parents, rows)
+    _warn_of_unknown_parents(rows, names, saved)
     used = [*(saved.coding.used_codes if saved else ()), *(point.code for point in (saved.key_points if saved else ()))]
     used += [row.code for row in rows if row.code]
     points = [
@@ -120,6 +124,14 @@ def _parent(place: int, rows: Sequence[Row], names: _Names, targets: Sequence[in
             return targets[found]
         passed.append(found)
     return None
+
+
+def _warn_of_unknown_parents(rows: Sequence[Row], names: _Names, saved: Result | None) -> None:
+    """One that the saved summary has was deleted on purpose."""
+    earlier = (fold(name) for point in (saved.key_points if saved else ()) for name in (str(point.id), point.code))
+    known = {"", *names.ids, *names.codes, *names.texts, *earlier}
+    if unknown := dict.fromkeys(row.parent for row in rows if fold(row.parent) not in known):
+        logger.warning("No row is the parent %s, so what is under it becomes a root.", listed(unknown))
 
 
 def _check_tree(parents: dict[int, int | None], rows: Sequence[Row]) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 from kpa.errors import KpaError
 from kpa.frame.supplied import read_frame
+from tests.handmade import town
 
 
 @pytest.fixture
@@ -28,6 +29,7 @@ TWO_LEVELS = [("Transport", None), ("Housing", None), ("Late buses", "Transport"
     [
         "Category,Code\nTransport,Late buses\nTransport,Fares\nHousing,Rents\n",
         "CATEGORY;Code label\nTransport;Late buses\n;Fares\nHousing;Rents\n",
+        "Category,Code\nTransport,Late buses\ntransport.,Fares\nHousing,Rents\n",
         "Theme,Sub-theme\nTransport,\n,Late buses\n,Fares\nHousing,\n,Rents\n",
         "Net,Code No.,Description\nTransport,1,Late buses\nTransport,2,Fares\nHousing,3,Rents\n",
     ],
@@ -47,6 +49,25 @@ def test_headers_may_be_in_other_words_and_whole_numbers_may_have_a_point(read, 
 def test_a_category_may_have_a_row_and_a_code_of_its_own(read):
     points = read("Category,Code,Label\nTransport,100,\nTransport,101,Late buses\n")
     assert outline(points) == [("100", "Transport", None), ("101", "Late buses", "Transport")]
+
+
+def test_further_rows_without_a_label_do_not_replace_the_categorys_own(read, caplog):
+    points = read("Category,Code,Label\nTransport,100,\nTransport,101,Late buses\nTransport,102,\n")
+    assert outline(points) == [("100", "Transport", None), ("101", "Late buses", "Transport")]
+    assert "row 4 has no text" in caplog.text
+
+
+def test_a_parent_that_is_no_row_gets_a_warning_unless_it_was_deleted(read, caplog, tmp_path):
+    town().save(tmp_path)
+    assert outline(read("code,text,parent_id\nK3,Slow lights,1\n", "key_points.csv")) == [("K3", "Slow lights", None)]
+    assert not caplog.text
+    assert outline(read("code,text,parent\n1,Transport,\n2,Fares,Transprot\n"))[1] == ("2", "Fares", None)
+    assert "No row is the parent 'Transprot'" in caplog.text
+
+
+def test_our_figures_are_not_the_analysts_columns_when_their_names_are_tidied(read):
+    (point,) = read("Text,Subtree Comments,Is New,Notes\nFares,7,0,ask Jo\n")
+    assert point.own_columns == (("Notes", "ask Jo"),)
 
 
 def test_one_label_under_two_categories_is_two_entries(read):
@@ -86,6 +107,9 @@ def test_a_data_frame_is_a_codebook_too():
         ("code,text,merge_into\nA,Buses,B\nB,Trains,A\n", "row 3: merging into 'A' leads back"),
         ("id,parent_id,text\n1,2,Buses\n2,1,Trains\n", "row 3: 'Trains' is under itself"),
         ("id,parent_id,text\n1,1,Buses\n", "row 2: 'Buses' is under itself"),
+        ("code,text\nA,Buses\nB,#NAME?\n", "row 3 has the spreadsheet error #NAME. as its text"),
+        ("code,parent,examples\n1,,The bus never comes\n2,1,It is always late\n", "unclear which of the columns"),
+        ("code,subtree_comments\nK1,7\nK2,3\n", "unclear which of the columns"),
         ("text,kind\nBuses,subject\n", "row 2: the kind is 'subject'"),
     ],
 )
