@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
 
@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import terms_of
-from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, has_both_sides, may_match, sentiment_probe
+from kpa.coding.sentiment import SIDES, Sentiment
+from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
+
+_LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,11 @@ class Corpus:
     places: list[list[int]]  # where each text stands among the sentences that the corpus was built from
     rows: list[set[int]]  # the comments that hold each text
     embeddings: NDArray[np.float32]
-    sides: NDArray[np.intp]  # indexes into `side_names`
+    sides: NDArray[np.intp]  # indexes into `side_names`, or `NO_SIDE` for a sentence that is on neither or on both
     side_names: tuple[str, ...]
-    has_sentiment_sides: bool
     questions: list[str]  # what each text answers, or ""
+    leanings: NDArray[np.intp]  # 1 where the text's comments are rated well, -1 where badly, and otherwise 0
+    sentiment: Sentiment | None = None  # what read the sides, unless a column gave them or there are none
 
     @cached_property
     def holders(self) -> dict[str, list[int]]:
@@ -44,7 +48,15 @@ class Corpus:
         return self.side_names.index(name) if name in self.side_names else NO_SIDE
 
     def side_of(self, sentence: int) -> str | None:
-        return self.side_names[self.sides[sentence]] if self.side_names else None
+        return self.side_name(self.sides[sentence])
+
+    def side_name(self, index: int) -> str | None:
+        return None if index == NO_SIDE else self.side_names[index]
+
+    def sides_of(self, texts: Sequence[str], sources: Sequence[int]) -> NDArray[np.intp]:
+        """The sides of other texts, each a part of the sentence that `sources` gives. A stance holds for every part."""
+        places = list(sources)
+        return self.sentiment.sides(texts, self.leanings[places]) if self.sentiment else self.sides[places]
 
     def comment_counts(self) -> NDArray[np.intp]:
         return np.array([len(rows) for rows in self.rows])
@@ -59,13 +71,9 @@ def build_corpus(
     sentences: Sequence[tuple[int, str]],
     encoder: Encoder,
     row_sides: Sequence[str | None] | None,
-    by_sentiment: str,
     row_questions: Sequence[str] | None = None,
 ) -> Corpus:
-    """Each sentence comes with its row.
-
-    `row_sides` come from a column. `by_sentiment` is auto, always or never, for whatever they leave open.
-    """
+    """Each sentence comes with its row, and is on the side that a column gives that row. A gap there is neutral."""
     found = defaultdict(list)
     for place, (row, text) in enumerate(sentences):
         side, question = row_sides and row_sides[row], row_questions and row_questions[row]
@@ -74,19 +82,14 @@ def build_corpus(
     texts, given, questions = map(list, zip(*keys, strict=True))
     places = [found[key] for key in keys]
     embeddings = encoder.embed(texts, "Encoding sentences")
-    guessed = _sentiment_sides(given, embeddings, encoder, by_sentiment)
-    sides = guessed or given
-    names = tuple(sorted({side or NEUTRAL for side in sides})) if any(sides) else ()
-    indexes = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in sides])
+    names = tuple(sorted({side or NEUTRAL for side in given})) if any(given) else ()
+    sides = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in given])
     rows = [{sentences[place][0] for place in own} for own in places]
-    return Corpus(texts, places, rows, embeddings, indexes, names, guessed is not None, questions)
+    leanings = np.array([_LEANINGS.get(side, 0) for side in given])
+    return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings)
 
 
-def _sentiment_sides(given: list[str], embeddings: NDArray, encoder: Encoder, when: str) -> list[str] | None:
-    """The `given` sides with their gaps filled by sentiment, or None where sentiment has no say."""
-    if when == "never" or all(given) or not set(given) <= {"", POSITIVE, NEGATIVE}:
-        return None
-    values = encoder.probe(sentiment_probe)(embeddings)
-    if when == "auto" and not any(given) and not has_both_sides(values):
-        return None
-    return [side or (POSITIVE if value > 0 else NEGATIVE) for side, value in zip(given, values, strict=True)]
+def with_sentiment(corpus: Corpus, sentiment: Sentiment) -> Corpus:
+    """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that."""
+    sides = sentiment.sides(corpus.texts, corpus.leanings)
+    return replace(corpus, sides=sides, side_names=SIDES, sentiment=sentiment)

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.ratings import STANCE, Ratings
-from kpa.coding.sides import CLEAR_SENTIMENT, NEGATIVE, POSITIVE
+from kpa.coding.sentiment import CLEAR_SENTIMENT
+from kpa.coding.sides import NEGATIVE, POSITIVE
 from kpa.tables.table import fold
 from kpa.text.sampling import stable_sample
 

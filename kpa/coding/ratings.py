@@ -61,6 +61,11 @@ class Ratings:
         return "; ".join(sorted(f"{side or 'no side'} for {_some(cells)}" for side, cells in levels.items()))
 
 
+def are_stances(column: str | None, sides: Iterable[str | None]) -> bool:
+    """Whether a column's sides are for and against something, which no sentiment can overrule, and not ratings."""
+    return column is not None and (fold(column) == STANCE or not set(sides) <= {POSITIVE, NEGATIVE, None})
+
+
 def find_side_column(table: Table, scale: str | None = None) -> str | None:
     """A column whose name and values both say that it holds sides."""
     for column in table.columns:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import CosineScale, Encoder
-from kpa.coding.sides import POSITIVE, may_match, sentiment_probe
+from kpa.coding.sides import NO_SIDE, POSITIVE, may_match
 from kpa.extraction.candidates import Candidate, find_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose
 from kpa.extraction.wording import point_probe, well_worded, wording_power, wording_scores
@@ -54,12 +54,13 @@ def extract(
 
     candidates = find_candidates(texts)
     sources = [sample[candidate.sentence] for candidate in candidates]
-    embeddings, sides = _embeddings(candidates, corpus.embeddings[sources], encoder), corpus.sides[sources]
+    read = [texts[candidate.sentence] if candidate.is_whole else candidate.text for candidate in candidates]
+    embeddings, sides = _embeddings(candidates, corpus.embeddings[sources], encoder), corpus.sides_of(read, sources)
     scores = scores_of(embeddings, sides)
     seed_embeddings = encoder.embed([seed.counted_as for seed in seeds]) if seeds else embeddings[:0]
     seed_scores = scores_of(seed_embeddings, np.array([corpus.side_index(seed.side) for seed in seeds]))
     wording = wording_scores(
-        candidates, texts, counts[sample], scores >= 0, _probed(embeddings, sides, corpus, encoder)
+        candidates, texts, counts[sample], scores >= 0, _probed(read, embeddings, sides, corpus, encoder)
     )
     if settings.model == MULTILINGUAL and main_language(texts) == ENGLISH:
         wording *= np.where([is_foreign(candidate.text) for candidate in candidates], FOREIGN_WORDING, 1)
@@ -73,7 +74,7 @@ def extract(
         KeyPoint(
             id=number,
             text=casing.tidy(candidates[place].text),
-            side=corpus.side_of(sources[place]),
+            side=corpus.side_name(sides[place]),
             source_row=min(corpus.rows[sources[place]]),
             kind=POINT,
             is_new=bool(seeds),
@@ -90,10 +91,12 @@ def _embeddings(candidates: Sequence[Candidate], of_sentences: NDArray, encoder:
     return embeddings
 
 
-def _probed(embeddings: NDArray, sides: NDArray, corpus: Corpus, encoder: Encoder) -> list[NDArray]:
+def _probed(
+    read: Sequence[str], embeddings: NDArray, sides: NDArray, corpus: Corpus, encoder: Encoder
+) -> list[NDArray]:
     probed = [encoder.probe(point_probe)(embeddings)]
-    if corpus.has_sentiment_sides:
+    if corpus.sentiment:
         # Under "Positive", a key point must itself be praise.
         signs = np.where(sides == corpus.side_index(POSITIVE), 1, -1)
-        probed.append(signs * encoder.probe(sentiment_probe)(embeddings))
+        probed.append(np.where(sides == NO_SIDE, -1, signs * corpus.sentiment.values(read)))
     return probed

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from kpa.coding.rating_check import checked
-from kpa.coding.sides import sentiment_probe
+from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame
 from kpa.frame.settings import Settings
@@ -140,15 +140,15 @@ def _for_their_languages(wholes: dict[str, Part]) -> dict[str, Part]:
 
 
 def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> dict[str, Part]:
-    """One reading for the file, however it is split. The sentiment that checks it is known only for English."""
+    """One reading for the file, however it is split."""
     all_comments = [whole.comments for whole in wholes.values()]
-    readable = [comments for comments in all_comments if comments.language == ENGLISH]
+    sentiment = Sentiment(summarizer.models.reader(english=all(one.language == ENGLISH for one in all_comments)))
+    readable = [comments for comments in all_comments if sentiment.reads(comments.language)]
     ratings = all_comments[0].ratings
     if ratings is None or sum(one.count for one in readable) < MIN_COMMENTS:
         return wholes
     sentences = (sentence for comments in readable for sentence in comments.sentence_texts())
-    encoder = summarizer.models.encoder
-    ratings = checked(ratings, sentences, lambda texts: encoder.probe(sentiment_probe)(encoder.embed(texts)))
+    ratings = checked(ratings, sentences, sentiment.values)
     return {column: replace(whole, comments=whole.comments.rated(ratings)) for column, whole in wholes.items()}
 
 

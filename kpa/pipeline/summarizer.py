@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from kpa.coding.chat_judge import ChatJudge
-from kpa.coding.corpus import Corpus, build_corpus
+from kpa.coding.corpus import Corpus, build_corpus, with_sentiment
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.fitting import Fitter
+from kpa.coding.ratings import are_stances
+from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
 from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry
@@ -98,15 +100,17 @@ class Summarizer:
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
-        sides, has_sides = self.settings.sides, any(point.side for point in self.frame.key_points)
-        wanted = sides != "never" and (extracts(self.frame, self.settings) or has_sides)
-        if has_sides:
-            sides = "always"
-        by_sentiment = sides if wanted and (comments.language == ENGLISH or sides == "always") else "never"
-        row_sides = comments.row_sides if wanted else None
-        return build_corpus(
-            comments.sentence_texts(), self.models.encoder, row_sides, by_sentiment, comments.row_questions
-        )
+        settings, has_sides = self.settings, any(point.side for point in self.frame.key_points)
+        wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
+        given = comments.row_sides if wanted else None
+        corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)
+        if not wanted or (corpus.side_names and are_stances(settings.side_column, given or ())):
+            return corpus
+        sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
+        is_split = has_sides or settings.sides == "always"
+        if not is_split and sentiment.reads(comments.language):
+            is_split = bool(corpus.side_names) or sentiment.finds_both_sides(corpus.texts)
+        return with_sentiment(corpus, sentiment) if is_split else corpus
 
     def _model_record(self, has_judge: bool) -> ModelRecord:
         matcher, saved = self.models.matcher, self.frame.saved

@@ -31,6 +31,7 @@ def offers(tally: Tally, frame: CodeFrame) -> list[Offer]:
         rows=[whole.rows[at] & unmatched for at in kept],
         embeddings=whole.embeddings[kept],
         sides=whole.sides[kept],
+        leanings=whole.leanings[kept],
         questions=[whole.questions[at] for at in kept],
     )
     settings = replace(tally.saved.settings, max_key_points=OFFERS)

@@ -25,7 +25,7 @@ def embed(texts, label=None):
 
 def fitter_of(sentences=SENTENCES, has_judge=True, questions=None):
     encoder = SimpleNamespace(embed=embed)
-    corpus = build_corpus(list(enumerate(sentences)), encoder, None, "never", questions)
+    corpus = build_corpus(list(enumerate(sentences)), encoder, None, questions)
     return Fitter(corpus, encoder, CosineScale(12, -6, 0.5, 0.5), has_judge=has_judge)
 
 

@@ -133,6 +133,14 @@ def test_praise_and_complaint_are_summarised_apart(columns):
     assert rows == {"positive": set(range(12)), "negative": set(range(12, 24))}
 
 
+@pytest.mark.parametrize(("column", "side"), [("rating", "negative"), ("stance", "positive")])
+def test_a_good_rating_can_hold_a_complaint_but_a_stance_is_the_verdict(column, side):
+    reviews = [*REVIEWS, "The room was clean. The room was dirty."]
+    frame = pd.DataFrame({"text": ["The room was dirty."], "side": [side]})
+    summary = summarize({"review": reviews, column: [5] * 12 + [1] * 12 + [5]}, key_points=frame, sides="auto")
+    assert (24, 20) in {(match.row, match.start) for match in summary.matches}
+
+
 def test_opposites_are_not_merged_even_without_sides():
     summary = summarize(REVIEWS, scorer="auto")
     assert {point.subtree_comments for point in summary.key_points if point.parent_id is None} == {12}

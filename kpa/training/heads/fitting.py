@@ -44,11 +44,15 @@ Chances = Mapping[str, NDArray[np.float64]]  # for each class, its probability f
 
 @dataclass(frozen=True)
 class Recipe:
-    """`figures` measures the held-out probabilities of the examples."""
+    """`figures` measures the held-out probabilities of the examples.
+
+    With `has_english_features`, the multilingual head gets half of its examples without them, as other languages come.
+    """
 
     examples: Callable[[], list[Example]]
     penalty: Penalty
     figures: Callable[[Sequence[Example], Chances], Mapping[str, object]]
+    has_english_features: bool = False
 
 
 def fit_classifier(examples: Sequence[Example], embeddings: NDArray[np.floating], penalty: Penalty) -> Classifier:

@@ -14,10 +14,12 @@ from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.errors import exit_on_error
 from kpa.matching.loading import load_model
+from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import cache_folder, writing_cache
+from kpa.training.heads import sides
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 
-RECIPES: dict[str, Recipe] = {}
+RECIPES: dict[str, Recipe] = {"sides": sides.RECIPE}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -32,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> None:
 def refit(recipe: Recipe, model: str, file: Path) -> str:
     """Write the head to `file`, and beside it the report that is returned."""
     examples = recipe.examples()
+    if recipe.has_english_features and model == MULTILINGUAL:
+        examples[::2] = [replace(example, features={}) for example in examples[::2]]
     embeddings, fingerprint = embedded([example.text for example in examples], model)
     figures = recipe.figures(examples, held_out_chances(examples, embeddings, recipe.penalty))
     head = replace(fit_classifier(examples, embeddings, recipe.penalty), encoder=fingerprint)

@@ -1,0 +1,70 @@
+"""Praise and complaint, as the shipped head of sides reads them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from kpa.coding.reader import Reader
+from kpa.coding.sides import NEGATIVE, NO_SIDE, POSITIVE
+from kpa.matching.names import MULTILINGUAL
+from kpa.text.language import ENGLISH
+from kpa.text.sampling import stable_sample
+
+HEAD = "sides"
+CLASSES = BOTH, COMPLAINT, NEITHER, PRAISE = "both", "complaint", "neither", "praise"  # in the head's order
+SIDES = (NEGATIVE, POSITIVE)
+
+# From these probabilities up, a text takes no side. Few are both, so the head seldom gives that more than even odds.
+LEAST_NEITHER, LEAST_BOTH = 0.5, 0.25
+RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
+CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
+# A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
+# a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
+LEAST_PRAISE, LEAST_COMPLAINT = 0.2, 0.04
+SAMPLE = 500  # sentences, to decide that on
+
+_WORD = re.compile(r"\w+?(?=n't)|n't|\w+|[?!]")
+
+
+def word_features(text: str) -> dict[str, float]:
+    """The words and the pairs of neighbours, the first word paired with the start, as a vector of length 1."""
+    words = _WORD.findall(text.lower().replace("’", "'"))
+    names = dict.fromkeys([*words, *map(" ".join, pairwise(["", *words]))])
+    return dict.fromkeys(names, max(len(names), 1) ** -0.5)
+
+
+@dataclass(frozen=True)
+class Sentiment:
+    """A request is a complaint, so "Improve the buses" is no praise."""
+
+    reader: Reader
+
+    def reads(self, language: str) -> bool:
+        return language == ENGLISH or self.reader.model == MULTILINGUAL
+
+    def chances(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """An array [texts, `CLASSES`]."""
+        return self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
+
+    def values(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """From -1 for a plain complaint to 1 for plain praise."""
+        _, complaint, _, praise = self.chances(texts).T
+        return praise - complaint
+
+    def sides(self, texts: Sequence[str], leanings: ArrayLike = 0) -> NDArray[np.intp]:
+        """Indexes into `SIDES`, or `NO_SIDE`. A text's leaning is 1 if its rating is good, -1 if bad, or else 0."""
+        both, complaint, neither, praise = self.chances(texts).T
+        evidence = RATING_EVIDENCE ** np.asarray(leanings)
+        praise, complaint = praise * evidence, complaint / evidence
+        total = both + complaint + neither + praise
+        has_none = (neither >= LEAST_NEITHER * total) | (both >= LEAST_BOTH * total)
+        return np.where(has_none, NO_SIDE, np.where(praise > complaint, SIDES.index(POSITIVE), SIDES.index(NEGATIVE)))
+
+    def finds_both_sides(self, texts: Sequence[str]) -> bool:
+        values = self.values(stable_sample(texts, SAMPLE))
+        praise, complaint = np.mean(values > CLEAR_SENTIMENT), np.mean(values < -CLEAR_SENTIMENT)
+        return bool(praise >= LEAST_PRAISE and complaint >= LEAST_COMPLAINT)

@@ -1,0 +1,129 @@
+"""What the head of sides learns from, and how it is measured. `model_cards/heads/README.md` gives the rules."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from kpa.coding.sentiment import BOTH, COMPLAINT, NEITHER, PRAISE, word_features
+from kpa.coding.sides import NEGATIVE, POSITIVE
+from kpa.data.category_groups import LEAST_AGREEMENT
+from kpa.data.frame_files import frame_files, read_frame
+from kpa.data.loading import load_dataset
+from kpa.data.opinions import roast_reviews
+from kpa.data.written_trees import read_written_trees
+from kpa.text.language import ENGLISH
+from kpa.text.non_answers import NonAnswers
+from kpa.text.sampling import stable_sample
+from kpa.text.sentences import sentence_spans
+from kpa.text.words import count_words
+from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
+
+RESTAURANTS, WRITTEN = "restaurants", "written"  # the domains beside ROAST's four
+MOST_OF_A_CLASS = 1200  # from one source, or one domain of ROAST
+MOST_UNMARKED = 600
+LONGEST = 22  # words; a summary cuts most longer sentences at their pauses
+UNMARKED_WEIGHT = 0.7  # annotators pass over some opinions
+WRITTEN_WEIGHT, HARD_CASE_WEIGHT = 0.5, 3.0
+
+_WRITTEN_CLASSES = {
+    POSITIVE: PRAISE,
+    NEGATIVE: COMPLAINT,
+    BOTH: BOTH,
+    **dict.fromkeys((NEITHER, "pro", "con"), NEITHER),
+}
+_OPPOSITES = {PRAISE: COMPLAINT, COMPLAINT: PRAISE}
+
+Labelled = Iterable[tuple[str, str]]  # texts with their classes
+
+
+def examples() -> list[Example]:
+    found = [*_roast(), *_sampled(_mams(), RESTAURANTS), *_sampled(_cebab(), RESTAURANTS)]
+    for source in (*map(_written, ("trees", "mirrored", "surveys", "debates")), _themes()):
+        found += _sampled(source, WRITTEN, weight=WRITTEN_WEIGHT)
+    return found + _sampled(_written("sides"), WRITTEN, weight=HARD_CASE_WEIGHT)
+
+
+def figures(examples: Sequence[Example], chances: Chances) -> dict[str, dict[str, float]]:
+    """For each domain, how often praise and complaint are told apart, and how often each class is found."""
+    labels, domains = np.array([[example.label, example.domain] for example in examples]).T
+    likeliest = np.array(list(chances))[np.argmax(list(chances.values()), axis=0)]
+    leaning = np.where(chances[PRAISE] > chances[COMPLAINT], PRAISE, COMPLAINT)
+    found = {}
+    for domain in sorted(set(domains.tolist())):
+        own = {label: (domains == domain) & (labels == label) for label in chances}
+        shares = {f"{label}_found": np.mean(likeliest[at] == label) for label, at in own.items() if at.any()}
+        shares["told_apart"] = np.mean([np.mean(leaning[own[label]] == label) for label in _OPPOSITES])
+        found[domain] = {name: round(float(share), 3) for name, share in shares.items()}
+    return found
+
+
+def class_of(polarities: set[str]) -> str:
+    if POSITIVE in polarities:
+        return BOTH if NEGATIVE in polarities else PRAISE
+    return COMPLAINT if NEGATIVE in polarities else NEITHER
+
+
+def _sampled(labelled: Labelled, domain: str, most: int = MOST_OF_A_CLASS, weight: float = 1.0) -> list[Example]:
+    texts = defaultdict(list)
+    for text, label in labelled:
+        if count_words(text) <= LONGEST:
+            texts[label].append(" ".join(text.split()))
+    return [
+        Example(text, word_features(text), label, domain, weight)
+        for label, own in texts.items()
+        for text in stable_sample(own, most)
+    ]
+
+
+def _roast() -> Iterator[Example]:
+    """Cut as a summary cuts comments. A part in which the annotators marked nothing is neither."""
+    marked, unmarked, non_answers = defaultdict(list), defaultdict(list), NonAnswers()
+    for review in roast_reviews("train"):
+        for start, end in sentence_spans(review.text, ENGLISH, non_answers):
+            polarities = review.polarities(start, end)
+            if polarities is not None and polarities <= {POSITIVE, NEGATIVE}:
+                (marked if polarities else unmarked)[review.domain].append(
+                    (review.text[start:end], class_of(polarities))
+                )
+    for domain in marked:
+        yield from _sampled(marked[domain], domain)
+        yield from _sampled(unmarked[domain], domain, MOST_UNMARKED, UNMARKED_WEIGHT)
+
+
+def _mams() -> Labelled:
+    for row in load_dataset("mams")["train"].to_list():
+        yield row["text"], class_of({aspect["polarity"] for aspect in row["aspects"]})
+
+
+def _cebab() -> Labelled:
+    """An edit only inherits the verdicts on its other aspects, so it serves where they agree with the one edited."""
+    for row in load_dataset("cebab")["train"].to_list():
+        stated = [aspect for aspect in row["aspects"] if aspect["verdict"] in (POSITIVE, NEGATIVE)]
+        certain = {
+            aspect["verdict"]
+            for aspect in stated
+            if aspect["agreement"] >= LEAST_AGREEMENT and row["edited"] in (None, aspect["category"])
+        }
+        if certain and certain == {aspect["verdict"] for aspect in stated}:
+            yield row["text"], class_of(certain)
+
+
+def _written(folder: str) -> Labelled:
+    """A request is a complaint, and an argument in a debate is neither."""
+    for subject in read_written_trees(folder):
+        for point in subject.points:
+            if label := _WRITTEN_CLASSES.get(point.side):
+                yield from ((text, label) for text in (*point.wordings, *point.sentences))
+                yield from ((text, _OPPOSITES[label]) for text in point.opposites if label == PRAISE)
+
+
+def _themes() -> Labelled:
+    """The name of a subject takes no side."""
+    for file in frame_files("written_answers"):
+        frame = read_frame(file)
+        if frame.needs_question:
+            yield from ((label, NEITHER) for code in frame.codes if code.kind == "theme" for label in code.labels)
+
+
+RECIPE = Recipe(examples, Penalty(c=3.0, embedding_scale=0.75, least_count=3), figures, has_english_features=True)

@@ -1,0 +1,70 @@
+"""The shipped head of sides. It was trained on texts like these, and on none of them."""
+
+import pytest
+
+from kpa.coding.corpus import build_corpus, with_sentiment
+from kpa.coding.reader import shipped_head
+from kpa.coding.sentiment import CLASSES, HEAD, Sentiment
+from kpa.frame.settings import Settings
+from kpa.matching.names import matcher_folder
+from kpa.pipeline.models import Models
+from kpa.runtime.loading import fingerprint
+
+
+@pytest.fixture(scope="module")
+def models():
+    return Models(Settings(), None, progress=False, shared=False)
+
+
+@pytest.fixture(scope="module")
+def corpus_of(models):
+    def build(text, rating=None):
+        corpus = build_corpus([(0, text)], models.encoder, [rating])
+        return with_sentiment(corpus, Sentiment(models.reader(english=True)))
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("text", "side"),
+    [
+        ("Signage could be better", "negative"),
+        ("The rooms are a bit on the small side", "negative"),
+        ("The room was very hot", "negative"),
+        ("Improve the buses", "negative"),
+        ("We need more bike lanes", "negative"),
+        ("Nothing, the staff are great", "positive"),
+        ("The driver couldn't have been kinder", "positive"),
+        ("We arrived on a Tuesday", None),
+        ("The room was small but very clean", None),
+    ],
+)
+def test_a_sentence_is_praise_or_complaint_or_on_no_side(corpus_of, text, side):
+    assert corpus_of(text).side_of(0) == side
+
+
+def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
+    def sides(text):
+        return [corpus_of(text, rating).side_of(0) for rating in ("positive", "negative")]
+
+    assert sides("Build a great library") == ["positive", "negative"]
+    assert sides("The shower was broken") == ["negative", "negative"]
+
+
+def test_a_clause_has_its_own_side_unless_a_stance_gave_the_sentence_one(corpus_of, models):
+    sentence, clauses = "The room was small but very clean", ["The room was small", "very clean"]
+    corpora = corpus_of(sentence), build_corpus([(0, sentence)], models.encoder, ["pro"])
+    found = [list(map(corpus.side_name, corpus.sides_of(clauses, [0, 0]))) for corpus in corpora]
+    assert found == [["negative", "positive"], ["pro", "pro"]]
+
+
+def test_reviews_have_both_sides_and_requests_do_not(models):
+    sentiment = Sentiment(models.reader(english=True))
+    assert sentiment.finds_both_sides(["Lovely staff", "A great view", "The bathroom was filthy"])
+    assert not sentiment.finds_both_sides(["Fix the roads", "Better buses", "Keep our parks beautiful"])
+
+
+def test_the_head_was_fitted_on_the_model_that_ships():
+    """After a new `default`, run `python -m kpa.training.heads sides`."""
+    assert shipped_head(HEAD, "default").encoder == fingerprint(matcher_folder("default"))
+    assert shipped_head(HEAD, "default").classes == shipped_head(HEAD, "multilingual").classes == CLASSES
