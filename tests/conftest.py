@@ -1,13 +1,17 @@
 """Tiny random models and toy data, made on the spot, and the real data where it can be reached."""
 
 import csv
+import gc
 import logging
 import os
+import shutil
 import string
 from functools import cache
 from pathlib import Path
 
 import pytest
+
+from tests.remembering import remember_int8_models
 
 TOPICS = {
     "train": [
@@ -22,6 +26,31 @@ TOPICS = {
 }
 REASONS = ["it costs money", "it is safe", "it saves time"]
 OPENINGS = ["", "I think ", "clearly ", "as we all know by now, "]
+# Workers take files in this order, and then the rest. With only quick ones left, they finish together.
+SLOW_FOLDERS = ["training", "pipeline", "released", "hub", "matching", "review", "cli", "report", "hierarchy"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The modules of torch and transformers are a million objects, which each full collection would visit."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def pytest_collection_modifyitems(items):
+    ranks = {name: rank for rank, name in enumerate(SLOW_FOLDERS)}
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _int8_models_are_remembered():
+    with pytest.MonkeyPatch.context() as patch:
+        remember_int8_models(patch)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -149,12 +178,21 @@ def kpm_flags(tiny_backbone, toy_data):
 
 
 @pytest.fixture(scope="session")
-def run_kpm(kpm_flags):
-    def run(out, *more):
-        from kpa.training.kpm.run import main
+def run_kpm(kpm_flags, tmp_path_factory):
+    """Two plots and a thousand resamples would outlast the training. `half_trained` has both."""
+    from kpa.training.kpm.run import main, plot_precision_recall
 
+    first_plot = tmp_path_factory.mktemp("plot") / "first.png"
+
+    def plot_once(split, file):
+        if not first_plot.exists():
+            plot_precision_recall(split, first_plot)
+        shutil.copy(first_plot, file)
+
+    def run(out, *more):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 20)  # a thousand outlast the training
+            patch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 20)
+            patch.setattr("kpa.training.kpm.run.plot_precision_recall", plot_once)
             main(kpm_flags(out, *more))
         return out
 

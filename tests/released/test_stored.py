@@ -60,7 +60,7 @@ def test_it_is_rethresholded_to_the_same_counts(strictness):
 
 def test_its_key_points_file_is_read_with_parents_and_sides():
     options = {"text_column": "comment", "model": "bi", "precision": "fp32", "scorer": "bininc", "progress": False}
-    summary = kpa.summarize("data/comments.csv", key_points="summary/key_points.csv", **options)
+    summary = kpa.summarize("data/comments.csv", key_points="summary/key_points.csv", judge="none", **options)
 
     def tree(points):
         return {p.text: (p.side, None if p.parent_id is None else points[p.parent_id].text) for p in points}

@@ -1,0 +1,42 @@
+"""Many tests summarise the same comments with the same shipped models. Each file is read once, and each batch run once.
+
+This lies beneath kpa's engines and knows a batch by its exact bytes, so a result that depends on the order of texts or
+on their neighbours in a batch still shows.
+"""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+
+def once_per_version(load):
+    """A file that has changed, or is damaged, is loaded anew."""
+    loaded = {}
+
+    def cached(file, *arguments):
+        state = Path(file).stat()
+        key = Path(file).resolve(), state.st_ino, state.st_size, state.st_mtime_ns
+        if key not in loaded:
+            loaded[key] = load(file, *arguments)
+        return loaded[key]
+
+    return cached
+
+
+class Session(onnxruntime.InferenceSession):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.outputs = {}
+
+    def run(self, names, inputs):
+        key = tuple((name, array.shape, array.tobytes()) for name, array in inputs.items())
+        if key not in self.outputs:
+            self.outputs[key] = super().run(names, inputs)
+        return [array.copy() for array in self.outputs[key]]
+
+
+def remember_int8_models(patch):
+    patch.setattr(onnxruntime, "InferenceSession", once_per_version(Session))
+    patch.setattr("kpa.runtime.int8_engine.Tokenizer", SimpleNamespace(from_file=once_per_version(Tokenizer.from_file)))
