@@ -78,7 +78,8 @@ def _sampled(labelled: Labelled, domain: str, most: int = MOST_OF_A_CLASS, weigh
 
 def _roast() -> Iterator[Example]:
     """Cut as a summary cuts comments. A part in which the annotators marked nothing is neither."""
-    marked, unmarked, non_answers = defaultdict(list), defaultdict(list), NonAnswers()
+    marked, unmarked = defaultdict[str, list[tuple[str, str]]](list), defaultdict[str, list[tuple[str, str]]](list)
+    non_answers = NonAnswers()
     for review in roast_reviews("train"):
         for start, end in sentence_spans(review.text, ENGLISH, non_answers):
             polarities = review.polarities(start, end)
