@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -15,6 +16,8 @@ from kpa.coding.sentiment import SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
 
 _LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
+
+RARE_WORDS = 1.5  # about what a logit gains in all, where a sentence has the words of a key point
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,18 @@ class Corpus:
             for term in terms_of(text, question):
                 found[term].append(place)
         return dict(found)
+
+    def rare_terms(self, text: str) -> dict[str, float]:
+        """What a sentence's logit gains by each term of `text` that it has: the square of its inverse frequency."""
+        terms = sorted(terms_of(text) & self.holders.keys())
+        weights = np.log((len(self.texts) + 1) / (np.array([len(self.holders[term]) for term in terms]) + 0.5)) ** 2
+        return dict(zip(terms, RARE_WORDS * weights / (np.linalg.norm(weights) or 1), strict=True))
+
+    def only(self, places: Sequence[int]) -> "Corpus":
+        lists: dict[str, Any] = {
+            name: [getattr(self, name)[at] for at in places] for name in ("texts", "places", "rows", "questions")
+        }
+        return replace(self, embeddings=self.embeddings[places], sides=self.sides[places], **lists)
 
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
         """The sentences that a key point of that side may match."""

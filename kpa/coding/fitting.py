@@ -20,9 +20,7 @@ from kpa.text.names import titled_name
 Floats = NDArray[np.floating]
 
 BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, TERM_SPREAD, QUESTION_SPREAD = 1.8, 0.3, 2.2, 0.8, 2.0
-# Where a judge will correct it, the prior logit is this much more generous than the matcher in training,
-# and gains about so much more for having the key point's rare words.
-GENEROSITY, RARE_WORDS = 1.0, 1.5
+GENEROSITY = 1.0  # where a judge will correct it, the prior logit is this much above the matcher's in training
 NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
 JUDGE_TRUST, TRUST = 3.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
@@ -99,14 +97,7 @@ class Fitter:
         direction = self.scale.slope * query.astype(float)
         if not self._has_judge:
             return direction, {}, self.scale.bias
-        return direction, self._rare_terms(head.text), GENEROSITY - self.scale.slope * self.scale.centre
-
-    def _rare_terms(self, text: str) -> dict[str, float]:
-        """Each term that the corpus has, weighted by the square of its inverse frequency."""
-        holders, total = self.corpus.holders, len(self.corpus.texts)
-        terms = sorted(terms_of(text) & holders.keys())
-        weights = np.log((total + 1) / (np.array([len(holders[term]) for term in terms]) + 0.5)) ** 2
-        return dict(zip(terms, RARE_WORDS * weights / (np.linalg.norm(weights) or 1), strict=True))
+        return direction, self.corpus.rare_terms(head.text), GENEROSITY - self.scale.slope * self.scale.centre
 
 
 def _sentences(answer: Answer) -> tuple[str, ...]:

@@ -55,12 +55,18 @@ def frame_files(data_set: str) -> list[Path]:
     return sorted((shipped_folder("data_scripts") / data_set / "frames").glob("*.json"))
 
 
+def read_codes(file: Path) -> list[Code]:
+    return [Code(**code) for code in json.loads(file.read_bytes())["codes"]]
+
+
 def read_frame(file: Path, texts_of: Callable[[str], Sequence[str]] = source_texts) -> CodedFrame:
     """`texts_of` gives the rows of the source that a frame of real sentences names."""
     stored = json.loads(file.read_bytes())
-    codes = [Code(**code) for code in stored["codes"]]
+    codes = read_codes(file)
     parents = {code.code: code.parent for code in codes}
-    sentences = _sentences(file, stored, texts_of(stored["source"])) if "source" in stored else list(stored["coded"])
+    sentences = list(stored["coded"])
+    if "source" in stored:
+        sentences = texts_at(sentences, texts_of(stored["source"]), file, stored)
     texts = [
         CodedText(str(number), sentence, _marks(listed.split(), parents))
         for number, (sentence, listed) in enumerate(zip(sentences, stored["coded"].values(), strict=True))
@@ -68,13 +74,14 @@ def read_frame(file: Path, texts_of: Callable[[str], Sequence[str]] = source_tex
     return CodedFrame(file.stem, stored["question"], codes, texts, stored["needs_question"])
 
 
-def _sentences(file: Path, stored: Mapping[str, Any], rows: Sequence[str]) -> list[str]:
-    spans = (map(int, span.split(":")) for span in stored["coded"])
-    sentences = [" ".join(rows[row][start:end].split()) for row, start, end in spans if row < len(rows)]
+def texts_at(spans: Sequence[str], rows: Sequence[str], file: Path, stored: Mapping[str, Any]) -> list[str]:
+    """The text of each `row:start:end`, checked against the SHA-256 that `file` has `stored`."""
+    places = (map(int, span.split(":")) for span in spans)
+    sentences = [" ".join(rows[row][start:end].split()) for row, start, end in places if row < len(rows)]
     if hashlib.sha256("\n".join(sentences).encode()).hexdigest() != stored["sha256"]:
         raise KpaError(
             f"{file}: its spans in {stored['source']} are not the sentences that were coded, as their SHA-256 differs. "
-            "Restore the frame's file, or code the sentences again."
+            "Restore that file, or code the sentences again."
         )
     return sentences
 

@@ -5,15 +5,21 @@ So the first choices are general and cover much, and later ones are specific and
 """
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.heads import terms_of
+
 Floats = NDArray[np.floating]
 
 MATCH_WORTH = 0.1  # of a bare match; a sentence identical to its key point adds 1
+ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
+# How much a good wording counts against the sentences gained, by the number of sentences. A large corpus has a
+# well-worded candidate for every point; in a small one, insisting on it would lose whole points.
+WORDING_POWERS = {100: 0.45, 300: 1.5, 1000: 2.25, 3000: 3.0}
 
 
 @dataclass(frozen=True)
@@ -31,8 +37,8 @@ class Granularity:
 
 GRANULARITIES = {
     "coarse": Granularity(0.25, 0.6, 20),
-    "normal": Granularity(0.48, 0.45, 60),
-    "fine": Granularity(0.7, 0.2, 120),
+    "normal": Granularity(0.48, 0.25, 80),
+    "fine": Granularity(0.7, 0.15, 140),
 }
 
 
@@ -77,3 +83,24 @@ def _worth(scores: Floats) -> Floats:
 def _overlap(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
     """Dice's coefficient."""
     return float(2 * np.count_nonzero(first & second) / (np.count_nonzero(first) + np.count_nonzero(second)))
+
+
+def wording_power(sentences: int) -> float:
+    return float(np.interp(sentences, list(WORDING_POWERS), list(WORDING_POWERS.values())))
+
+
+def typicality(candidates: Sequence[str], holders: Mapping[str, list[int]], voices: Floats) -> Floats:
+    """How far the other sentences that match each candidate use its words, the rare ones above all.
+
+    `holders` has each term's sentences. `voices` is [candidates, sentences]: how many say each one that it matches.
+    Of many ways to put a point, this favours the usual one, and it holds back a candidate whose details
+    ("toll roads") are missing from most of what it matches ("traffic").
+    """
+    places = {term: np.array(own) for term, own in holders.items()}
+
+    def share(text: str, row: Floats) -> float:
+        users = [places[term] for term in sorted(terms_of(text) & places.keys())]
+        rarity = np.log((len(row) + 1) / np.array([len(own) for own in users])) ** 2
+        return float(rarity @ [max(0, row[own].sum() - 1) for own in users] / (rarity.sum() or 1) / (row.sum() + 1))
+
+    return ATYPICAL + np.array(list(map(share, candidates, voices)))

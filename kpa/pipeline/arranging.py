@@ -1,5 +1,6 @@
 """Arranging counted key points in a tree, equivalent ones as one node."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -100,38 +101,42 @@ def arrange(
 ) -> list[KeyPoint]:
     """The key points that remain, with their ids, and with parents and other wordings filled in.
 
-    `matches` and `loose` are those of `matcher_scores`. A supplied key point is never merged away and takes in no
+    One whose parent is not among them stays under that theme, and is arranged with the others there.
+    `matches` and `loose` are those of `matcher_scores`, by id. A supplied key point is never merged away and takes in no
     other, and with `keeps_tree` it keeps its parent too.
     """
-    placed = list(key_points)
+    given = {point.id: point for point in key_points}
+    placed = dict(given)
     merged: set[int] = set()
-    for side in dict.fromkeys(point.side for point in key_points):
-        ids = [point.id for point in key_points if point.side == side]
-        if keeps_tree and all(key_points[id].source_row is None for id in ids):
+    groups = defaultdict(list)
+    for point in key_points:
+        groups[point.side, None if point.parent_id in given else point.parent_id].append(point.id)
+    for (_, theme), ids in groups.items():
+        if keeps_tree and all(given[id].source_row is None for id in ids):
             continue
-        texts = [key_points[id].text for id in ids]
+        texts = [given[id].text for id in ids]
         tree = build_hierarchy(
             texts,
-            scores=scorer.scores([key_points[id] for id in ids], matches[ids], loose[ids]),
+            scores=scorer.scores([given[id] for id in ids], matches[ids], loose[ids]),
             threshold=scorer.threshold,
             builder=scorer.builder,
         )
         # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
         heads = [ids[min(cluster)] for cluster in tree.clusters]
         for cluster, head, parent in zip(tree.clusters, heads, tree.parents, strict=True):
-            others = [key_points[ids[member]] for member in sorted(cluster)[1:]]
+            others = [given[ids[member]] for member in sorted(cluster)[1:]]
             repeats = [point for point in others if point.source_row is not None]
             merged.update(point.id for point in repeats)
-            if key_points[head].source_row is not None:
-                placed[head] = replace(key_points[head], other_wordings=tuple(point.text for point in repeats))
+            if given[head].source_row is not None:
+                placed[head] = replace(given[head], other_wordings=tuple(point.text for point in repeats))
             parents = {
-                head: None if parent is None else heads[parent],
+                head: theme if parent is None else heads[parent],
                 **{point.id: head for point in others},
             }
             for id, parent_id in parents.items():
-                if not (keeps_tree and key_points[id].source_row is None):
+                if not (keeps_tree and given[id].source_row is None):
                     placed[id] = replace(placed[id], parent_id=parent_id)
-    return [point for point in placed if point.id not in merged]
+    return [point for point in placed.values() if point.id not in merged]
 
 
 def keep(key_points: Sequence[KeyPoint], kept: Sequence[int]) -> list[KeyPoint]:

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from kpa.coding.encoder import Encoder
-from kpa.extraction.wording import point_probe
+from kpa.coding.reader import Reader
+from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.arranging import arrange, keep, matcher_scores
 from kpa.pipeline.counting import Counting, Floats
-from kpa.pipeline.extracting import extract, most_key_points
+from kpa.pipeline.extracting import Extraction, most_key_points
+from kpa.pipeline.theming import under_themes, with_few_roots
 
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
@@ -28,44 +30,60 @@ def settle_entries(
 ) -> tuple[list[Entry], list[Floats]]:
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
-    supplied = supplied_entries(frame, fitter.encoder)
-    points = [entry.point for entry in supplied]
+    reader = counting.models.reader(english=english)
+    entries, themes = supplied_entries(frame, fitter.encoder, reader), 0
     if extracts(frame, settings):
-        points += extract(fitter.corpus, points, fitter.encoder, fitter.scale, settings, min_count)
-    keeps_tree = settings.flat or frame.saved is not None or any(point.parent_id is not None for point in points)
-    if len(points) > (len(supplied) if keeps_tree else 1):
-        scorer = counting.models.scorer(english=english)
-        points = arrange(points, *matcher_scores(points, fitter), scorer, keeps_tree=keeps_tree)
-    entries = [replace(entry, point=point) for entry, point in zip(supplied, points, strict=False)]
-    entries = counting.with_heads(entries + [_extracted(point, settings) for point in points[len(supplied) :]])
+        extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, reader, settings, min_count)
+        found, themes = extraction.key_points([entry.point for entry in entries])
+        entries += [Entry(point, new_heads(point)) for point in found]
+    entries = _arranged(counting.with_heads(entries), frame, themes, counting, english=english)
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
         points = [entry.point for entry in entries]
-        kept = _worth_keeping(points, matched, min_count)[: most_key_points(settings)]
-        points = keep(points, [points[place].id for place in kept])
+        kept = _worth_keeping(points, matched, min_count)
+        if themes:
+            kept = sorted({*kept} & {*with_few_roots(points, matched, len(set().union(*fitter.corpus.rows)))})
+        kept = kept[: most_key_points(settings)]
+        points = keep(points, kept)
         if len(kept) == len(entries):
             coded = zip(settled, with_codes(points, frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
         entries = [replace(entries[place], point=point) for place, point in zip(kept, points, strict=True)]
 
 
-def supplied_entries(frame: CodeFrame, encoder: Encoder) -> list[Entry]:
+def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list[Entry]:
     """Each with a kind. Heads that read another model's embeddings keep their answers, to be fitted again."""
     entries = list(frame.entries)
     if frame.saved and frame.saved.coding.space != encoder.space:
         entries = [Entry(entry.point, tuple(replace(head, weights=None) for head in entry.heads)) for entry in entries]
     if unknown := [entry.point for entry in entries if not entry.point.kind]:
-        claims = encoder.probe(point_probe)(encoder.embed([point.text for point in unknown])) > 0
-        for point, is_claim in zip(unknown, claims, strict=True):
-            entries[point.id] = replace(entries[point.id], point=replace(point, kind=POINT if is_claim else THEME))
+        for point, is_subject in zip(unknown, are_subjects([point.text for point in unknown], reader), strict=True):
+            entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))
     return entries
 
 
-def _extracted(point: KeyPoint, settings: Settings) -> Entry:
-    point = replace(point, counted_as=point.text, parent_id=None if settings.flat else point.parent_id)
-    return Entry(point, new_heads(point))
+def _arranged(entries: list[Entry], frame: CodeFrame, themes: int, counting: Counting, *, english: bool) -> list[Entry]:
+    """The entries in their tree, numbered anew. An extracted one takes over the heads of its equivalents."""
+    fitter, is_flat, points = counting.fitter, counting.models.settings.flat, [entry.point for entry in entries]
+    keeps_tree = is_flat or frame.saved is not None or any(point.parent_id is not None for point in points)
+    if len(points) <= (len(frame.entries) if keeps_tree else 1):
+        return entries
+    if themes:
+        points = under_themes(points, themes, np.array(list(map(counting.scores, entries))), fitter)
+    scorer, rest = counting.models.scorer(english=english), points[themes:]
+    points = points[:themes] + arrange(rest, *matcher_scores(points, fitter), scorer, keeps_tree=keeps_tree)
+    extracted = {(entry.point.text, entry.point.side): entry.heads for entry in entries[len(frame.entries) :]}
+
+    def placed(id: int, point: KeyPoint) -> Entry:
+        if id < len(frame.entries):
+            return replace(entries[id], point=point)
+        heads = (head for text in (point.text, *point.other_wordings) for head in extracted[text, point.side])
+        return Entry(replace(point, parent_id=None) if is_flat else point, tuple(heads))
+
+    ids = [point.id for point in points]
+    return list(map(placed, ids, keep(points, ids)))
 
 
 def _worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_count: int) -> list[int]:

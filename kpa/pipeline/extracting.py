@@ -1,29 +1,36 @@
-"""The stage that finds key points in a corpus."""
+"""The stage that finds themes and key points in a corpus."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import CosineScale, Encoder
-from kpa.coding.sides import NO_SIDE, POSITIVE, may_match
-from kpa.extraction.candidates import Candidate, find_candidates
-from kpa.extraction.coverage import GRANULARITIES, choose
-from kpa.extraction.wording import point_probe, well_worded, wording_power, wording_scores
-from kpa.frame.records import POINT, KeyPoint
+from kpa.coding.reader import Reader
+from kpa.coding.sides import NO_SIDE, may_match
+from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
+from kpa.extraction.themes import choose_themes
+from kpa.extraction.wording import SUBJECT, WORTH, Candidate, point_candidates, theme_candidates
+from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
-from kpa.matching.names import MULTILINGUAL
 from kpa.text.casing import Casing
-from kpa.text.language import ENGLISH, is_foreign, main_language
 from kpa.text.sampling import stable_sample
 
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
-FOREIGN_WORDING = 0.2  # in a mostly English file, an English wording suits the reader and the verifier better
-SPARE = 1.2  # more are extracted than wanted, since some will turn out equivalent
+SPARE = 1.05  # more are extracted than wanted, since some will turn out equivalent
+MOST_THEMES, NODES_PER_THEME = 24, 3
+FEW = 12  # so many key points can be read without headings
+LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
+CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
+SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
+LEAST_QUALITY = 0.22  # of a key point's wording, unless most are worse
+TYPICALITY_POWER, MOST_VOICES = 0.5, 3
 
 
 def usual_min_count(comments: int) -> int:
@@ -35,68 +42,81 @@ def most_key_points(settings: Settings) -> int:
     return settings.max_key_points or GRANULARITIES[settings.granularity].most + len(settings.key_points)
 
 
-def extract(
-    corpus: Corpus,
-    seeds: Sequence[KeyPoint],
-    encoder: Encoder,
-    scale: CosineScale,
-    settings: Settings,
-    min_count: int,
-) -> list[KeyPoint]:
-    """New key points, numbered after the `seeds`, the one that adds most first."""
-    sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
-    sample = [place for place, text in enumerate(corpus.texts) if text in sampled]
-    texts, counts = [corpus.texts[place] for place in sample], corpus.comment_counts()
+class Extraction:
+    def __init__(
+        self, corpus: Corpus, encoder: Encoder, scale: CosineScale, reader: Reader, settings: Settings, min_count: int
+    ) -> None:
+        sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
+        places = [place for place, text in enumerate(corpus.texts) if text in sampled]
+        self._sample = corpus if len(places) == len(corpus.texts) else corpus.only(places)
+        self._encoder, self._scale, self._reader, self._settings = encoder, scale, reader, settings
+        self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
+        self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
-    def scores_of(embeddings: NDArray, sides: NDArray) -> NDArray:
-        closeness = scale.closeness(embeddings @ corpus.embeddings[sample].T)
-        return np.where(may_match(sides, corpus.sides[sample]), closeness, -1)
+    def key_points(self, seeds: Sequence[KeyPoint] = ()) -> tuple[list[KeyPoint], int]:
+        """New ones, numbered after the `seeds`, and how many are themes. Those lead; then the one that adds most."""
+        room = most_key_points(self._settings) - len(seeds)
+        has_themes = room > FEW and not (seeds or self._settings.flat)
+        phrases = theme_candidates(self._sample.texts, self._casing, self._reader) if has_themes else []
+        themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
+        points = self._points(self._candidates(phrases, themes), seeds, math.ceil(SPARE * (room - len(themes))))
+        found = enumerate([*themes, *points], len(seeds))
+        return [self._key_point(id, candidate, is_new=bool(seeds)) for id, candidate in found], len(themes)
 
-    candidates = find_candidates(texts)
-    sources = [sample[candidate.sentence] for candidate in candidates]
-    read = [texts[candidate.sentence] if candidate.is_whole else candidate.text for candidate in candidates]
-    embeddings, sides = _embeddings(candidates, corpus.embeddings[sources], encoder), corpus.sides_of(read, sources)
-    scores = scores_of(embeddings, sides)
-    seed_embeddings = encoder.embed([seed.counted_as for seed in seeds]) if seeds else embeddings[:0]
-    seed_scores = scores_of(seed_embeddings, np.array([corpus.side_index(seed.side) for seed in seeds]))
-    wording = wording_scores(
-        candidates, texts, counts[sample], scores >= 0, _probed(read, embeddings, sides, corpus, encoder)
-    )
-    if settings.model == MULTILINGUAL and main_language(texts) == ENGLISH:
-        wording *= np.where([is_foreign(candidate.text) for candidate in candidates], FOREIGN_WORDING, 1)
-    power, least = wording_power(len(texts)), min_count * counts[sample].sum() / counts.sum()
-    ranked = choose(scores, wording**power, seed_scores, counts[sample], GRANULARITIES[settings.granularity], least)
-    chosen = list(islice(ranked, math.ceil(SPARE * (most_key_points(settings) - len(seeds)))))
-    if chosen and not settings.max_key_points:
-        chosen = well_worded(chosen, wording, power)
-    casing = Casing(texts)
-    return [
-        KeyPoint(
-            id=number,
-            text=casing.tidy(candidates[place].text),
-            side=corpus.side_name(sides[place]),
-            source_row=min(corpus.rows[sources[place]]),
-            kind=POINT,
-            is_new=bool(seeds),
+    def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
+        cosines = self._embed(phrases) @ self._sample.embeddings.T
+        logits = self._scale.slope * (cosines - self._scale.centre)
+        for row, phrase in zip(logits, phrases, strict=True):
+            for term, weight in self._sample.rare_terms(phrase.text).items():
+                row[self._sample.holders[term]] += weight
+        chances, weights = expit(STEEPNESS * (logits - CLEAR)), self._counts.astype(np.float32)
+        worth = chances * cosines**2 * np.array([[phrase.quality] for phrase in phrases], np.float32)
+        least = max(self._least, LEAST_THEME * float(weights.sum()))
+        return [phrases[place] for place in choose_themes(chances, worth, weights, most, least)]
+
+    def _candidates(self, phrases: Sequence[Candidate], themes: Sequence[Candidate]) -> list[Candidate]:
+        """The pieces that read well, and the narrower subjects."""
+        named = {phrase.text.lower() for phrase in phrases}
+        found = [one for one in point_candidates(self._sample.texts, self._reader) if one.text.lower() not in named]
+        found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
+        least = min(LEAST_QUALITY, np.median([one.quality for one in found]))
+        found = [one for one in found if one.quality >= least]
+        if not themes:
+            return found
+        repeats = (self._embed(found) @ self._embed(themes).T).max(axis=1) >= SAME_SUBJECT
+        return [one for one, is_repeat in zip(found, repeats, strict=True) if not (is_repeat and one.is_subject)]
+
+    def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
+        if not candidates:
+            return []
+        sample = self._sample
+        sides = [self._side(one) for one in candidates] + [sample.side_index(seed.side) for seed in seeds]
+        embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
+        closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
+        scores, seed_scores = np.split(
+            np.where(may_match(np.array(sides), sample.sides), closeness, -1), [len(candidates)]
         )
-        for number, place in enumerate(chosen, len(seeds))
-    ]
+        voices = (scores >= 0) * np.minimum(self._counts, MOST_VOICES).astype(np.float32)
+        typical = typicality([one.text for one in candidates], sample.holders, voices)
+        quality = ([one.quality for one in candidates] * typical**TYPICALITY_POWER) ** wording_power(len(sample.texts))
+        granularity = GRANULARITIES[self._settings.granularity]
+        ranked = choose(scores, quality, seed_scores, self._counts, granularity, self._least)
+        return [candidates[place] for place in islice(ranked, most)]
 
+    def _key_point(self, id: int, candidate: Candidate, *, is_new: bool) -> KeyPoint:
+        text = self._casing.tidy(candidate.text)
+        return KeyPoint(
+            id=id,
+            text=text,
+            counted_as=text,
+            side=None if (side := self._side(candidate)) == NO_SIDE else self._sample.side_names[side],
+            source_row=min(self._sample.rows[candidate.sentence]),
+            kind=THEME if candidate.is_subject else POINT,
+            is_new=is_new,
+        )
 
-def _embeddings(candidates: Sequence[Candidate], of_sentences: NDArray, encoder: Encoder) -> NDArray:
-    """A whole sentence already has an embedding, which is near enough for choosing."""
-    embeddings = of_sentences.copy()
-    if clauses := [place for place, candidate in enumerate(candidates) if not candidate.is_whole]:
-        embeddings[clauses] = encoder.embed([candidates[place].text for place in clauses], "Encoding clauses")
-    return embeddings
+    def _side(self, candidate: Candidate) -> int:
+        return NO_SIDE if candidate.is_subject else int(self._sample.sides[candidate.sentence])
 
-
-def _probed(
-    read: Sequence[str], embeddings: NDArray, sides: NDArray, corpus: Corpus, encoder: Encoder
-) -> list[NDArray]:
-    probed = [encoder.probe(point_probe)(embeddings)]
-    if corpus.sentiment:
-        # Under "Positive", a key point must itself be praise.
-        signs = np.where(sides == corpus.side_index(POSITIVE), 1, -1)
-        probed.append(np.where(sides == NO_SIDE, -1, signs * corpus.sentiment.values(read)))
-    return probed
+    def _embed(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
+        return self._encoder.embed([candidate.encoded_as for candidate in candidates])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kpa.frame.editing import CodeFrame
-from kpa.pipeline.extracting import extract, usual_min_count
+from kpa.pipeline.extracting import Extraction, usual_min_count
 from kpa.review.tally import Tally
 
 OFFERS = 6
@@ -24,19 +24,13 @@ def offers(tally: Tally, frame: CodeFrame) -> list[Offer]:
     kept = [at for at, rows in enumerate(whole.rows) if not rows.isdisjoint(unmatched)]
     if not kept:
         return []
-    corpus = replace(
-        whole,
-        texts=[whole.texts[at] for at in kept],
-        places=[whole.places[at] for at in kept],
-        rows=[whole.rows[at] & unmatched for at in kept],
-        embeddings=whole.embeddings[kept],
-        sides=whole.sides[kept],
-        leanings=whole.leanings[kept],
-        questions=[whole.questions[at] for at in kept],
-    )
+    corpus = replace(whole.only(kept), rows=[whole.rows[at] & unmatched for at in kept])
     settings = replace(tally.saved.settings, max_key_points=OFFERS)
     taken, found = {point.text for point in frame.key_points}, []
-    for point in extract(corpus, [], fitter.encoder, fitter.scale, settings, usual_min_count(len(unmatched))):
+    extraction = Extraction(
+        corpus, fitter.encoder, fitter.scale, tally.reader, settings, usual_min_count(len(unmatched))
+    )
+    for point in extraction.key_points()[0]:
         is_close = corpus.embeddings @ fitter.encoder.embed([point.text])[0] >= fitter.scale.least
         rows = {row for at in np.flatnonzero(is_close & corpus.on_side(point.side)) for row in corpus.rows[at]}
         if point.text not in taken and len(rows) > 1:

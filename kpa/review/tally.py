@@ -20,6 +20,7 @@ from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.notes import notes_on
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
+from kpa.text.language import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Tally:
         self.counting = summarizer.counting(self._comments)
         self.counting.models.progress = False
         self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
+        self.reader = self.counting.models.reader(english=self._comments.language == ENGLISH)
         self._warm_up([head for entry in frame.entries for head in entry.heads])
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
@@ -127,7 +129,7 @@ class Tally:
     def _key_points(self, frame: CodeFrame) -> list[KeyPoint]:
         """Each with a kind. Unlike a rerun, a review keeps where an extracted one came from."""
         saved = {point.code: point for point in self.saved.key_points}
-        points = [entry.point for entry in supplied_entries(frame, self._encoder)]
+        points = [entry.point for entry in supplied_entries(frame, self._encoder, self.reader)]
         return [
             replace(point, source_row=was.source_row if was.text == point.text else None, is_new=was.is_new)
             for point in points

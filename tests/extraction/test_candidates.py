@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from kpa.extraction.candidates import find_candidates, quality
+
 from kpa.text.casing import Casing
 
 

@@ -18,8 +18,10 @@ from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
+from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
+from kpa.extraction.wording import THEMES, WORDING
 
-RECIPES: dict[str, Recipe] = {"sides": sides.RECIPE}
+RECIPES: dict[str, Recipe] = {"sides": sides.RECIPE, WORDING: WORDING_RECIPE, THEMES: THEMES_RECIPE}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -1,0 +1,44 @@
+"""The labelled pieces and phrases of `data_scripts/wordings`, whose card gives the format."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from kpa.data.comment_sources import source_texts
+from kpa.data.frame_files import frame_files, read_frame, texts_at
+from kpa.runtime.folders import shipped_folder
+
+WRITTEN = "written_answers"
+
+
+@dataclass(frozen=True)
+class LabelledWordings:
+    """`pieces` and `phrases` give the label of each text that was judged among the `comments`."""
+
+    name: str
+    comments: list[str]
+    pieces: dict[str, str]
+    phrases: dict[str, str]
+
+
+def labelled_wordings() -> list[LabelledWordings]:
+    return list(map(_read, sorted((shipped_folder("data_scripts") / "wordings" / "labels").glob("*.json"))))
+
+
+def _read(file: Path) -> LabelledWordings:
+    stored = json.loads(file.read_bytes())
+    if stored["source"] == WRITTEN:
+        comments = [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
+    else:
+        comments = source_texts(stored["source"])
+    labelled = [
+        (kind, label, span)
+        for kind in ("pieces", "phrases")
+        for label, spans in stored[kind].items()
+        for span in spans.split()
+    ]
+    texts = texts_at([span for *_, span in labelled], comments, file, stored)
+    labels: dict[str, dict[str, str]] = {"pieces": {}, "phrases": {}}
+    for (kind, label, _), text in zip(labelled, texts, strict=True):
+        labels[kind][text] = label
+    return LabelledWordings(file.stem, comments, **labels)

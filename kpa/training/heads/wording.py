@@ -1,0 +1,85 @@
+"""The recipes of the heads that choose wordings: `wording` for key points, and `themes` for headings."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from kpa.coding.corpus import plain_text
+from kpa.data.frame_files import frame_files, read_codes
+from kpa.data.loading import load_dataset
+from kpa.data.wordings import labelled_wordings
+from kpa.extraction.features import Usage, phrase_features, written_features
+from kpa.extraction.phrases import shared_phrases
+from kpa.extraction.pieces import find_pieces
+from kpa.extraction.wording import CLEAN, SUBJECT
+from kpa.pipeline.comments import split_comments
+from kpa.text.casing import Casing
+from kpa.text.language import ENGLISH
+from kpa.text.markup import clean_text
+from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
+
+WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of written labels, which are all clean and easy to tell
+ALL_PHRASES = 10_000
+LEADING = 0.1  # the share of a file's candidates whose precision is reported
+
+
+def piece_examples() -> list[Example]:
+    examples = []
+    for source in labelled_wordings():
+        sentences = _sentences(source.comments)
+        usage = Usage(sentences)
+        labels = {text.lower(): label for text, label in source.pieces.items()}
+        for piece in find_pieces(sentences):
+            if label := labels.get(piece.text.lower()):
+                text = sentences[piece.sentence] if piece.is_whole else piece.text
+                examples.append(Example(text, usage.of_piece(piece), label, source.name))
+    experts = sorted(set(load_dataset("argkp")["train"]["key_point"]))
+    return examples + [_written(text, CLEAN, 1.0) for text in experts]
+
+
+def phrase_examples() -> list[Example]:
+    examples = []
+    for source in labelled_wordings():
+        labels = {text.lower(): label for text, label in source.phrases.items()}
+        sentences = _sentences(source.comments)
+        casing = Casing(sentences)
+        for phrase in shared_phrases(sentences, ALL_PHRASES):
+            if label := labels.get(phrase.text.lower()):
+                examples.append(Example(phrase.text, phrase_features(phrase, casing), label, source.name))
+    return [*examples, *_frames_labels()]
+
+
+def figures(good: str, examples: Sequence[Example], chances: Chances) -> dict[str, float]:
+    """How well the chance of the class `good` ranks each file's candidates: the means over the files."""
+    rows = []
+    for domain in sorted({example.domain for example in examples} - {WRITTEN}):
+        own = [at for at, example in enumerate(examples) if example.domain == domain]
+        right, scores = np.array([examples[at].label == good for at in own]), chances[good][own]
+        leading = right[scores >= np.quantile(scores, 1 - LEADING)]
+        rows.append(
+            [right.mean(), leading.mean(), average_precision_score(right, scores), roc_auc_score(right, scores)]
+        )
+    names = ("good", "good_in_best_tenth", "average_precision", "auc")
+    return dict(zip(names, np.mean(rows, axis=0).round(3).tolist(), strict=True))
+
+
+def _sentences(comments: Sequence[str]) -> list[str]:
+    spans, _ = split_comments(comments, ENGLISH)
+    return sorted({plain_text(clean_text(comments[span.row][span.start : span.end])) for span in spans})
+
+
+def _frames_labels() -> Iterator[Example]:
+    for file in frame_files("coded_comments") + frame_files("written_answers"):
+        for code in read_codes(file):
+            label = SUBJECT if code.kind == "theme" else CLEAN
+            yield from (_written(text, label, WRITTEN_WEIGHT) for text in code.labels)
+
+
+def _written(text: str, label: str, weight: float) -> Example:
+    return Example(text, written_features(text), label, WRITTEN, weight)
+
+
+WORDING_RECIPE = Recipe(piece_examples, Penalty(c=0.1, embedding_scale=2), partial(figures, CLEAN))
+THEMES_RECIPE = Recipe(phrase_examples, Penalty(c=0.3, embedding_scale=3), partial(figures, SUBJECT))
