@@ -1,8 +1,12 @@
 """Making DeBERTa quick on short texts."""
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+from transformers.models.deberta_v2.modeling_deberta_v2 import DebertaV2Encoder
 
 # DeBERTa compares every token with all 512 relative positions, which on two key points costs as much
 # as the rest of the network. Pairs of up to this many tokens never use the farther ones.
@@ -23,3 +27,51 @@ def narrow_positions(model: Any) -> None:
         holder.position_buckets, holder.max_relative_positions = -1, SPAN
     for attention in attentions:
         attention.pos_ebd_size = SPAN
+
+
+@contextmanager
+def lean_attention(model: torch.nn.Module) -> Iterator[None]:
+    """For tracing: DeBERTa v3's attention without a mask, and with what it makes of positions worked out once.
+
+    The library's own becomes some 130 small operations in each layer, which take a quarter of the time in int8.
+    """
+    swapped = [
+        (layer.attention, layer.attention.self, encoder)
+        for encoder in model.modules()
+        if isinstance(encoder, DebertaV2Encoder)
+        for layer in encoder.layer
+        if _is_v3(layer.attention.self)
+    ]
+    for holder, own, encoder in swapped:
+        holder.self = _LeanAttention(own, encoder.get_rel_embedding())
+    try:
+        yield
+    finally:
+        for holder, own, _ in swapped:
+            holder.self = own
+
+
+def _is_v3(attention: Any) -> bool:
+    return bool(attention.relative_attention and attention.share_att_key and {*attention.pos_att_type} == {"c2p", "p2c"})
+
+
+class _LeanAttention(torch.nn.Module):
+    def __init__(self, own: Any, positions: torch.Tensor) -> None:
+        super().__init__()
+        self.own, self.heads = own, (own.num_attention_heads, own.attention_head_size)
+        self.keys, self.queries = (
+            project(positions).view(-1, *self.heads).permute(1, 2, 0).detach().contiguous()
+            for project in (own.key_proj, own.query_proj)
+        )
+
+    def forward(self, states: torch.Tensor, *_: Any, relative_pos: torch.Tensor, **__: Any) -> tuple[Any, None]:
+        own, span, shape = self.own, self.own.pos_ebd_size, states.shape
+        query, key, value = (
+            project(states).view(*shape[:2], *self.heads).transpose(1, 2)
+            for project in (own.query_proj, own.key_proj, own.value_proj)
+        )
+        scores = query @ key.transpose(2, 3)
+        to_key, to_query = ((span + sign * relative_pos).clamp(0, 2 * span - 1).expand_as(scores) for sign in (1, -1))
+        scores = scores + (query @ self.keys).gather(3, to_key) + (key @ self.queries).gather(3, to_query).transpose(2, 3)
+        weights = (scores / math.sqrt(3 * self.heads[1])).softmax(dim=3)
+        return (weights @ value).transpose(1, 2).reshape(shape), None

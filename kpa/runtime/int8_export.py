@@ -14,6 +14,7 @@ import torch
 from onnx import helper, numpy_helper
 
 from kpa.errors import KpaError
+from kpa.runtime.deberta import lean_attention
 from kpa.runtime.engines import Network
 from kpa.runtime.loading import quiet_transformers
 
@@ -53,7 +54,7 @@ def _trace(network: Network) -> onnx.ModelProto:
                 module.set_attn_implementation("eager")
     stream = io.BytesIO()
     try:
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        with warnings.catch_warnings(action="ignore"), torch.no_grad(), lean_attention(network.model):
             torch.onnx.export(
                 _Traced(network, names).cpu().eval(),
                 tuple(sample[name] for name in names),
