@@ -29,12 +29,12 @@ class Lesson:
     rounds: tuple[int, ...] = ROUNDS
 
 
-def taught(
-    lessons: Sequence[Lesson], fitter: Fitter, judge: Judge, *, progress: bool = False
-) -> list[Head]:
+def taught(lessons: Sequence[Lesson], fitter: Fitter, judge: Judge, *, progress: bool = False) -> list[Head]:
     """The heads with the judge's answers added, fitted."""
     done: list[Head] = []
-    with tqdm(total=len(lessons), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
+    with tqdm(
+        total=len(lessons), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())
+    ) as bar:
         for start in range(0, len(lessons), HEADS_AT_A_TIME):
             done += _taught_together(lessons[start : start + HEADS_AT_A_TIME], fitter, judge)
             bar.update(len(done) - start)

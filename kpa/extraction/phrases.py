@@ -1,8 +1,10 @@
 """The short phrases that several sentences share, any of which might name a theme."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import regex
 
@@ -13,6 +15,7 @@ MOST_WORDS = 4
 _WORD = regex.compile(
     rf"(?V1)[\p{{Katakana}}ー]+|[[{UNSPACED}]&&\p{{L}}]\p{{M}}*|(?:[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+['’-]?)+(?<!['’-])"
 )
+_ASCII_WORD = re.compile(r"[a-zA-Z\d]+(?:['-][a-zA-Z\d]+)*")  # the same words, found several times faster
 _PAUSE = regex.compile(r"[^\p{L}\p{M}\d\s'’-]+|\s['’-]+|['’-]+\s")
 
 Words = tuple[str, ...]
@@ -35,27 +38,24 @@ class Phrase:
 def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
     """The `most` commonest of those that are said more than once."""
     runs = [(place, run) for place, sentence in enumerate(sentences) for run in _PAUSE.split(sentence)]
-    words = [tuple(_WORD.findall(run.lower())) for _, run in runs]
-    counts = Counter(own[start:end] for own in words for start, end in _stretches(len(own)))
-    common = {phrase for phrase, count in counts.most_common(most) if count > 1}
-    uses: dict[Words, list[tuple[int, int, int]]] = defaultdict(list)
+    # A pause stands at each end.
+    words = [("", *map(str.lower, _pattern(run).findall(run)), "") for _, run in runs]
+    uses: dict[Words, list[tuple[int, int]]] = defaultdict(list)
     for run, own in enumerate(words):
-        for start, end in _stretches(len(own)):
-            if own[start:end] in common:
-                uses[own[start:end]].append((run, start, end))
+        for start in range(1, len(own) - 1):
+            for end in range(start + 1, min(start + MOST_WORDS + 1, len(own))):
+                uses[own[start:end]].append((run, start))
 
-    def phrase(found: list[tuple[int, int, int]]) -> Phrase | None:
-        run, start, end = min(found, key=lambda use: len(words[use[0]]))
+    def phrase(said: Words) -> Phrase:
+        run, start = min(uses[said], key=lambda use: len(words[use[0]]))
         place, text = runs[run]
-        spans = [word.span() for word in _WORD.finditer(text)]
-        if len(spans) != len(words[run]):  # lower case can split a letter in two
-            return None
-        before = Counter(words[run][start - 1] if start else "" for run, start, _ in found)
-        after = Counter("".join(words[run][end : end + 1]) for run, _, end in found)
-        return Phrase(text[spans[start][0] : spans[end - 1][1]], place, before, after)
+        spans = [word.span() for word in _pattern(text).finditer(text)][start - 1 :][: len(said)]
+        before, after = (Counter(words[run][start + step] for run, start in uses[said]) for step in (-1, len(said)))
+        return Phrase(text[spans[0][0] : spans[-1][1]], place, before, after)
 
-    return [one for one in map(phrase, uses.values()) if one]
+    shared = [said for said, found in uses.items() if len(found) > 1]
+    return list(map(phrase, sorted(shared, key=lambda said: -len(uses[said]))[:most]))
 
 
-def _stretches(length: int) -> Iterator[tuple[int, int]]:
-    return ((start, end) for start in range(length) for end in range(start + 1, min(start + MOST_WORDS, length) + 1))
+def _pattern(text: str) -> Any:
+    return _ASCII_WORD if text.isascii() else _WORD

@@ -19,7 +19,7 @@ WORDING, THEMES = "wording", "themes"
 CLEAN, FLAWED, SUBJECT = "point", "flawed", "theme"
 WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.5}  # of a piece of each class, as a key point
 MOST_PIECES, MOST_PHRASES = 1000, 250  # that are encoded and weighed
-PHRASES_READ = 3000
+PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest
 SHORT, PER_WORD = 5, 0.92  # of two clean wordings the shorter is better: each word beyond the first few costs
 LEAST_HEADING = 0.45  # of the best phrase's quality
 
@@ -40,7 +40,8 @@ class Candidate:
 
 def point_candidates(sentences: Sequence[str], reader: Reader) -> list[Candidate]:
     """The pieces that read best. A clause is first read with its sentence's embedding, to spare encoding them all."""
-    pieces, usage, head = find_pieces(sentences), Usage(sentences), reader.head(WORDING)
+    pieces = sorted(find_pieces(sentences), key=lambda piece: len(piece.text))[:PIECES_READ]
+    usage, head = Usage(sentences), reader.head(WORDING)
     features, worth = list(map(usage.of_piece, pieces)), [WORTH.get(name, 0) for name in head.classes]
     brevity = PER_WORD ** np.maximum(0, [count_words(piece.text) - SHORT for piece in pieces])
     rough = head.probabilities(reader.embed(sentences)[[piece.sentence for piece in pieces]], features) @ worth

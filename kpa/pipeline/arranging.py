@@ -102,7 +102,7 @@ def arrange(
     """The key points that remain, with their ids, and with parents and other wordings filled in.
 
     One whose parent is not among them stays under that theme, and is arranged with the others there.
-    `matches` and `loose` are those of `matcher_scores`, by id. A supplied key point is never merged away and takes in no
+    `matches` and `loose` are those of `matcher_scores`. A supplied key point is never merged away and takes in no
     other, and with `keeps_tree` it keeps its parent too.
     """
     given = {point.id: point for point in key_points}

@@ -52,7 +52,9 @@ def lean_attention(model: torch.nn.Module) -> Iterator[None]:
 
 
 def _is_v3(attention: Any) -> bool:
-    return bool(attention.relative_attention and attention.share_att_key and {*attention.pos_att_type} == {"c2p", "p2c"})
+    return bool(
+        attention.relative_attention and attention.share_att_key and {*attention.pos_att_type} == {"c2p", "p2c"}
+    )
 
 
 class _LeanAttention(torch.nn.Module):
@@ -72,6 +74,8 @@ class _LeanAttention(torch.nn.Module):
         )
         scores = query @ key.transpose(2, 3)
         to_key, to_query = ((span + sign * relative_pos).clamp(0, 2 * span - 1).expand_as(scores) for sign in (1, -1))
-        scores = scores + (query @ self.keys).gather(3, to_key) + (key @ self.queries).gather(3, to_query).transpose(2, 3)
+        scores = (
+            scores + (query @ self.keys).gather(3, to_key) + (key @ self.queries).gather(3, to_query).transpose(2, 3)
+        )
         weights = (scores / math.sqrt(3 * self.heads[1])).softmax(dim=3)
         return (weights @ value).transpose(1, 2).reshape(shape), None

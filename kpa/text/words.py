@@ -1,5 +1,7 @@
 """What a word is, in any script."""
 
+import re
+
 import regex
 
 from kpa.tables.prose import UNSPACED
@@ -12,11 +14,12 @@ WORD = regex.compile(
 CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
 # One character of an emoji, as a pattern for `regex`. Signs such as © and ™ are part of a name.
 EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
+_ASCII_WORD = re.compile("[a-z]+")  # the same words, found several times faster
 
 
 def words_of(text: str) -> list[str]:
     """In lower case, without digits or punctuation."""
-    return WORD.findall(text.lower())
+    return (_ASCII_WORD if text.isascii() else WORD).findall(text.lower())
 
 
 def count_words(text: str) -> int:

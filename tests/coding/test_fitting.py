@@ -54,13 +54,15 @@ def test_a_few_dozen_answers_teach_that_a_detail_is_needed():
     fitter, judge = fitter_of(), Rule(lambda case: case.sentence.startswith("bus airport"))
     head = Head("bus bus airport")
     assert len(matched(fitter, Head("", weights=fitter.fit(head)))) > 50
-    (head,) = taught([head], [None], fitter, judge)
+    (head,) = taught([Lesson(head, None)], fitter, judge)
     assert matched(fitter, head) == {text for text in SENTENCES if text.startswith("bus airport")}
     assert len({case.sentence for case in judge.cases}) == len(judge.cases) == sum(ROUNDS)
 
 
 def test_an_unanswered_case_is_not_stored():
-    (head,) = taught([Head("rent")], [None], fitter_of(), Rule(lambda case: 1 if "old" in case.sentence else np.nan))
+    (head,) = taught(
+        [Lesson(Head("rent"), None)], fitter_of(), Rule(lambda case: 1 if "old" in case.sentence else np.nan)
+    )
     assert {answer.text.count("old") for answer in head.answers} == {1}
 
 

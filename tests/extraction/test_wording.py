@@ -1,28 +1,53 @@
 import numpy as np
 import pytest
 
-import kpa
-from kpa.extraction.wording import fluency, point_probe, typicality
-
-SENTENCES = ["Fix the roads", "Please fix the roads", "Roads the fix", "Fix the toll roads", "Buses are late"]
-
-
-def test_a_phrase_that_others_use_is_more_fluent_than_a_garbled_one():
-    usual, garbled = fluency(["Fix the roads", "Roads the fix"], SENTENCES)
-    assert usual == 1 > garbled
+from kpa.extraction.coverage import typicality
+from kpa.extraction.wording import are_subjects, point_candidates, theme_candidates
+from kpa.frame.settings import Settings
+from kpa.pipeline.models import Models
+from kpa.text.casing import Casing
 
 
-def test_a_detail_that_its_matches_lack_makes_a_candidate_less_typical():
-    matched = np.array([[True, True, True, True, False]] * 2)
-    general, detailed = typicality(["Fix the roads", "Fix the toll roads"], SENTENCES, matched)
-    assert general > detailed
+@pytest.fixture(scope="module")
+def reader():
+    return Models(Settings(), None, progress=False, shared=False).reader(english=True)
 
 
 @pytest.mark.parametrize(
-    ("point", "other"),
-    [("The mattress is lumpy", "We spent two nights there in May"), ("Lower the bus fares", "That is all for now")],
+    "worse",
+    [
+        "Buses",
+        "They are too slow",
+        "Are the buses too slow?",
+        "The buses are slow and rents are high",
+        "There is a serious problem",
+        "The buses are slower than the",
+        "We spent two nights there in May",
+        "That is all for now",
+    ],
 )
-def test_a_claim_or_request_makes_a_point_and_narrative_does_not(point, other):
-    embed = kpa.Matcher.from_pretrained().embed
-    high, low = point_probe(embed)(embed([point, other]))
-    assert high > 0 > low
+def test_a_short_whole_single_point_reads_best(reader, worse):
+    quality = {one.text: one.quality for one in point_candidates(["The buses are too slow", worse], reader)}
+    assert quality[worse] < quality["The buses are too slow"]
+
+
+def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(reader):
+    sentences = [
+        f"{start} {subject}{end}"
+        for subject in ("public transport", "economic growth")
+        for start, end in (("We need", "."), ("I worry about", " in this town"), ("Invest in", " now"))
+    ]
+    headings = {one.text for one in theme_candidates(sentences, Casing(sentences), reader)}
+    assert {"public transport", "economic growth"} <= headings
+    assert headings.isdisjoint({"economic", "public", "about", "We need", "Invest in"})
+
+
+def test_a_label_is_a_subject_unless_it_makes_a_claim_or_request(reader):
+    subjects, points = ["Parking", "cars/transport", "Health care"], ["Parking is too expensive", "Lower the bus fares"]
+    assert are_subjects(subjects + points, reader) == [True] * 3 + [False] * 2
+
+
+def test_a_detail_that_its_matches_lack_makes_a_candidate_less_typical():
+    holders = {"fix": [0, 1, 2, 3], "road": [0, 1, 2, 3], "toll": [3]}
+    general, detailed = typicality(["Fix roads", "Fix toll roads"], holders, np.array([[1, 1, 1, 1, 0]] * 2))
+    assert general > detailed

@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kpa.extraction.phrases import shared_phrases
+from kpa.extraction.pieces import find_pieces
+from kpa.text.casing import Casing
+
+
+def letters(text):
+    return [character for character in text.replace("İ", "i").casefold() if character.isalnum()]
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(["Please ", "FIX ", "the ", "I-35 ", "roads", ", ", " and ", "(now)", "!", "İ", "電気"]),
+        min_size=1,
+    ).map("".join)
+)
+def test_a_key_point_is_an_unbroken_piece_changed_only_in_case_and_punctuation(sentence):
+    for candidate in [*find_pieces([sentence]), *shared_phrases([sentence] * 2, 100)]:
+        assert "".join(letters(Casing([]).tidy(candidate.text))) in "".join(letters(sentence))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "wording"),
+    [
+        ("First aid kits are missing.", "First aid kits are missing"),
+        ("Second hand books cost too much", "Second hand books cost too much"),
+        ("Plus sizes sell out", "Plus sizes sell out"),
+        ("Overall quality is poor", "Overall quality is poor"),
+        ("So many buses are late", "So many buses are late"),
+        ("I feel very unsafe", "I feel very unsafe"),
+        ("First, fix the roads please!", "fix the roads"),
+        ("So the buses are late…", "the buses are late"),
+        ("I think that fares are high", "fares are high"),
+        ("😡 Fares are too high 😡", "Fares are too high"),
+    ],
+)
+def test_only_words_that_add_nothing_are_trimmed(sentence, wording):
+    assert [candidate.text for candidate in find_pieces([sentence]) if candidate.is_whole] == [wording]
+
+
+def test_a_clause_knows_where_it_was_cut():
+    _, *clauses = find_pieces(["Buses are late, fares are high and seats are dirty"])
+    assert [(piece.before, piece.text, piece.after) for piece in clauses] == [
+        ("", "Buses are late", ","),
+        (",", "fares are high", "and"),
+        ("and", "seats are dirty", ""),
+    ]
+
+
+@pytest.mark.parametrize("ending", ["", " café"])
+def test_a_phrase_is_shared_within_pauses_and_knows_its_neighbours(ending):
+    sentences = ["Cost of living, rent" + ending, "The cost of living is high", "Living rent"]
+    phrases = {phrase.text.lower(): phrase for phrase in shared_phrases(sentences, 100)}
+    assert phrases.keys() == {"cost", "of", "living", "rent", "cost of", "of living", "cost of living"}
+    whole = phrases["cost of living"]
+    assert (whole.before, whole.after, whole.uses) == ({"": 1, "the": 1}, {"": 1, "is": 1}, 2)
+
+
+def test_phrases_are_found_in_a_script_without_spaces():
+    found = {
+        phrase.text for phrase in shared_phrases(["電気代が高い", "電気代を下げて", "バスが遅い", "バスの本数"], 100)
+    }
+    assert {"電気代", "バス"} <= found
