@@ -53,7 +53,9 @@ class Corpus:
         lists: dict[str, Any] = {
             name: [getattr(self, name)[at] for at in places] for name in ("texts", "places", "rows", "questions")
         }
-        return replace(self, embeddings=self.embeddings[places], sides=self.sides[places], **lists)
+        return replace(
+            self, **lists, **{name: getattr(self, name)[places] for name in ("embeddings", "sides", "leanings")}
+        )
 
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
         """The sentences that a key point of that side may match."""

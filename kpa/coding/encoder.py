@@ -1,22 +1,16 @@
-"""The bi-encoder as a summary uses it: with its topic, its memory, its probes, and a scale for any model."""
+"""The bi-encoder as a summary uses it: with its topic, its memory, and a scale for any model."""
 
-import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.probes import Embed, Probe
 from kpa.matching.curve import without_direction
 from kpa.matching.loading import RunningModel
 from kpa.matching.matcher import BiMatcher
-from kpa.runtime.folders import cache_folder
 from kpa.runtime.loading import fingerprint
-from kpa.runtime.processes import process_count
 
 # A plain sentence encoder has no curve. It gets this slope, and even odds where this share of pairs would match.
 PLAIN_SLOPE, MATCHING_SHARE = 12.0, 0.015
@@ -53,7 +47,6 @@ class Encoder:
         model = f"{name} {matcher.engine.precision}"
         self.known = known.by(model) if known else Embeddings.empty(model)
         self._progress = progress
-        self._probes: dict[Callable[[Embed], Probe], Probe] = {}
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         return self._without_topic(self.embed_whole(texts, label))
@@ -63,12 +56,6 @@ class Encoder:
         label = label if self._progress else None
         self.known = self.known.including(texts, lambda new: self.matcher.embed(new, progress=label))
         return self.known.of(texts)
-
-    def probe(self, fit: Callable[[Embed], Probe]) -> Probe:
-        """The probe that `fit` makes for these embeddings."""
-        if fit not in self._probes:
-            self._probes[fit] = fit(self._embed_examples)
-        return self._probes[fit]
 
     def scale(self, embeddings: NDArray[np.float32]) -> CosineScale:
         """The matcher's own, or else one derived from the cosines between the corpus's sentences."""
@@ -90,20 +77,6 @@ class Encoder:
             return embeddings
         self.known = self.known.including([self.topic], self.matcher.embed)
         return without_direction(embeddings, self.known.of([self.topic]))
-
-    def _embed_examples(self, texts: list[str]) -> NDArray[np.float32]:
-        """A probe's examples are the same in every run, so their embeddings are cached."""
-        name = sha256("\n".join([self.known.model, *texts]).encode()).hexdigest()[:24]
-        file = cache_folder("probes") / f"{name}.npz"
-        # Processes that share their work must all encode, or none.
-        cached = Embeddings.read(file) if process_count() == 1 else None
-        examples = (cached or Embeddings.empty(self.known.model)).including(texts, self.matcher.embed)
-        if examples is not cached:
-            with suppress(OSError):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                examples.write(partial := file.with_suffix(f".{os.getpid()}"))
-                partial.replace(file)
-        return self._without_topic(examples.of(texts))
 
 
 def encoder_of(model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> Encoder:

@@ -78,8 +78,11 @@ class Extraction:
         """The pieces that read well, and the narrower subjects."""
         named = {phrase.text.lower() for phrase in phrases}
         found = [one for one in point_candidates(self._sample.texts, self._reader) if one.text.lower() not in named]
+        if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
+            clearness = np.abs(sentiment.values([one.encoded_as for one in found]))
+            found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
-        least = min(LEAST_QUALITY, np.median([one.quality for one in found]))
+        least = min(LEAST_QUALITY, np.median([one.quality for one in found] or [0]))
         found = [one for one in found if one.quality >= least]
         if not themes:
             return found
@@ -90,12 +93,10 @@ class Extraction:
         if not candidates:
             return []
         sample = self._sample
-        sides = [self._side(one) for one in candidates] + [sample.side_index(seed.side) for seed in seeds]
+        sides = np.array([*self._sides(candidates), *(sample.side_index(seed.side) for seed in seeds)])
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
-        scores, seed_scores = np.split(
-            np.where(may_match(np.array(sides), sample.sides), closeness, -1), [len(candidates)]
-        )
+        scores, seed_scores = np.split(np.where(may_match(sides, sample.sides), closeness, -1), [len(candidates)])
         voices = (scores >= 0) * np.minimum(self._counts, MOST_VOICES).astype(np.float32)
         typical = typicality([one.text for one in candidates], sample.holders, voices)
         quality = ([one.quality for one in candidates] * typical**TYPICALITY_POWER) ** wording_power(len(sample.texts))
@@ -109,14 +110,15 @@ class Extraction:
             id=id,
             text=text,
             counted_as=text,
-            side=None if (side := self._side(candidate)) == NO_SIDE else self._sample.side_names[side],
+            side=self._sample.side_name(self._sides([candidate])[0]),
             source_row=min(self._sample.rows[candidate.sentence]),
             kind=THEME if candidate.is_subject else POINT,
             is_new=is_new,
         )
 
-    def _side(self, candidate: Candidate) -> int:
-        return NO_SIDE if candidate.is_subject else int(self._sample.sides[candidate.sentence])
+    def _sides(self, candidates: Sequence[Candidate]) -> NDArray[np.intp]:
+        sides = self._sample.sides_of([one.encoded_as for one in candidates], [one.sentence for one in candidates])
+        return np.where([one.is_subject for one in candidates], NO_SIDE, sides)
 
     def _embed(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
         return self._encoder.embed([candidate.encoded_as for candidate in candidates])

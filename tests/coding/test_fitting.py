@@ -12,7 +12,7 @@ from kpa.coding.corpus import build_corpus
 from kpa.coding.encoder import CosineScale
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.teaching import ROUNDS, spread, taught
+from kpa.coding.teaching import ROUNDS, Lesson, spread, taught
 
 WORDS = ["bus", "airport", "rent", "park", "late", "slow", "dear", "big", "old", "new", "far", "wet"]
 SENTENCES = [f"{a} {b} {c}" for at, a in enumerate(WORDS[:4]) for b in WORDS[at + 1 :] for c in WORDS[4:] if b != c]
@@ -70,7 +70,7 @@ def test_one_text_may_match_under_one_question_and_not_under_another():
     texts, questions = SENTENCES * 2, ["Good?"] * len(SENTENCES) + ["Bad?"] * len(SENTENCES)
     fitter = fitter_of(texts, questions=questions)
     (head,) = taught(
-        [Head("rent")], [None], fitter, Rule(lambda case: "rent" in case.sentence and case.question == "Bad?")
+        [Lesson(Head("rent"), None)], fitter, Rule(lambda case: "rent" in case.sentence and case.question == "Bad?")
     )
     assert set(np.array(fitter.corpus.questions)[fitter.logits(head.weights) >= 0]) == {"Bad?"}
 

@@ -13,13 +13,13 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.errors import exit_on_error
+from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
 from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
-from kpa.extraction.wording import THEMES, WORDING
 
 RECIPES: dict[str, Recipe] = {"sides": sides.RECIPE, WORDING: WORDING_RECIPE, THEMES: THEMES_RECIPE}
 
