@@ -97,7 +97,7 @@ class Extraction:
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
         scores, seed_scores = np.split(np.where(may_match(sides, sample.sides), closeness, -1), [len(candidates)])
-        voices = (scores >= 0) * np.minimum(self._counts, MOST_VOICES).astype(np.float32)
+        voices = np.minimum(self._counts, MOST_VOICES).astype(np.float32) * (scores >= 0)
         typical = typicality([one.text for one in candidates], sample.holders, voices)
         quality = ([one.quality for one in candidates] * typical**TYPICALITY_POWER) ** wording_power(len(sample.texts))
         granularity = GRANULARITIES[self._settings.granularity]
