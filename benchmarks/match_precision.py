@@ -27,7 +27,7 @@ def main(file: Path) -> None:
     found = []
     for match in random.Random(0).sample(summary.matches, SAMPLE):
         point = summary.key_points[match.key_point_id]
-        key = f"{match.row}:{match.start}:{point.source_row}"
+        key = f"{match.row}:{match.start}:{point.source_row}:{len(point.text)}"
         if key in labels:
             found.append(labels[key])
         else:

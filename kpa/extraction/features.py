@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from kpa.extraction.phrases import Phrase
-from kpa.extraction.pieces import Piece
+from kpa.extraction.pieces import Piece, has_several_parts
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
 
 _MARK = re.compile(r"[^\w\s]|\d")
 USUAL_SHARE = 0.1  # of a word's uses that open a sentence, or close one
+STRESS = 2.0  # the value of a telling feature, which frees its weight from much of the penalty
 LENGTHS = (1, 2, 3, 5, 7, 9, 11, 13, 16, 20)
 
 
@@ -25,12 +26,11 @@ def form_features(text: str) -> dict[str, float]:
         f"first {words[0]}",
         f"first -{words[0][-2:]}",
         f"first two {' '.join(words[:2])}",
-        f"last {words[-1]}",
         *(f"last -{words[-1][-size:]}" for size in (1, 2, 3)),
         f"last's length {min(len(words[-1]), 4)}",
     ]
     has = dict.fromkeys((f"has {word}" for word in words), 2 / math.sqrt(len(words)))
-    return dict.fromkeys(names, 1.0) | has | {"repeats": len(words) - len(set(words))}
+    return dict.fromkeys(names, 1.0) | has | {f"last {words[-1]}": STRESS, "repeats": len(words) - len(set(words))}
 
 
 def written_features(text: str) -> dict[str, float]:
@@ -60,6 +60,8 @@ class Usage:
             "words of its own": min(3, sum(self._uses[word] <= 1 for word in words)),
             "a usual start": self._log_share(self._firsts, words[0], is_own=not piece.before),
             "a usual end": self._log_share(self._lasts, words[-1], is_own=not piece.after),
+            "several parts": STRESS * has_several_parts(piece.text),
+            "an open bracket": STRESS * (piece.text.count("(") != piece.text.count(")")),
             "shared pairs": sum(shared) / max(1, len(shared)),
         }
 

@@ -58,6 +58,10 @@ def find_pieces(sentences: Sequence[str]) -> list[Piece]:
     return list(firsts.values())
 
 
+def has_several_parts(text: str) -> bool:
+    return bool(_CLAUSE_BREAK.search(text))
+
+
 def _pieces(sentence: str, place: int) -> Iterator[Piece]:
     yield Piece(_trimmed(sentence) or sentence, place)
     breaks = list(_CLAUSE_BREAK.finditer(sentence))

@@ -70,10 +70,11 @@ def _arranged(entries: list[Entry], frame: CodeFrame, themes: int, counting: Cou
     keeps_tree = is_flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries
+    scorer, matches = counting.models.scorer(english=english), matcher_scores(points, fitter)
     if themes:
         points = under_themes(points, themes, np.array(list(map(counting.scores, entries))), fitter)
-    scorer, rest = counting.models.scorer(english=english), points[themes:]
-    points = points[:themes] + arrange(rest, *matcher_scores(points, fitter), scorer, keeps_tree=keeps_tree)
+    above, rest = [point for point in points if point.id < themes], [point for point in points if point.id >= themes]
+    points = above + arrange(rest, *matches, scorer, keeps_tree=keeps_tree)
     extracted = {(entry.point.text, entry.point.side): entry.heads for entry in entries[len(frame.entries) :]}
 
     def placed(id: int, point: KeyPoint) -> Entry:

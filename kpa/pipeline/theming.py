@@ -12,6 +12,7 @@ from kpa.frame.tree import in_tree_order
 
 # How well a point must fit a theme, and how well a smaller theme must, to stand under it.
 POINT_FITS, THEME_FITS = 0.3, 0.5
+WHOLE_FILE = 0.35  # a theme that proves to hold more of the sentences is what they are all about, and is left out
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
 NOTABLE = 0.02
 SAYS_IT_ALL = 0.75  # a theme's only child that has this share of its comments takes its place
@@ -32,10 +33,12 @@ def under_themes(key_points: Sequence[KeyPoint], themes: int, scores: Floats, fi
         return max((theme for theme in among if fits[place, theme] >= least), key=fits[place].__getitem__, default=None)
 
     parents: dict[int, int | None] = {}
-    for theme in np.argsort(-sizes[:themes], kind="stable").tolist():
+    kept = [point.id for point in key_points if point.kind != THEME or np.mean(sure[point.id] > 0) <= WHOLE_FILE]
+    headings = sorted((place for place in kept if place < themes), key=lambda theme: -sizes[theme])
+    for theme in headings:
         parents[theme] = best(theme, [root for root, above in parents.items() if above is None], THEME_FITS)
-    parents |= {place: best(place, range(themes), POINT_FITS) for place in range(themes, len(key_points))}
-    return [replace(point, parent_id=parents[point.id]) for point in key_points]
+    parents |= {place: best(place, headings, POINT_FITS) for place in kept if place >= themes}
+    return [replace(point, parent_id=parents[point.id]) for point in key_points if point.id in parents]
 
 
 def with_few_roots(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], comments: int) -> list[int]:

@@ -1,6 +1,8 @@
 """The recipes of the heads that choose wordings: `wording` for key points, and `themes` for headings."""
 
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,21 +22,28 @@ from kpa.text.language import ENGLISH
 from kpa.text.markup import clean_text
 from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
 
-WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of written labels, which are all clean and easy to tell
+WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of what no comment says
+UNUSABLE, SPOILT_WEIGHT, JOINED_SHARE = "none", 0.7, 0.4
+SHORT_WORD = 3  # letters
 ALL_PHRASES = 10_000
 LEADING = 0.1  # the share of a file's candidates whose precision is reported
 
 
 def piece_examples() -> list[Example]:
-    examples = []
+    examples, chance = [], random.Random(0)
     for source in labelled_wordings():
         sentences = _sentences(source.comments)
         usage = Usage(sentences)
         labels = {text.lower(): label for text, label in source.pieces.items()}
-        for piece in find_pieces(sentences):
-            if label := labels.get(piece.text.lower()):
-                text = sentences[piece.sentence] if piece.is_whole else piece.text
-                examples.append(Example(text, usage.of_piece(piece), label, source.name))
+        labelled = {piece: label for piece in find_pieces(sentences) if (label := labels.get(piece.text.lower()))}
+        good = [piece.text for piece, label in labelled.items() if label in (CLEAN, SUBJECT)]
+        for piece, label in labelled.items():
+            text = sentences[piece.sentence] if piece.is_whole else piece.text
+            examples.append(Example(text, features := usage.of_piece(piece), label, source.name))
+            if label in (CLEAN, SUBJECT) and (spoilt := _spoilt(piece.text, chance.choice(good), chance)):
+                # It keeps the embedding and the length, so that only the damage tells the two apart.
+                damaged = _lengths(usage.of_piece(replace(piece, text=spoilt)), False) | _lengths(features, True)
+                examples.append(Example(text, damaged, UNUSABLE, WRITTEN, SPOILT_WEIGHT))
     experts = sorted(set(load_dataset("argkp")["train"]["key_point"]))
     return examples + [_written(text, CLEAN, 1.0) for text in experts]
 
@@ -63,6 +72,20 @@ def figures(good: str, examples: Sequence[Example], chances: Chances) -> dict[st
         )
     names = ("good", "good_in_best_tenth", "average_precision", "auc")
     return dict(zip(names, np.mean(rows, axis=0).round(3).tolist(), strict=True))
+
+
+def _spoilt(text: str, other: str, chance: random.Random) -> str | None:
+    """A good wording cut off after a short word, or joined to another: faults that the samples hold too seldom."""
+    words = text.split()
+    if chance.random() < JOINED_SHARE:
+        return chance.choice([" and ", " and ", ", ", " & ", " ("]).join([text, other])
+    ends = [end for end, word in enumerate(words[:-1], 1) if end > 1 and len(word) <= SHORT_WORD]
+    return " ".join(words[: chance.choice(ends)]) if ends else None
+
+
+def _lengths(features: Mapping[str, float], wanted: bool) -> dict[str, float]:
+    """The features of length, or all the others."""
+    return {name: value for name, value in features.items() if name.startswith("over ") == wanted}
 
 
 def _sentences(comments: Sequence[str]) -> list[str]:
