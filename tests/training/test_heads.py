@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from kpa.coding.classifier import Classifier
+from kpa.coding.reader import READ_MODELS, shipped_head
 from kpa.errors import KpaError
+from kpa.matching.names import matcher_folder
+from kpa.runtime.loading import fingerprint
 from kpa.training.heads.fitting import Example, Penalty, Recipe, fit_classifier, held_out_chances
-from kpa.training.heads.run import refit
+from kpa.training.heads.run import RECIPES, refit
 
 
 def made_up(labels, size=120):
@@ -61,3 +64,9 @@ def test_refitting_writes_the_head_and_its_figures(tmp_path, tiny_sbert, monkeyp
     refit(recipe, str(tiny_sbert), tmp_path / "head.npz")
     assert Classifier.read(tmp_path / "head.npz").classes == ("a", "b")
     assert json.loads((tmp_path / "head.json").read_text())["held_out"]["second"] > 0.8
+
+
+@pytest.mark.parametrize("model", READ_MODELS)
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_shipped_head_was_fitted_on_the_matcher_that_ships(name, model):
+    assert shipped_head(name, model).encoder == fingerprint(matcher_folder(model))
