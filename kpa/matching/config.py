@@ -17,6 +17,7 @@ class MatcherConfig(PreTrainedConfig):
     pooling: str = "avg_last"
     use_topic: bool = False
     max_length: int = 128
+    languages: list | None = None  # ISO 639-1 codes of those that it was trained for; None where that is not known
     thresholds: dict | None = None  # loose, normal and strict; None until calibrated
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -54,6 +55,7 @@ class CrossEncoderConfig(MatcherConfig):
 
     With a `head_activation`, a hidden layer follows the pooling, as in a model trained for entailment.
     `narrow_positions` says that a DeBERTa encoder keeps only its near relative positions.
+    With `key_point_first` it reads the key point before the sentence, as a reranker reads its query.
     """
 
     model_type = CROSS_ENCODER
@@ -64,3 +66,4 @@ class CrossEncoderConfig(MatcherConfig):
     fusion_as_encoded: bool = False
     head_activation: str | None = None
     narrow_positions: bool = False
+    key_point_first: bool = False

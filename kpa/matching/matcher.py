@@ -114,6 +114,7 @@ class CrossMatcher(Matcher):
     def __init__(self, model: RunningModel) -> None:
         super().__init__(model)
         self._use_topic, self._fused_logits = model.config["use_topic"], model.fused_logits
+        self._key_point_first = model.config.get("key_point_first", False)
 
     def _score(
         self, sentences: list[str], key_points: list[str], topic: str | None, stance: int | None
@@ -129,6 +130,8 @@ class CrossMatcher(Matcher):
     def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]:
         topic = topic if self._use_topic else None
         inputs = [(with_topic(sentence, topic, stance), key_point) for sentence, key_point in pairs]
+        if self._key_point_first:
+            inputs = [(key_point, sentence) for sentence, key_point in inputs]
         logits = self.engine.run(inputs).astype(np.float64)
         if self._fused_logits:
             logits += self._fused_logits(pairs)

@@ -34,6 +34,7 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         "encoder_config": encoder.config,
         "attn_implementation": encoder.config._attn_implementation,  # a config resets those nested in it
         "use_topic": arguments.use_topic,
+        "languages": arguments.languages or None,
         "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
     }
     if arguments.architecture != "cross":
@@ -86,6 +87,7 @@ def _trained_bundle(arguments: ModelArguments, device: torch.device) -> ModelBun
                 f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
                 f"Leave out --{name}, or start from a plain encoder."
             )
+    config.languages = arguments.languages or config.languages
     return bundle
 
 

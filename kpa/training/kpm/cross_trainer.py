@@ -20,7 +20,8 @@ class CrossEncoderTrainer(MatcherTrainer):
         self.truncated = 0
         for pair in pairs:
             topic = pair.topic if bundle.model.config.use_topic else None
-            encoding = tokenizer.encode(with_topic(pair.argument, topic, pair.stance), pair.key_point)
+            texts = with_topic(pair.argument, topic, pair.stance), pair.key_point
+            encoding = tokenizer.encode(*(reversed(texts) if bundle.model.config.key_point_first else texts))
             self.truncated += bool(encoding.overflowing)
             tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
             examples.append({**tokens, "label": pair.label})
