@@ -7,6 +7,7 @@ from kpa.data.frame_files import coded_comments_groups, written_answers_groups, 
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
+from kpa.data.translated_groups import translated_answers_groups, translated_details_groups
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 
@@ -15,6 +16,8 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
     "written_details": written_details_groups,
+    "translated_answers": translated_answers_groups,
+    "translated_details": translated_details_groups,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
@@ -28,6 +31,8 @@ CREDITS = {
     "akonya/polarized-issues-data (CC BY 4.0), ROAST and MAMS (Apache-2.0) and ArgKP's train split (CDLA-Sharing-1.0).",
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
+    "translated_answers": "model-written translations of such survey answers into 15 languages (Apache-2.0).",
+    "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
     "roast": "ROAST (Apache-2.0), labelled by its annotators.",
     "mams": "MAMS (Apache-2.0), labelled by its annotators.",

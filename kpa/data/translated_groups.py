@@ -1,0 +1,54 @@
+"""The written answers and details in other languages. A file holds only translations, and the originals the codes."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kpa.data.coded_texts import CodedFrame, deal
+from kpa.data.frame_files import frame_files, read_frame, written_answers_groups, written_details_groups
+from kpa.data.groups import Group
+from kpa.errors import KpaError
+
+GROUPS_IN_ENGLISH = 2
+
+
+def translated_answers_groups(split: str) -> list[Group]:
+    return _translated("answers", written_answers_groups(split))
+
+
+def translated_details_groups(split: str) -> list[Group]:
+    return _translated("details", written_details_groups(split))
+
+
+def _translated(kind: str, of_split: Sequence[Group]) -> list[Group]:
+    """A translation is in the split of its original."""
+    names = {group.name for group in of_split}
+    originals = {file.name: file for file in frame_files(f"written_{kind}")}
+    files = [file for file in frame_files(f"translated_{kind}") if file.stem in names]
+    return [group for file in files for group in groups_of_translation(file, read_frame(originals[file.name]))]
+
+
+def groups_of_translation(file: Path, original: CodedFrame) -> list[Group]:
+    """The English frame over all translations; then the translated frame over its language's, and their originals."""
+    stored = json.loads(file.read_bytes())
+    if hashlib.sha256("\n".join(text.text for text in original.texts).encode()).hexdigest() != stored["sha256"]:
+        raise KpaError(
+            f"{file}: the English answers are not those that were translated, as their SHA-256 differs. "
+            "Restore the English frame's file, or translate its answers again."
+        )
+    english = {text.id: text for text in original.texts}
+    texts = {
+        language: [replace(english[id], id=f"{id} {language}", text=text) for id, text in answers.items()]
+        for language, answers in stored["answers"].items()
+    }
+    labels, language = stored["labels"], stored["language"]
+    mixed = replace(original, texts=[text for own in texts.values() for text in own])
+    translated = replace(
+        original,
+        question=stored["question"],
+        codes=[replace(c, labels=[labels[c.code]], description=None) for c in original.codes if c.code in labels],
+        texts=[*texts[language], *(english[id] for id in stored["answers"][language])],
+    )
+    return [*deal(mixed, GROUPS_IN_ENGLISH), *deal(translated, 1)]
