@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from kpa.data.groups import with_description
-from kpa.text.words import words_of
+from kpa.text.words import stems_of
 
 ANALYST, EXAMPLE = "analyst", "example"
-STEM_LENGTH = 5
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,6 @@ class Head:
 
 
 def terms_of(text: str, question: str = "") -> set[str]:
-    """What a head sees beside the embedding: the starts of the words, and the question as one term."""
-    stems = {word.removesuffix("s").removesuffix("e")[:STEM_LENGTH] or word for word in words_of(text)}
+    """What a head sees beside the embedding: the stems of the words, and the question as one term."""
+    stems = stems_of(text)
     return stems | {f"?{question}"} if question else stems

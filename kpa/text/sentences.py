@@ -15,9 +15,9 @@ LEAST_PART = 4
 LEAST_ITEMS, ITEM_WORDS = 3, 4  # of a list, such as "Late buses, high fares, dirty seats"
 MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the 128 tokens that a matcher reads
 
-_PAUSE = re.compile(r"([,:，–—-]|\.\.)$")
+_PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
-_COMMA = re.compile(r"[,，]$")
+_COMMA = re.compile(r"[,，、،]$")
 # "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
 _NOTHING_BUT = re.compile(
     r"""nothing(?:\ really|\ at\ all)?(?:\s*[,:–—-]+\s*(?=(?:the|all|everything|it|i|you|your|they|we|my)\b)

@@ -16,10 +16,23 @@ CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
 EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
 _ASCII_WORD = re.compile("[a-z]+")  # the same words, found several times faster
 
+STEM_LENGTH = 5
+# Where words have no spaces, or particles attached as in Korean. In Japanese the script changes with the word.
+_RUN = regex.compile(
+    rf"(?V1)\p{{Han}}+|[\p{{Katakana}}ー]+|\p{{Hiragana}}+|\p{{Hangul}}+|[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+"
+)
+
 
 def words_of(text: str) -> list[str]:
     """In lower case, without digits or punctuation."""
     return (_ASCII_WORD if text.isascii() else WORD).findall(text.lower())
+
+
+def stems_of(text: str) -> set[str]:
+    """What the forms of a word share: its start, or else each two neighbouring characters, wherever the word begins."""
+    pairs = {run[at : at + 2] for run in _RUN.findall(text) for at in range(max(1, len(run) - 1))}
+    words = words_of(_RUN.sub(" ", text))
+    return pairs | {word.removesuffix("s").removesuffix("e")[:STEM_LENGTH] or word for word in words}
 
 
 def count_words(text: str) -> int:

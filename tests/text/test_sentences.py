@@ -136,3 +136,20 @@ def test_shouting_becomes_sentence_case_and_names_survive():
 def test_the_main_language_is_found_even_in_terse_answers():
     assert main_language(["Traffic", "Affordable housing", "More parks", "Property taxes", "Public safety"]) == "en"
     assert main_language(["Die Mieten sind zu hoch", "Mehr Radwege für alle", "The bus is late"]) == "de"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("バスが遅い。運賃も高すぎる！", ["バスが遅い。", "運賃も高すぎる！"]),
+        ("公交车总是晚点。票价太贵", ["公交车总是晚点。", "票价太贵"]),
+        ("家賃、食費、電気代", ["家賃、", "食費、", "電気代"]),
+        ("高いので、乗らない。", ["高いので、乗らない。"]),
+        (
+            "駅前の駐輪場をもっと増やしてほしいと思いますし、夜のバスも使いやすくしてほしいです。",
+            ["駅前の駐輪場をもっと増やしてほしいと思いますし、", "夜のバスも使いやすくしてほしいです。"],
+        ),
+    ],
+)
+def test_japanese_and_chinese_are_cut_at_their_own_marks(text, expected):
+    assert sentences(text) == expected
