@@ -24,6 +24,7 @@ class Matcher(ABC):
     def __init__(self, model: RunningModel) -> None:
         self.engine = model.engine
         self.thresholds: dict[str, float] = dict(model.config.get("thresholds") or {})
+        self.languages: tuple[str, ...] = tuple(model.config.get("languages") or ())
 
     @staticmethod
     def from_pretrained(

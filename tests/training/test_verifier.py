@@ -42,6 +42,22 @@ def test_an_entailment_head_starts_as_its_nli_model_whole_or_as_an_adapter(nli, 
     assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
 
 
+def test_a_reranker_starts_as_itself_with_the_key_point_as_its_query(tiny_backbone, run_kpm, tmp_path):
+    start, tokenizer = tmp_path / "reranker", AutoTokenizer.from_pretrained(tiny_backbone("roberta"))
+    config = AutoConfig.from_pretrained(tiny_backbone("roberta"), num_labels=1, initializer_range=0.3)
+    torch.manual_seed(0)
+    model = AutoModelForSequenceClassification.from_config(config).eval()
+    model.save_pretrained(start)
+    tokenizer.save_pretrained(start)
+    flags = ["--architecture", "cross", "--entailment_head", "--learning_rate", 0, "--max_steps", 1]
+    run_kpm(tmp_path / "run", "--model_name_or_path", start, "--languages", "de", "ja", *flags)
+    expected = [model(**tokenizer(*pair[::-1], return_tensors="pt")).logits.sigmoid().item() for pair in PAIRS]
+    matcher = kpa.Matcher.from_pretrained(tmp_path / "run", precision="fp32")
+    assert matcher.score_pairs(PAIRS) == pytest.approx(expected, abs=1e-4)
+    assert matcher.languages == ("de", "ja")
+    assert "these languages: de, ja" in (tmp_path / "run/README.md").read_text()
+
+
 def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
     flags = ["--architecture", "bi", "--use_topic", "--learning_rate", 0, "--max_steps", 1]
     run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")
