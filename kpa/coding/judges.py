@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.matching.matcher import Matcher
 from kpa.text.casing import is_shouted
-from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
@@ -48,25 +47,6 @@ class MatcherJudge:
         for question, own in places.items():
             pairs = [(_unshouted(cases[place].sentence), _unshouted(cases[place].key_point)) for place in own]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
-        return answers
-
-
-@dataclass(frozen=True)
-class EnglishOnly:
-    """It leaves other languages unanswered. A head then learns from the English sentences, and scores all."""
-
-    judge: Judge
-
-    @property
-    def name(self) -> str:
-        return self.judge.name
-
-    def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
-        readable = [
-            at for at, case in enumerate(cases) if not (is_foreign(case.sentence) or is_foreign(case.key_point))
-        ]
-        answers = np.full(len(cases), np.nan)
-        answers[readable] = self.judge([cases[at] for at in readable])
         return answers
 
 

@@ -72,7 +72,7 @@ class Settings:
     sheet: str | None = _option(None, "the sheet of a workbook, by its name or its number from 1", metavar="NAME")
     judge: str = _option(
         "auto",
-        "what checks the matches: auto (the verifier, for English), none, a matcher's ID, or a model at --judge-url",
+        "what checks the matches: auto (a shipped verifier), none, a matcher's ID, or a model at --judge-url",
         metavar="ID",
     )
     coded_column: str | None = _option(

@@ -5,14 +5,19 @@ from pathlib import Path
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import model_folder
 
-VERIFIER = "verifier"
-SHIPPED = {"default": "kpm-default", "accurate": "kpm-accurate", VERIFIER: "kpm-verifier"}  # folders in model_cards/
-MULTILINGUAL = "multilingual"
-ALIASES = {MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "multilingual-verifier"
+# Each one's folder in model_cards/.
+SHIPPED = {name: f"kpm-{name}" for name in ("default", "accurate", VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER)}
+JUDGES = {MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher, where it is not the verifier
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
     if name in SHIPPED:
         return shipped_folder("model_cards") / SHIPPED[str(name)]
-    return model_folder(ALIASES.get(str(name), name), revision)
+    return model_folder(name, revision)
+
+
+def judge_of(matcher: str, *, english: bool) -> str:
+    """The judge that `auto` stands for."""
+    return JUDGES.get(matcher, VERIFIER) if english else MULTILINGUAL_VERIFIER

@@ -29,7 +29,11 @@ class Counting:
 
     fitter: Fitter
     models: Models
-    has_judge: bool
+    english: bool  # whether a judge for English can read nearly all of the comments
+
+    @property
+    def has_judge(self) -> bool:
+        return self.models.has_judge
 
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
@@ -42,7 +46,8 @@ class Counting:
         self.models.encoder.embed([head.text for head, side in points if not head.weights or (head, side) in lessons])
         judged = {}
         if lessons:
-            done = taught(list(lessons.values()), self.fitter, self.models.judge, progress=self.models.progress)
+            judge = self.models.judge(english=self.english)
+            done = taught(list(lessons.values()), self.fitter, judge, progress=self.models.progress)
             judged = dict(zip(lessons, done, strict=True))
 
         def ready(entry: Entry) -> Entry:

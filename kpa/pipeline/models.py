@@ -8,14 +8,15 @@ from functools import cached_property, partial
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import Encoder, encoder_of
-from kpa.coding.judges import LANGUAGE_MODEL, EnglishOnly, Judge, MatcherJudge, mark_of
+from kpa.coding.judges import LANGUAGE_MODEL, Judge, MatcherJudge, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
-from kpa.matching.names import MULTILINGUAL, VERIFIER
+from kpa.matching.names import MULTILINGUAL, SHIPPED, judge_of
 from kpa.pipeline.arranging import KeyPointScorer
 from kpa.runtime.processes import process_count
+from kpa.text.language import ENGLISH
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,7 @@ class Models:
             settings = replace(settings, judge="auto")
         self.settings, self.progress = settings, progress
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
+        self._judges: dict[str, Judge] = {}
         self._scorers: dict[bool, KeyPointScorer] = {}
         self._second_encoders: dict[str, Encoder] = {}
 
@@ -46,8 +48,8 @@ class Models:
 
     @cached_property
     def encoder(self) -> Encoder:
-        """A cross-encoder has no embeddings, and leaves them to the default bi-encoder."""
-        model = self._load("default") if isinstance(self.matcher, CrossMatcher) else self._model
+        """A cross-encoder has no embeddings, and leaves them to a shipped bi-encoder."""
+        model = self._load(self._encoder_name) if isinstance(self.matcher, CrossMatcher) else self._model
         return encoder_of(model, self.settings.topic, self._known, progress=self.progress)
 
     def reader(self, *, english: bool) -> Reader:
@@ -63,22 +65,25 @@ class Models:
         own = self.encoder.known.only([*texts, self.encoder.topic or ""])
         return replace(own, beside=max(beside, key=lambda known: len(known.keys), default=None))
 
-    def has_judge(self, *, english: bool) -> bool:
-        """The verifier reads only English."""
-        if self.settings.judge == "auto":
-            return english or isinstance(self.matcher, CrossMatcher)
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that the matcher serves, if they are known. A shipped one that names none is for English."""
+        return self.matcher.languages or ((ENGLISH,) if self.settings.model in SHIPPED else ())
+
+    @property
+    def has_judge(self) -> bool:
         return self.settings.judge != "none"
 
-    @cached_property
-    def judge(self) -> Judge:
+    def judge(self, *, english: bool) -> Judge:
         if self._chat_judge:
             return self._chat_judge
         name = self.settings.judge
         if name == "auto" and isinstance(self.matcher, CrossMatcher):
             return MatcherJudge(mark_of(self.settings.model), self.matcher)
-        name = VERIFIER if name == "auto" else name
-        judge = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
-        return EnglishOnly(judge) if name == VERIFIER and self.settings.model == MULTILINGUAL else judge
+        name = judge_of(self.settings.model, english=english) if name == "auto" else name
+        if name not in self._judges:
+            self._judges[name] = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
+        return self._judges[name]
 
     def take_notes(self) -> list[str]:
         return self._chat_judge.take_notes() if self._chat_judge else []
@@ -94,8 +99,14 @@ class Models:
             logger.info("Sharing the encoding between %d processes", process_count())
         return self._load(self.settings.model, self.settings.revision)
 
+    @property
+    def _encoder_name(self) -> str:
+        if not isinstance(self.matcher, CrossMatcher):
+            return self.settings.model
+        return MULTILINGUAL if set(self.languages) - {ENGLISH} else "default"
+
     def _encoder_named(self, name: str) -> Encoder:
-        if name == ("default" if isinstance(self.matcher, CrossMatcher) else self.settings.model):
+        if name == self._encoder_name:
             return self.encoder
         if name not in self._second_encoders:
             self._second_encoders[name] = encoder_of(self._load(name), None, self._known, progress=self.progress)

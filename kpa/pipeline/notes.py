@@ -7,8 +7,8 @@ import numpy as np
 from kpa.coding.heads import Head
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
-from kpa.matching.names import SHIPPED
 from kpa.pipeline.comments import Comments
+from kpa.text.language import ENGLISH
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
@@ -16,10 +16,11 @@ LEADING_ANSWERS, DOUBT = 8, 0.2
 NAMED = 5
 
 
-def notes_on(result: Result, saved: Result | None, comments: Comments, min_count: int, truncated: int) -> Iterator[str]:
+def notes_on(
+    result: Result, saved: Result | None, comments: Comments, languages: Sequence[str], min_count: int, truncated: int
+) -> Iterator[str]:
     settings = result.settings
-    if settings.model in SHIPPED and comments.is_multilingual:
-        yield "Many comments are not in English, and the model is for English. Run again with --model multilingual."
+    yield from _on_languages(comments, languages)
     if not (result.model.calibrated or settings.threshold or saved):
         yield (
             "This model stores no threshold, so one was derived from the scores of these comments. "
@@ -35,6 +36,16 @@ def notes_on(result: Result, saved: Result | None, comments: Comments, min_count
             "Its counts can't be compared with the earlier ones."
         )
     yield from _on_supplied(result)
+
+
+def _on_languages(comments: Comments, served: Sequence[str]) -> Iterator[str]:
+    if set(served) == {ENGLISH} and comments.is_multilingual:
+        yield "Many comments are not in English, and the model is for English. Run again with --model multilingual."
+    elif served and comments.language not in served:
+        yield (
+            f"The comments seem to be in the language {comments.language!r}, and the model was trained for "
+            f"{', '.join(served)}. Read a sample of the matches before you quote a count."
+        )
 
 
 def _on_supplied(result: Result) -> Iterator[str]:

@@ -66,9 +66,8 @@ class Summarizer:
     def counting(self, comments: Comments) -> Counting:
         """What fits heads to these comments, and scores them."""
         encoder, corpus = self.models.encoder, self._corpus(comments)
-        has_judge = self.models.has_judge(english=comments.language == ENGLISH)
-        fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=has_judge)
-        return Counting(fitter, self.models, has_judge)
+        fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=self.models.has_judge)
+        return Counting(fitter, self.models, english=not comments.is_multilingual)
 
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
         settings, english = self.settings, comments.language == ENGLISH
@@ -96,7 +95,7 @@ class Summarizer:
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
-        notes = notes_on(summary, self.frame.saved, comments, min_count, truncated)
+        notes = notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated)
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:

@@ -137,4 +137,5 @@ class Tally:
         ]
 
     def _notes(self, summary: Result) -> list[str]:
-        return list(notes_on(summary, self.saved, self._comments, min_count=1, truncated=0))
+        languages = self.counting.models.languages
+        return list(notes_on(summary, self.saved, self._comments, languages, min_count=1, truncated=0))
