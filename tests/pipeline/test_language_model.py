@@ -62,7 +62,8 @@ def test_no_model_passes_for_the_analyst(server, name, tiny_sbert, tmp_path, mon
     assert by == {f"language model: {name}"}
     (tmp_path / name).symlink_to(tiny_sbert)
     monkeypatch.chdir(tmp_path)
-    assert Models(Settings(judge=name, precision="fp32"), None, progress=False, shared=False).judge.name == f"./{name}"
+    models = Models(Settings(judge=name, precision="fp32"), None, progress=False, shared=False)
+    assert models.judge(english=True).name == f"./{name}"
 
 
 def test_the_command_says_what_is_sent_and_left_unanswered_and_keeps_no_key(

@@ -157,7 +157,8 @@ def test_any_matcher_serves_and_a_plain_one_says_where_its_threshold_is_from(tin
 
 
 def test_another_language_is_noticed():
-    summary = summarize([f"Die Mieten in Bezirk {number} sind viel zu hoch." for number in range(20)], model="default")
+    comments = [f"Die Mieten in Bezirk {number} sind viel zu hoch." for number in range(20)]
+    summary = summarize(comments, model="default", judge="none")
     assert "--model multilingual" in summary.notes[0]
 
 
