@@ -31,7 +31,7 @@ CREDITS = {
     "akonya/polarized-issues-data (CC BY 4.0), ROAST and MAMS (Apache-2.0) and ArgKP's train split (CDLA-Sharing-1.0).",
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
-    "translated_answers": "model-written translations of such survey answers into 15 languages (Apache-2.0).",
+    "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
     "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
     "roast": "ROAST (Apache-2.0), labelled by its annotators.",

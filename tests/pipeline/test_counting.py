@@ -35,12 +35,8 @@ def test_one_doctor_is_not_another():
 
 def test_a_file_may_mix_languages():
     summary = summarize(CASES / "mixed-languages.txt")
-    spanish = [{18, 19, 24}, {20, 21, 25}, {22, 23, 26}]
-    english = [set(range(start, start + 6)) for start in (0, 6, 12)]
-    for theirs, ours in zip(spanish, english, strict=True):
-        best = max(subtree_rows(summary), key=lambda rows: len(rows & (theirs | ours)))
-        assert best <= theirs | ours
-        assert len(best & theirs) >= 2 and len(best & ours) >= 4
+    buses, tickets, seats = {*range(6), 18, 19, 24}, {*range(6, 12), 20, 21, 25}, {*range(12, 18), 22, 23, 26}
+    assert all(rows in subtree_rows(summary) for rows in (buses, tickets, seats))
     assert "multilingual model was used" in summary.notes[0]
 
 
