@@ -65,6 +65,7 @@ def test_reviews_have_both_sides_and_requests_do_not(models):
 
 
 def test_the_head_was_fitted_on_the_model_that_ships():
-    """After a new `default`, run `python -m kpa.training.heads sides`."""
-    assert shipped_head(HEAD, "default").encoder == fingerprint(matcher_folder("default"))
+    """After a new `default` or `multilingual`, run `python -m kpa.training.heads sides`."""
+    for model in "default", "multilingual":
+        assert shipped_head(HEAD, model).encoder == fingerprint(matcher_folder(model))
     assert shipped_head(HEAD, "default").classes == shipped_head(HEAD, "multilingual").classes == CLASSES
