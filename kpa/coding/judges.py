@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.matching.matcher import Matcher
 from kpa.text.casing import is_shouted
+from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
@@ -47,6 +49,25 @@ class MatcherJudge:
         for question, own in places.items():
             pairs = [(_unshouted(cases[place].sentence), _unshouted(cases[place].key_point)) for place in own]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
+        return answers
+
+
+@dataclass(frozen=True)
+class ByLanguage:
+    """The better judge of English reads the cases that are all in English, and the `other` one reads the rest."""
+
+    english: Judge
+    other: Judge
+
+    @property
+    def name(self) -> str:
+        return self.other.name
+
+    def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        foreign = np.array([is_foreign(case.sentence) or is_foreign(case.key_point) for case in cases], bool)
+        answers = np.zeros(len(cases))
+        for judge, own in ((self.english, ~foreign), (self.other, foreign)):
+            answers[own] = judge(list(compress(cases, own)))
         return answers
 
 

@@ -6,9 +6,8 @@ from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import model_folder
 
 VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "multilingual-verifier"
-# Each one's folder in model_cards/.
-SHIPPED = {name: f"kpm-{name}" for name in ("default", "accurate", VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER)}
-JUDGES = {MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher, where it is not the verifier
+JUDGES = {"default": VERIFIER, "accurate": "accurate-verifier", MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher
+SHIPPED = {name: f"kpm-{name}" for name in (*JUDGES, *JUDGES.values())}  # each one's folder in model_cards/
 BI_ENCODER, CROSS_ENCODER = "kpa-bi-encoder", "kpa-cross-encoder"
 
 

@@ -8,12 +8,12 @@ from functools import cached_property, partial
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import Encoder, encoder_of
-from kpa.coding.judges import LANGUAGE_MODEL, Judge, MatcherJudge, mark_of
+from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
-from kpa.matching.names import MULTILINGUAL, SHIPPED, judge_of
+from kpa.matching.names import MULTILINGUAL, SHIPPED, VERIFIER, judge_of
 from kpa.pipeline.arranging import KeyPointScorer
 from kpa.runtime.processes import process_count
 from kpa.text.language import ENGLISH
@@ -77,13 +77,13 @@ class Models:
     def judge(self, *, english: bool) -> Judge:
         if self._chat_judge:
             return self._chat_judge
-        name = self.settings.judge
-        if name == "auto" and isinstance(self.matcher, CrossMatcher):
+        if self.settings.judge != "auto":
+            return self._judge_named(self.settings.judge)
+        if isinstance(self.matcher, CrossMatcher):
             return MatcherJudge(mark_of(self.settings.model), self.matcher)
-        name = judge_of(self.settings.model, english=english) if name == "auto" else name
-        if name not in self._judges:
-            self._judges[name] = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
-        return self._judges[name]
+        judge = self._judge_named(judge_of(self.settings.model, english=english))
+        is_mixed = english and self.settings.model == MULTILINGUAL
+        return ByLanguage(self._judge_named(VERIFIER), judge) if is_mixed else judge
 
     def take_notes(self) -> list[str]:
         return self._chat_judge.take_notes() if self._chat_judge else []
@@ -104,6 +104,11 @@ class Models:
         if not isinstance(self.matcher, CrossMatcher):
             return self.settings.model
         return MULTILINGUAL if set(self.languages) - {ENGLISH} else "default"
+
+    def _judge_named(self, name: str) -> Judge:
+        if name not in self._judges:
+            self._judges[name] = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
+        return self._judges[name]
 
     def _encoder_named(self, name: str) -> Encoder:
         if name == self._encoder_name:

@@ -7,6 +7,8 @@ from kpa.matching.names import SHIPPED, judge_of
     ("matcher", "english", "judge"),
     [
         ("default", True, "verifier"),
+        ("accurate", True, "accurate-verifier"),
+        ("accurate", False, "multilingual-verifier"),
         ("someone/else", True, "verifier"),
         ("multilingual", True, "multilingual-verifier"),
         ("default", False, "multilingual-verifier"),

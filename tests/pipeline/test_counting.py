@@ -36,9 +36,7 @@ def test_one_doctor_is_not_another():
 def test_a_file_may_mix_languages():
     summary = summarize(CASES / "mixed-languages.txt")
     buses, tickets, seats = {*range(6), 18, 19, 24}, {*range(6, 12), 20, 21, 25}, {*range(12, 18), 22, 23, 26}
-    found = subtree_rows(summary)
-    assert len(found) == 3 and buses in found and tickets in found
-    assert seats in found or seats - {13} in found  # the judge doubts that "Clean the seats" calls them dirty
+    assert sorted(subtree_rows(summary), key=min) == [buses, tickets, seats]
     assert "multilingual model was used" in summary.notes[0]
 
 
