@@ -29,7 +29,8 @@ class Counting:
 
     fitter: Fitter
     models: Models
-    english: bool  # whether a judge for English can read nearly all of the comments
+    english: bool  # whether that is the comments' main language
+    multilingual: bool  # whether many are in another
 
     @property
     def has_judge(self) -> bool:
@@ -46,7 +47,7 @@ class Counting:
         self.models.encoder.embed([head.text for head, side in points if not head.weights or (head, side) in lessons])
         judged = {}
         if lessons:
-            judge = self.models.judge(english=self.english)
+            judge = self.models.judge(english=self.english, multilingual=self.multilingual)
             done = taught(list(lessons.values()), self.fitter, judge, progress=self.models.progress)
             judged = dict(zip(lessons, done, strict=True))
 

@@ -26,17 +26,17 @@ def extracts(frame: CodeFrame, settings: Settings) -> bool:
 
 
 def settle_entries(
-    frame: CodeFrame, counting: Counting, threshold: float, min_count: int, *, english: bool
+    frame: CodeFrame, counting: Counting, threshold: float, min_count: int
 ) -> tuple[list[Entry], list[Floats]]:
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
-    reader = counting.models.reader(english=english)
+    reader = counting.models.reader(english=counting.english)
     entries, themes = supplied_entries(frame, fitter.encoder, reader), 0
     if extracts(frame, settings):
         extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, reader, settings, min_count)
         found, themes = extraction.key_points([entry.point for entry in entries])
         entries += [Entry(point, new_heads(point)) for point in found]
-    entries = _arranged(counting.with_heads(entries), frame, themes, counting, english=english)
+    entries = _arranged(counting.with_heads(entries), frame, themes, counting)
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
@@ -64,13 +64,13 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
     return entries
 
 
-def _arranged(entries: list[Entry], frame: CodeFrame, themes: int, counting: Counting, *, english: bool) -> list[Entry]:
+def _arranged(entries: list[Entry], frame: CodeFrame, themes: int, counting: Counting) -> list[Entry]:
     """The entries in their tree, numbered anew. An extracted one takes over the heads of its equivalents."""
     fitter, is_flat, points = counting.fitter, counting.models.settings.flat, [entry.point for entry in entries]
     keeps_tree = is_flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries
-    scorer, matches = counting.models.scorer(english=english), matcher_scores(points, fitter)
+    scorer, matches = counting.models.scorer(english=counting.english), matcher_scores(points, fitter)
     if themes:
         points = under_themes(points, themes, np.array(list(map(counting.scores, entries))), fitter)
     above, rest = [point for point in points if point.id < themes], [point for point in points if point.id >= themes]

@@ -13,7 +13,7 @@ from kpa.coding.reader import READ_MODELS, Reader
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
-from kpa.matching.names import MULTILINGUAL, SHIPPED, VERIFIER, judge_of
+from kpa.matching.names import MULTILINGUAL, MULTILINGUAL_VERIFIER, SHIPPED, VERIFIER, judge_of
 from kpa.pipeline.arranging import KeyPointScorer
 from kpa.runtime.processes import process_count
 from kpa.text.language import ENGLISH
@@ -74,15 +74,15 @@ class Models:
     def has_judge(self) -> bool:
         return self.settings.judge != "none"
 
-    def judge(self, *, english: bool) -> Judge:
+    def judge(self, *, english: bool, multilingual: bool) -> Judge:
         if self._chat_judge:
             return self._chat_judge
         if self.settings.judge != "auto":
             return self._judge_named(self.settings.judge)
         if isinstance(self.matcher, CrossMatcher):
             return MatcherJudge(mark_of(self.settings.model), self.matcher)
-        judge = self._judge_named(judge_of(self.settings.model, english=english))
-        is_mixed = english and self.settings.model == MULTILINGUAL
+        judge = self._judge_named(judge_of(self.settings.model, english=not multilingual))
+        is_mixed = english and judge.name == MULTILINGUAL_VERIFIER
         return ByLanguage(self._judge_named(VERIFIER), judge) if is_mixed else judge
 
     def take_notes(self) -> list[str]:

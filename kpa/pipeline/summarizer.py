@@ -67,10 +67,10 @@ class Summarizer:
         """What fits heads to these comments, and scores them."""
         encoder, corpus = self.models.encoder, self._corpus(comments)
         fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=self.models.has_judge)
-        return Counting(fitter, self.models, english=not comments.is_multilingual)
+        return Counting(fitter, self.models, comments.language == ENGLISH, comments.is_multilingual)
 
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
-        settings, english = self.settings, comments.language == ENGLISH
+        settings = self.settings
         marks = read_marks(comments, settings.coded_column, self.frame.key_points) if settings.coded_column else {}
         encoder = self.models.encoder
         encoder.matcher.engine.truncated.clear()
@@ -80,7 +80,7 @@ class Summarizer:
         min_count = settings.min_count or usual_min_count(comments.count)
 
         frame = with_marks(self.frame, marks, comments, counting.fitter) if marks else self.frame
-        entries, scores = settle_entries(frame, counting, threshold, min_count, english=english)
+        entries, scores = settle_entries(frame, counting, threshold, min_count)
         lowest = min(threshold, model.thresholds["loose"])
         matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
         summary = self._summary(

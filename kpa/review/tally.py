@@ -20,7 +20,6 @@ from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.notes import notes_on
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
-from kpa.text.language import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Tally:
         self.counting = summarizer.counting(self._comments)
         self.counting.models.progress = False
         self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
-        self.reader = self.counting.models.reader(english=self._comments.language == ENGLISH)
+        self.reader = self.counting.models.reader(english=self.counting.english)
         self._warm_up([head for entry in frame.entries for head in entry.heads])
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
