@@ -25,7 +25,7 @@ from kpa.text.sampling import stable_sample
 EXTRACTION_SAMPLE = 10_000
 SPARE = 1.05  # more are extracted than wanted, since some will turn out equivalent
 MOST_THEMES, NODES_PER_THEME = 24, 3
-FEW = 12  # so many key points can be read without headings
+FEW, FEW_SENTENCES = 12, 100  # so few key points, or those of so few sentences, need no headings
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -56,7 +56,7 @@ class Extraction:
     def key_points(self, seeds: Sequence[KeyPoint] = ()) -> tuple[list[KeyPoint], int]:
         """New ones, numbered after the `seeds`, and how many are themes. Those lead; then the one that adds most."""
         room = most_key_points(self._settings) - len(seeds)
-        has_themes = room > FEW and not (seeds or self._settings.flat)
+        has_themes = room > FEW and len(self._sample.texts) > FEW_SENTENCES and not (seeds or self._settings.flat)
         phrases = theme_candidates(self._sample.texts, self._casing, self._reader) if has_themes else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         points = self._points(self._candidates(phrases, themes), seeds, math.ceil(SPARE * (room - len(themes))))
