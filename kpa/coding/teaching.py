@@ -1,7 +1,7 @@
 """Putting a few dozen well-chosen sentences to a judge for each head, so that judging costs by key points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,47 +14,37 @@ from kpa.runtime.processes import is_main_process
 
 # The first round is spread down the matcher's ranking. Later ones ask where the head is least sure.
 ROUNDS = (20, 10, 10)
-BRIEF_ROUNDS = (14, 7, 7)  # for a wording from the comments themselves, which the matcher ranks better
 # The spread reaches this share of the sentences, or this many if that is more.
 DEEPEST_SHARE, LEAST_DEPTH = 0.12, 60
 HEADS_AT_A_TIME = 30  # enough cases to fill batches, and few enough for a progress bar to move
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """A head, the side whose sentences it is asked about, and how many in each round."""
-
-    head: Head
-    side: str | None
-    rounds: tuple[int, ...] = ROUNDS
-
-
-def taught(lessons: Sequence[Lesson], fitter: Fitter, judge: Judge, *, progress: bool = False) -> list[Head]:
-    """The heads with the judge's answers added, fitted."""
+def taught(
+    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, *, progress: bool = False
+) -> list[Head]:
+    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side."""
     done: list[Head] = []
-    with tqdm(
-        total=len(lessons), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())
-    ) as bar:
-        for start in range(0, len(lessons), HEADS_AT_A_TIME):
-            done += _taught_together(lessons[start : start + HEADS_AT_A_TIME], fitter, judge)
-            bar.update(len(done) - start)
+    with tqdm(total=len(heads), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
+        for start in range(0, len(heads), HEADS_AT_A_TIME):
+            part = slice(start, start + HEADS_AT_A_TIME)
+            done += _taught_together(heads[part], sides[part], fitter, judge)
+            bar.update(len(heads[part]))
     return done
 
 
-def _taught_together(lessons: Sequence[Lesson], fitter: Fitter, judge: Judge) -> list[Head]:
-    corpus, heads = fitter.corpus, [lesson.head for lesson in lessons]
-    answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(lesson.side) for lesson in lessons]
+def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge) -> list[Head]:
+    corpus = fitter.corpus
+    answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
 
     def fitted(place: int) -> Head:
         head = replace(heads[place], answers=tuple(answers[place]))
         return replace(head, weights=fitter.fit(head))
 
-    for number in range(len(ROUNDS)):
+    for number, count in enumerate(ROUNDS):
         asked = []
         for place, open_ in enumerate(unasked):
             candidates, weights = np.flatnonzero(open_), fitted(place).weights
             assert weights is not None
-            count = lessons[place].rounds[number]
             chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]

@@ -11,7 +11,7 @@ from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import mark_of
 from kpa.coding.rivalry import among_rivals, awaits_rivals
-from kpa.coding.teaching import BRIEF_ROUNDS, ROUNDS, Lesson, taught
+from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import Match, Span
 from kpa.matching.matcher import CrossMatcher
@@ -38,18 +38,16 @@ class Counting:
 
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
-        points = {(head, entry.point.side): entry.point for entry in entries for head in entry.heads}
-        lessons = {
-            (head, side): Lesson(_unjudged(head), side, ROUNDS if point.source_row is None else BRIEF_ROUNDS)
-            for (head, side), point in points.items()
-            if self._needs_judge(head)
-        }
-        self.models.encoder.embed([head.text for head, side in points if not head.weights or (head, side) in lessons])
+        pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
+        new = [(head, side) for head, side in pairs if self._needs_judge(head)]
+        self.models.encoder.embed([head.text for head, _ in pairs if head.weights is None or self._needs_judge(head)])
         judged = {}
-        if lessons:
+        if new:
+            heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
             judge = self.models.judge(english=self.english, multilingual=self.multilingual)
-            done = taught(list(lessons.values()), self.fitter, judge, progress=self.models.progress)
-            judged = dict(zip(lessons, done, strict=True))
+            judged = dict(
+                zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
+            )
 
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.point.side), head) for head in entry.heads)

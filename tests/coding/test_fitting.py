@@ -12,7 +12,7 @@ from kpa.coding.corpus import build_corpus
 from kpa.coding.encoder import CosineScale
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.teaching import ROUNDS, Lesson, spread, taught
+from kpa.coding.teaching import ROUNDS, spread, taught
 
 WORDS = ["bus", "airport", "rent", "park", "late", "slow", "dear", "big", "old", "new", "far", "wet"]
 SENTENCES = [f"{a} {b} {c}" for at, a in enumerate(WORDS[:4]) for b in WORDS[at + 1 :] for c in WORDS[4:] if b != c]
@@ -54,15 +54,13 @@ def test_a_few_dozen_answers_teach_that_a_detail_is_needed():
     fitter, judge = fitter_of(), Rule(lambda case: case.sentence.startswith("bus airport"))
     head = Head("bus bus airport")
     assert len(matched(fitter, Head("", weights=fitter.fit(head)))) > 50
-    (head,) = taught([Lesson(head, None)], fitter, judge)
+    (head,) = taught([head], [None], fitter, judge)
     assert matched(fitter, head) == {text for text in SENTENCES if text.startswith("bus airport")}
     assert len({case.sentence for case in judge.cases}) == len(judge.cases) == sum(ROUNDS)
 
 
 def test_an_unanswered_case_is_not_stored():
-    (head,) = taught(
-        [Lesson(Head("rent"), None)], fitter_of(), Rule(lambda case: 1 if "old" in case.sentence else np.nan)
-    )
+    (head,) = taught([Head("rent")], [None], fitter_of(), Rule(lambda case: 1 if "old" in case.sentence else np.nan))
     assert {answer.text.count("old") for answer in head.answers} == {1}
 
 
@@ -70,7 +68,7 @@ def test_one_text_may_match_under_one_question_and_not_under_another():
     texts, questions = SENTENCES * 2, ["Good?"] * len(SENTENCES) + ["Bad?"] * len(SENTENCES)
     fitter = fitter_of(texts, questions=questions)
     (head,) = taught(
-        [Lesson(Head("rent"), None)], fitter, Rule(lambda case: "rent" in case.sentence and case.question == "Bad?")
+        [Head("rent")], [None], fitter, Rule(lambda case: "rent" in case.sentence and case.question == "Bad?")
     )
     assert set(np.array(fitter.corpus.questions)[fitter.logits(head.weights) >= 0]) == {"Bad?"}
 
