@@ -11,7 +11,7 @@ from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.tree import in_tree_order
 
 # How well a point must fit a theme, and how well a smaller theme must, to stand under it.
-POINT_FITS, THEME_FITS = 0.3, 0.5
+POINT_FITS, THEME_FITS = 0.3, 0.6
 WHOLE_FILE = 0.35  # a theme that proves to hold more of the sentences is what they are all about, and is left out
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
 NOTABLE = 0.02
