@@ -25,12 +25,16 @@ def labelled_wordings() -> list[LabelledWordings]:
     return list(map(_read, sorted((shipped_folder("data_scripts") / "wordings" / "labels").glob("*.json"))))
 
 
+def comments_of(source: str) -> list[str]:
+    """The rows of a real source, or the model-written answers in the order of their files."""
+    if source == WRITTEN:
+        return [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
+    return source_texts(source)
+
+
 def _read(file: Path) -> LabelledWordings:
     stored = json.loads(file.read_bytes())
-    if stored["source"] == WRITTEN:
-        comments = [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
-    else:
-        comments = source_texts(stored["source"])
+    comments = comments_of(stored["source"])
     labelled = [
         (kind, label, span)
         for kind in ("pieces", "phrases")

@@ -10,7 +10,7 @@ from typing import Any
 
 from kpa.errors import KpaError
 
-FORMAT_VERSION = 3  # the newest that this release reads. 2 added `head_activation`, and 3 `key_point_first`
+FORMAT_VERSION = 4  # the newest that this release reads. 2 added `head_activation`, 3 `key_point_first`, 4 `relations`
 
 # Weights are read from safetensors only: the other formats can run code when loaded.
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]

@@ -1,6 +1,6 @@
 """The two networks behind a text scorer: an NLI classifier and a sentence encoder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +15,17 @@ from kpa.runtime.loading import model_folder, read_config, reading_model
 
 @dataclass(frozen=True)
 class Classifier:
-    """An NLI model. `entailment` is the place of that label among its logits, which varies by model."""
+    """An NLI model. `entailment` and `contradiction` are the places of those labels, which vary by model."""
 
     model: Any
     tokenizer: Any
     entailment: int
+    contradiction: int | None = None
 
     def log_odds(self, logits: torch.Tensor) -> torch.Tensor:
-        """The log-odds of entailment against all other labels, as one column."""
-        logits, place = logits.float(), self.entailment
-        others = torch.cat([logits[:, :place], logits[:, place + 1 :]], dim=1)
-        return logits[:, place : place + 1] - others.logsumexp(dim=1, keepdim=True)
+        """A column for entailment against all other labels, and one for contradiction if the model has that."""
+        places = (place for place in (self.entailment, self.contradiction) if place is not None)
+        return torch.cat([_against_others(logits.float(), place) for place in places], dim=1)
 
     def network(self, max_length: int) -> Network:
         def forward(**inputs: torch.Tensor) -> torch.Tensor:
@@ -39,10 +39,15 @@ def load_classifier(name: str | Path, revision: str | None = None) -> Classifier
     folder = model_folder(name, revision)
     if (folder / "adapter_config.json").exists():
         return _adapted(folder)
-    entailment = _entailment_label(read_config(folder).get("id2label", {}), name)
+    labels = read_config(folder).get("id2label", {})
+    if (entailment := _label(labels, "entail")) is None:
+        raise KpaError(
+            f"{name} has no entailment label to weigh against others (its labels: {list(labels.values())}). "
+            "Name an NLI model, or put the labels' names under id2label in its config.json."
+        )
     with reading_model(name):
         model = AutoModelForSequenceClassification.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
-        return Classifier(model, AutoTokenizer.from_pretrained(folder), entailment)
+        return Classifier(model, AutoTokenizer.from_pretrained(folder), entailment, _label(labels, "contradict"))
 
 
 def similarity_network(name: str, revision: str | None, max_length: int) -> Network:
@@ -66,14 +71,14 @@ def _adapted(folder: Path) -> Classifier:
     base = load_classifier(adapter["base_model_name_or_path"], adapter["revision"])
     narrow_positions(base.model)
     with reading_model(folder):
-        return Classifier(merge_adapter(base.model, folder), base.tokenizer, base.entailment)
+        return replace(base, model=merge_adapter(base.model, folder))
 
 
-def _entailment_label(labels: dict[str, str], name: str | Path) -> int:
-    for place, label in labels.items():
-        if label.lower().startswith("entail") and len(labels) > 1:
-            return int(place)
-    raise KpaError(
-        f"{name} has no entailment label to weigh against others (its labels: {list(labels.values())}). "
-        "Name an NLI model, or put the labels' names under id2label in its config.json."
-    )
+def _label(labels: dict[str, str], start: str) -> int | None:
+    places = (int(place) for place, label in labels.items() if label.lower().startswith(start) and len(labels) > 1)
+    return next(places, None)
+
+
+def _against_others(logits: torch.Tensor, place: int) -> torch.Tensor:
+    others = torch.cat([logits[:, :place], logits[:, place + 1 :]], dim=1)
+    return logits[:, place : place + 1] - others.logsumexp(dim=1, keepdim=True)

@@ -1,18 +1,25 @@
 """Scoring by entailment, with the specific key point as the premise and the general one as the hypothesis."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
+from kpa.hierarchy.relations import (
+    BOTH,
+    SENTENCES,
+    TEXTS,
+    Weights,
+    both_ways,
+    sentence_features,
+    support,
+    wording_features,
+)
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.runtime.engines import Engine
 
-TextPair = tuple[str, str]
-
-_NEGATION = re.compile(r"\b(not(?! enough)|no|non|never|less|fewer|stop|ban|remove|rid|against)\b|n['’]t\b", re.I)
+WORTH_READING = 0.03  # the NLI model is slow, so it passes over a pair to which the sentences give less of a chance
 
 
 @dataclass(frozen=True)
@@ -28,41 +35,67 @@ class NliScorer:
     def threshold(self) -> float:
         return self.config.threshold
 
+    @property
+    def weighs_sentences(self) -> bool:
+        return BOTH in self.config.relations
+
     def __call__(self, key_points: Sequence[str]) -> np.ndarray:
-        texts, places = np.unique(np.array(key_points, dtype=object), return_inverse=True)
-        read = self.candidates(texts.tolist())
-        scores = np.eye(len(texts))
-        scores[read] = self.score_pairs([(texts[i], texts[j]) for i, j in np.argwhere(read)])
-        return self.one_way(texts.tolist(), scores)[np.ix_(places, places)]
+        distinct, places = np.unique(np.array(key_points, dtype=object), return_inverse=True)
+        texts, config = distinct.tolist(), self.config
+        read, scores = self.candidates(texts), np.eye(len(texts))
+        if read.any() and config.relations:
+            scores[read] = support(both_ways(self.text_features(texts, read), read), config.relations[TEXTS])
+        elif read.any():
+            entailment, _, cosine = self._readings(texts, read)[read].T
+            scores[read] = expit(
+                config.entailment_weight * entailment + config.similarity_weight * cosine + config.bias
+            )
+        return scores[np.ix_(places, places)]
 
-    def may_be_equivalent(self, texts: Sequence[str]) -> np.ndarray:
-        """The models sometimes miss a negation, so a text with one is no equivalent of a text without."""
-        negated = np.array([self.config.keeps_negations_apart and bool(_NEGATION.search(text)) for text in texts])
-        return negated[:, None] == negated
-
-    def one_way(self, texts: Sequence[str], scores: np.ndarray) -> np.ndarray:
-        """Of two texts that can't be equivalent, only the stronger direction keeps its score."""
-        return np.where(self.may_be_equivalent(texts) | (scores > scores.T), scores, 0)
+    def with_sentences(self, texts: Sequence[str], matches: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """The scores of the `wanted` pairs, given a matcher's scores [key points, sentences] too."""
+        scores = np.where(wanted, by_sentences(texts, matches, self.config.relations[SENTENCES]), 0)
+        read = worth_reading(scores)
+        if read.any():
+            features = np.dstack([self.text_features(texts, read), sentence_features(matches)])
+            scores[read] = support(both_ways(features, read), self.config.relations[BOTH])
+        return np.where(wanted, scores, 0)
 
     def candidates(self, texts: Sequence[str]) -> np.ndarray:
         """True for the pairs of distinct texts that are worth the NLI model's time."""
         others = ~np.eye(len(texts), dtype=bool)
         if self.similarity is None or len(texts) <= self.config.neighbours + 1:
             return others
-        embeddings = self.similarity.run(texts)
-        cosines = np.where(others, embeddings @ embeddings.T, -np.inf)
-        return cosines >= np.sort(cosines, axis=1)[:, [-self.config.neighbours]]
+        cosines = np.where(others, self._cosines(texts), -np.inf)
+        near = cosines >= np.sort(cosines, axis=1)[:, [-self.config.neighbours]]
+        return near | near.T if self.config.relations else near
 
-    def features(self, pairs: Sequence[TextPair]) -> np.ndarray:
-        """A row for each pair: its log-odds of entailment, and its cosine (0 without a similarity model)."""
-        features = np.zeros((len(pairs), 2))
-        features[:, 0] = self.entailment.run(pairs, self.progress).ravel()
-        if self.similarity is not None:
-            embeddings = self.similarity.run([text for pair in pairs for text in pair])
-            features[:, 1] = (embeddings[::2] * embeddings[1::2]).sum(axis=1)
-        return features
+    def text_features(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
+        return np.dstack([self._readings(texts, read), wording_features(texts)])
 
-    def score_pairs(self, pairs: Sequence[TextPair]) -> np.ndarray:
-        """How far the first text of each pair supports the second."""
-        weights = [self.config.entailment_weight, self.config.similarity_weight]
-        return expit(self.features(pairs) @ weights + self.config.bias)
+    def _readings(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
+        """The log-odds of entailment and of contradiction where a pair is `read`, and the cosine. What lacks is 0."""
+        readings = np.zeros((*read.shape, 3))
+        log_odds = self.entailment.run([(texts[i], texts[j]) for i, j in np.argwhere(read)], self.progress)
+        readings[read, : log_odds.shape[1]] = log_odds
+        readings[..., 2] = self._cosines(texts)
+        return readings
+
+    def _cosines(self, texts: Sequence[str]) -> np.ndarray:
+        embeddings = self.similarity.run(texts) if self.similarity else np.zeros((len(texts), 1))
+        return embeddings @ embeddings.T
+
+
+def by_sentences(texts: Sequence[str], matches: np.ndarray, weights: Weights) -> np.ndarray:
+    """The scores that need no network, and so suit any language."""
+    others, scores = ~np.eye(len(texts), dtype=bool), np.zeros((len(texts),) * 2)
+    scores[others] = support(both_ways(unread_features(texts, matches), others), weights)
+    return scores
+
+
+def unread_features(texts: Sequence[str], matches: np.ndarray) -> np.ndarray:
+    return np.dstack([wording_features(texts), sentence_features(matches)])
+
+
+def worth_reading(scores: np.ndarray) -> np.ndarray:
+    return np.maximum(scores, scores.T) >= WORTH_READING

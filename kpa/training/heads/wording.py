@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from kpa.coding.corpus import plain_text
 from kpa.data.frame_files import frame_files, read_codes
 from kpa.data.loading import load_dataset
 from kpa.data.wordings import labelled_wordings
@@ -16,11 +15,9 @@ from kpa.extraction.features import Usage, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
 from kpa.extraction.wording import CLEAN, SUBJECT
-from kpa.pipeline.comments import split_comments
 from kpa.text.casing import Casing
-from kpa.text.language import ENGLISH
-from kpa.text.markup import clean_text
 from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
+from kpa.training.real_texts import sentences_of
 
 WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of what no comment says
 UNUSABLE, SPOILT_WEIGHT, JOINED_SHARE = "none", 0.7, 0.4
@@ -32,7 +29,7 @@ LEADING = 0.1  # the share of a file's candidates whose precision is reported
 def piece_examples() -> list[Example]:
     examples, chance = [], random.Random(0)
     for source in labelled_wordings():
-        sentences = _sentences(source.comments)
+        sentences = sentences_of(source.comments)
         usage = Usage(sentences)
         labels = {text.lower(): label for text, label in source.pieces.items()}
         labelled = {piece: label for piece in find_pieces(sentences) if (label := labels.get(piece.text.lower()))}
@@ -52,7 +49,7 @@ def phrase_examples() -> list[Example]:
     examples = []
     for source in labelled_wordings():
         labels = {text.lower(): label for text, label in source.phrases.items()}
-        sentences = _sentences(source.comments)
+        sentences = sentences_of(source.comments)
         casing = Casing(sentences)
         for phrase in shared_phrases(sentences, ALL_PHRASES):
             if label := labels.get(phrase.text.lower()):
@@ -86,11 +83,6 @@ def _spoilt(text: str, other: str, chance: random.Random) -> str | None:
 def _lengths(features: Mapping[str, float], wanted: bool) -> dict[str, float]:
     """The features of length, or all the others."""
     return {name: value for name, value in features.items() if name.startswith("over ") == wanted}
-
-
-def _sentences(comments: Sequence[str]) -> list[str]:
-    spans, _ = split_comments(comments, ENGLISH)
-    return sorted({plain_text(clean_text(comments[span.row][span.start : span.end])) for span in spans})
 
 
 def _frames_labels() -> Iterator[Example]:

@@ -32,7 +32,7 @@ class HierarchyArguments:
     data_dir: str | None = flag(None, "The folder with ThinkP.jsonl, or your own gold in a file of that name.")
     key_points_file: str | None = flag(None, "Arrange these key points, instead of evaluating on ThinkP.")
     sentences_file: str | None = flag(None, "The sentences behind --key_points_file, for inclusion scorers.")
-    matcher: str = flag("default", "The matcher for kpa-match, inclusion scorers and weak labels.")
+    matcher: str = flag("default", "The matcher for kpa-match, inclusion scorers, weak labels and --labelled_trees.")
     precision: str = flag("auto", "The precision of scoring.", choices=PRECISIONS)
 
     def __post_init__(self) -> None:
@@ -67,6 +67,7 @@ class ScorerArguments:
     similarity_revision: str | None = flag(None, "Its branch, tag or commit. The scorer stores the commit.")
     neighbours: int = flag(ScorerConfig.neighbours, "With it, how many key points each is read against.")
     written_trees: bool = flag(False, "Train on the model-written trees, and calibrate on held-out ones.")
+    labelled_trees: bool = flag(False, "Train on the model-labelled real key points, and calibrate on those instead.")
     corpora_dir: str | None = flag(None, "A folder of comment files, to summarise for weak labels.")
     argkp_corpora: bool = flag(False, "Also summarise ArgKP's train arguments, each topic and stance apart.")
     weak_labels: str = flag("bininc", "What labels the pairs; nli is the paper's control.", choices=LABELLERS)
@@ -74,10 +75,12 @@ class ScorerArguments:
 
     def check(self) -> None:
         """Refuse what could not be trained."""
-        if not (self.corpora_dir or self.argkp_corpora or self.written_trees):
-            raise KpaError("--do_train needs data. Add --corpora_dir, --argkp_corpora or --written_trees.")
-        if self.similarity_model and not self.written_trees:
-            raise KpaError("--similarity_model is weighed on held-out written trees. Add --written_trees.")
+        if not (self.corpora_dir or self.argkp_corpora or self.written_trees or self.labelled_trees):
+            raise KpaError(
+                "--do_train needs data. Add --corpora_dir, --argkp_corpora, --written_trees or --labelled_trees."
+            )
+        if self.similarity_model and not (self.written_trees or self.labelled_trees):
+            raise KpaError("--similarity_model is weighed on held-out trees. Add --written_trees or --labelled_trees.")
         if self.weak_labels not in LABELLERS:
             raise KpaError(f"--weak_labels must be one of {', '.join(LABELLERS)}.")
         for name, least in (

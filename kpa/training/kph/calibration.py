@@ -1,4 +1,4 @@
-"""Setting a trained scorer's weights and threshold on the written subjects that training left out."""
+"""Fitting a trained scorer's weights of relations, and its threshold, on the trees that training left out."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,46 +6,85 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from kpa.data.written_trees import WrittenSubject
-from kpa.evaluation.relations import THRESHOLDS, best_step, f1
-from kpa.hierarchy.forest import Hierarchy
+from kpa.data.labelled_trees import LabelledTree
+from kpa.evaluation.relations import THRESHOLDS, best_step, f1, relation_counts
+from kpa.hierarchy.build import arrange
+from kpa.hierarchy.builders.tncf import tncf
+from kpa.hierarchy.relations import (
+    BOTH,
+    EQUIVALENT,
+    OPPOSITE,
+    OVER,
+    SENTENCES,
+    TEXTS,
+    UNDER,
+    UNRELATED,
+    both_ways,
+    sentence_features,
+    support,
+)
 from kpa.hierarchy.scorers.config import ScorerConfig
-from kpa.hierarchy.scorers.nli import NliScorer
-from kpa.training.kph.evaluation import sweep
-from kpa.training.kph.pairs import Pair
-from kpa.training.kph.written_pairs import opposite_pairs, side_hierarchies
+from kpa.hierarchy.scorers.match import Matches
+from kpa.hierarchy.scorers.nli import NliScorer, unread_features, worth_reading
+from kpa.training.real_texts import sentences_of
+
+FORMAT_VERSION = 4
+DECIMALS = 4
 
 
-def calibrate(scorer: NliScorer, subjects: Sequence[WrittenSubject]) -> tuple[ScorerConfig, dict[str, float]]:
-    """The calibrated config, its F1 with TNCF there, and the share of opposites that it relates."""
-    golds = [gold for subject in subjects for gold in side_hierarchies(subject)]
-    opposites = [pair for subject in subjects for pair in opposite_pairs(subject)]
-    read = [scorer.candidates(gold.key_points) for gold in golds]
-    groups = [*map(_pairs, golds, read), opposites]
-    pairs = [pair for group in groups for pair in group]
-    features = scorer.features([(pair.specific, pair.general) for pair in pairs])
-    fit = LogisticRegression(C=np.inf).fit(features, [pair.supports for pair in pairs])
-    ends = np.cumsum([len(group) for group in groups[:-1]])
-    *found, opposite_scores = np.split(fit.predict_proba(features)[:, 1], ends)
+def calibrate(
+    scorer: NliScorer, trees: Sequence[LabelledTree], matcher: Matches | None
+) -> tuple[ScorerConfig, dict[str, float]]:
+    """The calibrated config, and its figures on the `trees`. With a `matcher`, their comments are evidence too."""
+    reads = [scorer.candidates(tree.key_points) for tree in trees]
+    features = [scorer.text_features(tree.key_points, read) for tree, read in zip(trees, reads, strict=True)]
+    relations, scores = {}, {}
+    relations[TEXTS], scores[TEXTS] = _fit(trees, features, reads)
+    if matcher:
+        matches = [matcher.score(sentences_of(tree.comments), tree.key_points).T for tree in trees]
+        features = [unread_features(tree.key_points, own) for tree, own in zip(trees, matches, strict=True)]
+        others = [~np.eye(len(own), dtype=bool) for own in matches]
+        relations[SENTENCES], scores[SENTENCES] = _fit(trees, features, others)
+        reads = list(map(worth_reading, scores[SENTENCES]))
+        features = [
+            np.dstack([scorer.text_features(tree.key_points, read), sentence_features(own)])
+            for tree, read, own in zip(trees, reads, matches, strict=True)
+        ]
+        relations[BOTH], scores[BOTH] = _fit(trees, features, reads)
+    counts = {kind: sum(map(_sweep, trees, own)) for kind, own in scores.items()}
+    step = best_step(counts[TEXTS])
+    measures = {f"f1_by_{kind}": float(f1(own[step])) for kind, own in counts.items()}
+    opposites = np.concatenate([own[tree.opposes] for tree, own in zip(trees, scores[TEXTS], strict=True)])
+    measures |= {
+        "threshold": float(THRESHOLDS[step]),
+        "opposites_related": float(np.mean(opposites > THRESHOLDS[step])),
+    }
+    config = replace(scorer.config, format_version=FORMAT_VERSION, threshold=measures["threshold"], relations=relations)
+    return config, {f"held_out_{name}": value for name, value in measures.items()}
 
-    counts = np.zeros((len(THRESHOLDS), 3))
-    for gold, where, values in zip(golds, read, found, strict=True):
-        scores = np.zeros(where.shape)
-        scores[where] = values
-        counts += sweep(gold, scores, "tncf")
-    step = best_step(counts)
-    config = replace(
-        scorer.config,
-        threshold=float(THRESHOLDS[step]),
-        entailment_weight=float(fit.coef_[0, 0]),
-        similarity_weight=float(fit.coef_[0, 1]),
-        bias=float(fit.intercept_[0]),
+
+def _fit(
+    trees: Sequence[LabelledTree], features: Sequence[np.ndarray], reads: Sequence[np.ndarray]
+) -> tuple[dict[str, list[float]], list[np.ndarray]]:
+    """The weights for the pairs that are read, and each tree's scores by them."""
+    pairs = list(map(both_ways, features, reads))
+    labels = np.concatenate([_relations(tree)[read] for tree, read in zip(trees, reads, strict=True)])
+    fit = LogisticRegression(solver="newton-cholesky").fit(np.vstack(pairs), labels)
+    rows = np.column_stack([fit.coef_, fit.intercept_]).round(DECIMALS)
+    weights, scores = (
+        dict(zip(fit.classes_.tolist(), rows.tolist(), strict=True)),
+        [np.zeros(read.shape) for read in reads],
     )
-    related = float(np.mean(opposite_scores > config.threshold))
-    measures = {"threshold": config.threshold, "f1": float(f1(counts[step])), "opposites_related": related}
-    return config, {f"written_{name}": value for name, value in measures.items()}
+    for own, read, found in zip(scores, reads, pairs, strict=True):
+        own[read] = support(found, weights)
+    return weights, scores
 
 
-def _pairs(gold: Hierarchy, wanted: np.ndarray) -> list[Pair]:
-    related = gold.forest.related()
-    return [Pair(gold.key_points[i], gold.key_points[j], bool(related[i, j])) for i, j in np.argwhere(wanted)]
+def _relations(tree: LabelledTree) -> np.ndarray:
+    up, down = tree.supports, tree.supports.T
+    return np.select([up & down, up, down, tree.opposes], [EQUIVALENT, UNDER, OVER, OPPOSITE], UNRELATED)
+
+
+def _sweep(tree: LabelledTree, scores: np.ndarray) -> np.ndarray:
+    forests = (arrange(tree.key_points, scores, tncf, threshold) for threshold in THRESHOLDS)
+    return np.array([relation_counts(forest.related(), tree.supports) for forest in forests])

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 
 class Pair(NamedTuple):
-    """Two texts, and whether the first supports the second."""
+    """Two texts, and whether the first supports the second, or is its opposite."""
 
     specific: str
     general: str
     supports: bool
+    opposes: bool = False

@@ -13,6 +13,7 @@ from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
 from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.matching.matcher import Matcher
 from kpa.runtime.adapters import add_adapter, save_adapter
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.folders import make_weights_readable
@@ -22,11 +23,13 @@ from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
+from kpa.training.kph.labelled_pairs import labelled_pairs
 from kpa.training.kph.pairs import Pair
 from kpa.training.kph.trainer import EntailmentTrainer
-from kpa.training.kph.written_pairs import split_subjects, written_pairs
+from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
 from kpa.training.output_folder import checkpoint_to_resume, let_any_process_save
 from kpa.training.pushing import Ready
+from kpa.training.real_texts import tidy_trees
 
 logger = logging.getLogger(__name__)
 
@@ -56,15 +59,19 @@ class Trained:
 
 
 def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> Trained:
-    """Fine-tune the NLI model, then calibrate it if there are written subjects to do that on."""
+    """Fine-tune the NLI model, then calibrate it if there are held-out trees to do that on."""
     set_seed(args.seed)
     # The model is scored as it lies in memory, where there is no int8 copy of it.
     precision = resolve_precision(task.precision.replace("int8", "auto"), shared=True)
     classifier = load_classifier(model.model_name_or_path, model.model_revision)
     config, similarity = _untrained_parts(model)
     subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
+    trees, matcher = [tree for subject in held_out for tree in side_trees(subject)], None
     checkpoint = checkpoint_to_resume(args, asdict(model) | {"matcher": task.matcher})
     pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
+    if model.labelled_trees:
+        (seen, trees), matcher = tidy_trees(), Matcher.from_pretrained(task.matcher)
+        pairs += labelled_pairs(seen, matcher, args.seed)
     ready()
 
     tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)
@@ -72,8 +79,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
     entailment = TorchEngine(classifier.network(model.max_length), precision, shared=True)
     scorer = NliScorer(config, entailment, similarity)
-    if held_out:
-        config, measures = calibrate(scorer, held_out)
+    if trees:
+        config, measures = calibrate(scorer, trees, matcher)
         scorer, metrics = replace(scorer, config=config), metrics | measures
     if task.threshold is not None:
         scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
@@ -82,9 +89,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
 
 def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, TorchEngine | None]:
     """The config before calibration, and the similarity encoder at the commit that it names."""
-    config = ScorerConfig(
-        max_length=model.max_length, neighbours=model.neighbours, keeps_negations_apart=model.written_trees
-    )
+    config = ScorerConfig(max_length=model.max_length, neighbours=model.neighbours)
     if not (name := model.similarity_model):
         return config, None
     revision = pinned_revision(name, model.similarity_revision)

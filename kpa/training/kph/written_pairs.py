@@ -1,12 +1,14 @@
-"""Training pairs and held-out hierarchies from the model-written trees."""
+"""Training pairs and held-out trees from the model-written trees."""
 
 import random
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
+from kpa.data.labelled_trees import LabelledTree
 from kpa.data.written_trees import WrittenPoint, WrittenSubject
-from kpa.hierarchy.forest import Hierarchy
 from kpa.training.kph.pairs import Pair
 
 HOLD_OUT_ONE_IN = 7
@@ -59,21 +61,22 @@ def opposite_pairs(subject: WrittenSubject) -> Iterator[Pair]:
     """An opposite and its key point support each other in neither direction."""
     for point in subject.points:
         for opposite in point.opposites:
-            yield Pair(opposite, point.wordings[0], False)
-            yield Pair(point.wordings[0], opposite, False)
+            yield Pair(opposite, point.wordings[0], False, True)
+            yield Pair(point.wordings[0], opposite, False, True)
 
 
-def side_hierarchies(subject: WrittenSubject) -> Iterator[Hierarchy]:
-    """One hierarchy for each side, as in ThinkP."""
+def side_trees(subject: WrittenSubject) -> Iterator[LabelledTree]:
+    """One for each side, as in ThinkP, with its points' opposites."""
     for side in dict.fromkeys(point.side for point in subject.points):
         points = {place: point for place, point in enumerate(subject.points) if point.side == side}
-        texts: list[str] = []
-        clusters = []
-        for point in points.values():
-            clusters.append(tuple(range(len(texts), len(texts) + len(point.wordings))))
-            texts += point.wordings
-        parents = [list(points).index(p.ancestors[-1]) if p.ancestors else None for p in points.values()]
-        yield Hierarchy(tuple(texts), tuple(clusters), tuple(parents))
+        own = [(text, place, False) for place, point in points.items() for text in point.wordings]
+        own += [(text, place, True) for place, point in points.items() for text in point.opposites]
+        texts, places, is_opposite = map(np.array, zip(*own, strict=True))
+        above = np.array([np.isin(places, (place, *points[place].ancestors)) for place in places])
+        supports = above & ~(is_opposite[:, None] | is_opposite | np.eye(len(own), dtype=bool))
+        yield LabelledTree(
+            texts.tolist(), supports, (places[:, None] == places) & (is_opposite[:, None] != is_opposite)
+        )
 
 
 def _kind(i: int, specific: WrittenPoint, j: int, general: WrittenPoint) -> str:

@@ -1,0 +1,55 @@
+"""How two key points relate, by a softmax regression over what is known of the pair.
+
+What is known comes from their texts, from the sentences that match them, or from both, and each has its own weights.
+Features are arrays [key points, key points, features], in which `[i, j]` speaks of `i` as the specific one.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.text.words import count_words, stems_of
+
+RELATIONS = UNDER, OVER, EQUIVALENT, OPPOSITE, UNRELATED = "under", "over", "equivalent", "opposite", "unrelated"
+TEXTS, SENTENCES, BOTH = "texts", "sentences", "both"
+LEAST_SCORES = (0.05, 0.25)  # of a match: inclusion is measured at each, since themes score far lower than points
+
+Weights = Mapping[str, Sequence[float]]  # for each relation that was seen in training; its bias comes last
+
+
+def relation_chances(pairs: np.ndarray, weights: Weights) -> np.ndarray:
+    """An array [pairs, `RELATIONS`], from the rows that `both_ways` gives."""
+    logits = np.full((len(pairs), len(RELATIONS)), -np.inf)
+    for relation, own in weights.items():
+        logits[:, RELATIONS.index(relation)] = pairs @ own[:-1] + own[-1]
+    return softmax(logits, axis=1)
+
+
+def support(pairs: np.ndarray, weights: Weights) -> np.ndarray:
+    """For each pair, the chance that the first is under the second or equivalent to it."""
+    under, _, equivalent, *_ = relation_chances(pairs, weights).T
+    return np.minimum(under + equivalent, 1)
+
+
+def both_ways(features: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """A row for each `wanted` pair: its features, then those of its reverse."""
+    return np.hstack([features[wanted], features.swapaxes(0, 1)[wanted]])
+
+
+def wording_features(texts: Sequence[str]) -> np.ndarray:
+    """The share of the general one's words that the specific one has, and how long the general one is."""
+    stems, lengths = list(map(stems_of, texts)), np.array(list(map(count_words, texts)))
+    shared = np.array([[len(first & second) / max(1, len(second)) for second in stems] for first in stems])
+    return np.dstack(np.broadcast_arrays(shared, shared == 1, np.log1p(lengths), lengths == 1, lengths <= 2))
+
+
+def sentence_features(scores: np.ndarray) -> np.ndarray:
+    """The paper's inclusion scores and the general one's size, from a matcher's scores [key points, sentences]."""
+    features = []
+    for least in LEAST_SCORES:
+        matches = sparse.csr_array(np.where(scores >= least, scores, 0))
+        features += [np.sqrt(include(matches)) for include in INCLUSION_SCORERS.values()]
+    return np.dstack(np.broadcast_arrays(*features, np.log(scores.mean(axis=1) + 1e-4)))
