@@ -21,7 +21,7 @@ HOLD_OUT_ONE_IN = 5
 class LabelledTree:
     """At `[i, j]`, `supports` says that `i` is under `j` or equivalent to it, and `opposes` that it is its opposite.
 
-    `wordings` has each key point's label as a wording. The key points were found in the `comments`.
+    `wordings` has each key point's label as a wording. The key points were found in these `comments` of `source`.
     """
 
     key_points: Sequence[str]
@@ -29,6 +29,7 @@ class LabelledTree:
     opposes: NDArray[np.bool_]
     wordings: Sequence[str] = ()
     comments: Sequence[str] = ()
+    source: str = ""
 
 
 def labelled_trees() -> tuple[list[LabelledTree], list[LabelledTree]]:
@@ -56,4 +57,5 @@ def read_labelled_tree(file: Path, comments_of: Callable[[str], Sequence[str]]) 
     opposes = equivalent @ (opposite | opposite.T) @ equivalent & ~(supports | supports.T)
     np.fill_diagonal(supports, False)
     texts = texts_at(list(stored["key_points"]), comments, file, stored)
-    return LabelledTree(texts, supports, opposes, [label[0] for label in labels], comments[slice(*stored["rows"])])
+    wordings, own = [label[0] for label in labels], comments[slice(*stored["rows"])]
+    return LabelledTree(texts, supports, opposes, wordings, own, stored["source"])
