@@ -64,9 +64,6 @@ class Corpus:
     def side_index(self, name: str | None) -> int:
         return self.side_names.index(name) if name in self.side_names else NO_SIDE
 
-    def side_of(self, sentence: int) -> str | None:
-        return self.side_name(self.sides[sentence])
-
     def side_name(self, index: int) -> str | None:
         return None if index == NO_SIDE else self.side_names[index]
 

@@ -38,7 +38,7 @@ class Fitter:
 
     def __init__(self, corpus: Corpus, encoder: Encoder, scale: CosineScale, *, has_judge: bool) -> None:
         self.corpus, self.encoder, self.scale = corpus, encoder, scale
-        self._has_judge = has_judge
+        self.has_judge = has_judge
         self._centre = corpus.embeddings.mean(axis=0)
         self._holders = cache(lambda term: np.array(corpus.holders.get(term, ()), np.intp))  # lists index slowly
 
@@ -54,7 +54,7 @@ class Fitter:
         """The most probable weights, given the head's answers."""
         direction, terms, bias = self._prior_weights(head)
         answers, taught = head.answers, sum(answer.by == ANALYST for answer in head.answers)
-        if taught and not (self._has_judge or head.judged_answers):
+        if taught and not (self.has_judge or head.judged_answers):
             answers += self._stand_ins(direction, bias)
         if answers:
             direction, terms, bias = self._corrected(direction, terms, bias, answers)
@@ -95,7 +95,7 @@ class Fitter:
             query = query + np.mean(examples, axis=0) / 2
             query /= np.linalg.norm(query)
         direction = self.scale.slope * query.astype(float)
-        if not self._has_judge:
+        if not self.has_judge:
             return direction, {}, self.scale.bias
         return direction, self.corpus.rare_terms(head.text), GENEROSITY - self.scale.slope * self.scale.centre
 

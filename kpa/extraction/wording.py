@@ -1,26 +1,28 @@
-"""How well each piece would read as a key point, and each phrase as a theme, by the heads `wording` and `themes`."""
+"""How well each piece would read as a key point, and each phrase as a theme, by two heads and the editor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import Reader
+from kpa.extraction.editor import CLASSES, CLEAN, FLAWED, SUBJECT
 from kpa.extraction.features import Usage, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
+from kpa.runtime.engines import Engine
 from kpa.text.casing import Casing
 from kpa.text.words import count_words
 
 WORDING, THEMES = "wording", "themes"
-# The classes of the two heads. A flawed point wants editing, and a vague phrase is a poor heading.
-CLEAN, FLAWED, SUBJECT = "point", "flawed", "theme"
 WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.5}  # of a piece of each class, as a key point
 MOST_PIECES, MOST_PHRASES = 1000, 250  # that are encoded and weighed
 PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest
 SHORT, PER_WORD = 5, 0.92  # of two clean wordings the shorter is better: each word beyond the first few costs
+EDITORS_SAY = 0.7
 LEAST_HEADING = 0.45  # of the best phrase's quality
 
 
@@ -38,8 +40,24 @@ class Candidate:
     is_subject: bool
 
 
-def point_candidates(sentences: Sequence[str], reader: Reader) -> list[Candidate]:
+@dataclass(frozen=True)
+class Readers:
+    """The heads are quick, and see how the other comments bear a text out. The `editor` knows English grammar."""
+
+    heads: Reader
+    editor: Engine | None
+
+    def edited(self, name: str, chances: NDArray, texts: Sequence[str]) -> NDArray:
+        """The `chances` that the head of that name gave, joined with the editor's."""
+        if self.editor is None or not texts:
+            return chances
+        logits = self.editor.run(texts)[:, [CLASSES.index(own) for own in self.heads.head(name).classes]]
+        return softmax(EDITORS_SAY * logits + (1 - EDITORS_SAY) * np.log(chances), axis=1)
+
+
+def point_candidates(sentences: Sequence[str], casing: Casing, readers: Readers) -> list[Candidate]:
     """The pieces that read best. A clause is first read with its sentence's embedding, to spare encoding them all."""
+    reader = readers.heads
     pieces = sorted(find_pieces(sentences), key=lambda piece: len(piece.text))[:PIECES_READ]
     usage, head = Usage(sentences), reader.head(WORDING)
     features, worth = list(map(usage.of_piece, pieces)), [WORTH.get(name, 0) for name in head.classes]
@@ -48,6 +66,7 @@ def point_candidates(sentences: Sequence[str], reader: Reader) -> list[Candidate
     best = _best(rough * brevity, MOST_PIECES)
     texts = [sentences[pieces[at].sentence] if pieces[at].is_whole else pieces[at].text for at in best]
     chances = reader.probabilities(WORDING, texts, (features[at] for at in best), "Encoding clauses")
+    chances = readers.edited(WORDING, chances, [casing.tidy(pieces[at].text) for at in best])
     qualities, subjects = (chances @ worth * brevity[best]).tolist(), _are_subjects(chances, head)
     return [
         Candidate(pieces[at].text, pieces[at].sentence, text, quality, is_subject)
@@ -55,14 +74,15 @@ def point_candidates(sentences: Sequence[str], reader: Reader) -> list[Candidate
     ]
 
 
-def theme_candidates(sentences: Sequence[str], casing: Casing, reader: Reader) -> list[Candidate]:
+def theme_candidates(sentences: Sequence[str], casing: Casing, readers: Readers) -> list[Candidate]:
     """The shared phrases that read well as headings. They are first read without an embedding."""
+    reader = readers.heads
     phrases, head = shared_phrases(sentences, PHRASES_READ), reader.head(THEMES)
     features, subject = [phrase_features(phrase, casing) for phrase in phrases], head.classes.index(SUBJECT)
     rough = head.probabilities(np.zeros((len(phrases), len(head.embedding_weights)), np.float32), features)[:, subject]
     best = _best(rough * np.log1p([phrase.uses for phrase in phrases]), MOST_PHRASES)
     chances = reader.probabilities(THEMES, [phrases[at].text for at in best], (features[at] for at in best))
-    qualities = chances[:, subject].tolist()
+    qualities = readers.edited(THEMES, chances, [casing.tidy(phrases[at].text) for at in best])[:, subject].tolist()
     return [
         Candidate(phrases[at].text, phrases[at].sentence, phrases[at].text, quality, is_subject=True)
         for at, quality in zip(best, qualities, strict=True)

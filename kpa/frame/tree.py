@@ -68,13 +68,17 @@ def in_tree_order(key_points: Sequence[KeyPoint]) -> list[KeyPoint]:
     return [key_point for roots in roots_by_side(key_points).values() for key_point in walk(roots)]
 
 
-def subtree_codes(key_points: Sequence[KeyPoint]) -> list[list[str]]:
-    """For each key point, its own code and then those of all under it."""
-    codes = [[point.code] for point in key_points]
+def subtrees(key_points: Sequence[KeyPoint]) -> list[list[int]]:
+    """For each key point, its own id and then those of all under it."""
+    ids = [[point.id] for point in key_points]
     for point in reversed(in_tree_order(key_points)):
         if point.parent_id is not None:
-            codes[point.parent_id] += codes[point.id]
-    return codes
+            ids[point.parent_id] += ids[point.id]
+    return ids
+
+
+def subtree_codes(key_points: Sequence[KeyPoint]) -> list[list[str]]:
+    return [[key_points[id].code for id in own] for own in subtrees(key_points)]
 
 
 def _by_size(key_point: KeyPoint) -> tuple[int, int]:

@@ -31,7 +31,7 @@ _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>{}</title>\n<pre style=
 def publish(namespace: str, *, private: bool | None = None) -> None:
     """A repository that fails doesn't stop the others. All failures are reported at the end."""
     require_token()
-    models = [folder for folder in sorted(shipped_folder("model_cards").iterdir()) if finished_model(folder)]
+    models = [folder for folder in sorted(shipped_folder("model_cards").glob("kp[mh]-*")) if finished_model(folder)]
     releases = [
         *(("model", _write_model, folder) for folder in models),
         *(("dataset", _write_dataset, shipped_folder("data_scripts") / name) for name in BENCHMARKS),

@@ -17,6 +17,6 @@ def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
     return model_folder(name, revision)
 
 
-def judge_of(matcher: str, *, english: bool) -> str:
+def judge_of(matcher: str, *, multilingual: bool) -> str:
     """The judge that `auto` stands for."""
-    return JUDGES.get(matcher, VERIFIER) if english else MULTILINGUAL_VERIFIER
+    return MULTILINGUAL_VERIFIER if multilingual else JUDGES.get(matcher, VERIFIER)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import read_weights
@@ -40,7 +41,7 @@ class Comments:
     def count(self) -> int:
         return len(self.texts) - len(self.skipped)
 
-    @property
+    @cached_property
     def is_multilingual(self) -> bool:
         """Whether a model for English would miss much."""
         sample = stable_sample((self.texts[span.row] for span in self.sentences), LANGUAGE_SAMPLE)

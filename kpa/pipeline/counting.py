@@ -14,6 +14,7 @@ from kpa.coding.rivalry import among_rivals, awaits_rivals
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import Match, Span
+from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
 
@@ -31,10 +32,6 @@ class Counting:
     models: Models
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
-
-    @property
-    def has_judge(self) -> bool:
-        return self.models.has_judge
 
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
@@ -63,9 +60,7 @@ class Counting:
         """
         if not any(map(awaits_rivals, entry.heads)):
             return entry
-        point, own = entry.point, {entry.point.id}
-        while below := {other.point.id for other in entries if other.point.parent_id in own} - own:
-            own |= below
+        point, own = entry.point, subtrees([other.point for other in entries])[entry.point.id]
         rivals = [
             head.text
             for other in entries
@@ -81,7 +76,7 @@ class Counting:
         """Each sentence's probability, by the entry's best head. A key point matches only its own side."""
         corpus, matcher = self.fitter.corpus, self.models.matcher
         is_taught = any(answer.by == ANALYST for head in entry.heads for answer in head.answers)
-        if isinstance(matcher, CrossMatcher) and not (self.has_judge or is_taught):
+        if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
             scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
@@ -93,7 +88,7 @@ class Counting:
     def _needs_judge(self, head: Head) -> bool:
         """A judge that the user names replaces another's answers; the automatic one never does."""
         name = mark_of(self.models.settings.judge)
-        return self.has_judge and not any(name in ("auto", answer.by) for answer in head.judged_answers)
+        return self.fitter.has_judge and not any(name in ("auto", answer.by) for answer in head.judged_answers)
 
 
 def scored_pairs(

@@ -7,15 +7,15 @@ import numpy as np
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
-from kpa.extraction.wording import are_subjects
+from kpa.extraction.wording import Readers, are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
-from kpa.pipeline.arranging import arrange, keep, matcher_scores
+from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
-from kpa.pipeline.extracting import Extraction, most_key_points
-from kpa.pipeline.theming import under_themes, with_few_roots
+from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
+from kpa.pipeline.theming import with_few_roots
 
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
@@ -31,19 +31,21 @@ def settle_entries(
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
     reader = counting.models.reader(english=counting.english)
-    entries, themes = supplied_entries(frame, fitter.encoder, reader), 0
+    entries = supplied_entries(frame, fitter.encoder, reader)
     if extracts(frame, settings):
-        extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, reader, settings, min_count)
-        found, themes = extraction.key_points([entry.point for entry in entries])
-        entries += [Entry(point, new_heads(point)) for point in found]
-    entries = _arranged(counting.with_heads(entries), frame, themes, counting)
+        editor = counting.models.editor if counting.english else None
+        extraction = Extraction(fitter, Readers(reader, editor), settings, min_count)
+        entries += [
+            Entry(point, new_heads(point)) for point in extraction.key_points([entry.point for entry in entries])
+        ]
+    entries = counting.with_heads(_arranged(entries, frame, counting))
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
         points = [entry.point for entry in entries]
         kept = _worth_keeping(points, matched, min_count)
-        if themes:
+        if has_themes(settings, fitter.corpus):
             kept = sorted({*kept} & {*with_few_roots(points, matched, len(set().union(*fitter.corpus.rows)))})
         kept = kept[: most_key_points(settings)]
         points = keep(points, kept)
@@ -64,24 +66,19 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
     return entries
 
 
-def _arranged(entries: list[Entry], frame: CodeFrame, themes: int, counting: Counting) -> list[Entry]:
-    """The entries in their tree, numbered anew. An extracted one takes over the heads of its equivalents."""
-    fitter, is_flat, points = counting.fitter, counting.models.settings.flat, [entry.point for entry in entries]
-    keeps_tree = is_flat or frame.saved is not None or any(point.parent_id is not None for point in points)
+def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> list[Entry]:
+    """The entries in their tree, numbered anew. An extracted one has a head for each of its equivalents too."""
+    settings, points = counting.models.settings, [entry.point for entry in entries]
+    keeps_tree = settings.flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries
-    scorer, matches = counting.models.scorer(english=counting.english), matcher_scores(points, fitter)
-    if themes:
-        points = under_themes(points, themes, np.array(list(map(counting.scores, entries))), fitter)
-    above, rest = [point for point in points if point.id < themes], [point for point in points if point.id >= themes]
-    points = above + arrange(rest, *matches, scorer, keeps_tree=keeps_tree)
-    extracted = {(entry.point.text, entry.point.side): entry.heads for entry in entries[len(frame.entries) :]}
+    scores, threshold = counting.models.scorer(english=counting.english)(points, counting.fitter)
+    points = arrange(points, scores, threshold, settings.builder, keeps_tree=keeps_tree)
 
     def placed(id: int, point: KeyPoint) -> Entry:
         if id < len(frame.entries):
             return replace(entries[id], point=point)
-        heads = (head for text in (point.text, *point.other_wordings) for head in extracted[text, point.side])
-        return Entry(replace(point, parent_id=None) if is_flat else point, tuple(heads))
+        return Entry(replace(point, parent_id=None) if settings.flat else point, new_heads(point))
 
     ids = [point.id for point in points]
     return list(map(placed, ids, keep(points, ids)))

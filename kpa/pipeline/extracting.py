@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import CosineScale, Encoder
-from kpa.coding.reader import Reader
+from kpa.coding.fitting import Fitter
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
+from kpa.extraction.editor import SUBJECT
 from kpa.extraction.themes import choose_themes
-from kpa.extraction.wording import SUBJECT, WORTH, Candidate, point_candidates, theme_candidates
+from kpa.extraction.wording import WORTH, Candidate, Readers, point_candidates, theme_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.text.casing import Casing
@@ -42,26 +42,30 @@ def most_key_points(settings: Settings) -> int:
     return settings.max_key_points or GRANULARITIES[settings.granularity].most + len(settings.key_points)
 
 
+def has_themes(settings: Settings, corpus: Corpus) -> bool:
+    is_few = most_key_points(settings) <= FEW or len(corpus.texts) <= FEW_SENTENCES
+    return not (is_few or settings.flat or settings.key_points)
+
+
 class Extraction:
-    def __init__(
-        self, corpus: Corpus, encoder: Encoder, scale: CosineScale, reader: Reader, settings: Settings, min_count: int
-    ) -> None:
+    def __init__(self, fitter: Fitter, readers: Readers, settings: Settings, min_count: int) -> None:
+        corpus = fitter.corpus
         sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
         places = [place for place, text in enumerate(corpus.texts) if text in sampled]
         self._sample = corpus if len(places) == len(corpus.texts) else corpus.only(places)
-        self._encoder, self._scale, self._reader, self._settings = encoder, scale, reader, settings
+        self._encoder, self._scale, self._readers, self._settings = fitter.encoder, fitter.scale, readers, settings
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
-    def key_points(self, seeds: Sequence[KeyPoint] = ()) -> tuple[list[KeyPoint], int]:
-        """New ones, numbered after the `seeds`, and how many are themes. Those lead; then the one that adds most."""
+    def key_points(self, seeds: Sequence[KeyPoint] = ()) -> list[KeyPoint]:
+        """New ones, numbered after the `seeds`. Themes lead; then the one that adds most."""
         room = most_key_points(self._settings) - len(seeds)
-        has_themes = room > FEW and len(self._sample.texts) > FEW_SENTENCES and not (seeds or self._settings.flat)
-        phrases = theme_candidates(self._sample.texts, self._casing, self._reader) if has_themes else []
+        is_themed = has_themes(self._settings, self._sample)
+        phrases = theme_candidates(self._sample.texts, self._casing, self._readers) if is_themed else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         points = self._points(self._candidates(phrases, themes), seeds, math.ceil(SPARE * (room - len(themes))))
         found = enumerate([*themes, *points], len(seeds))
-        return [self._key_point(id, candidate, is_new=bool(seeds)) for id, candidate in found], len(themes)
+        return [self._key_point(id, candidate, is_new=bool(seeds)) for id, candidate in found]
 
     def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
         cosines = self._embed(phrases) @ self._sample.embeddings.T
@@ -77,7 +81,11 @@ class Extraction:
     def _candidates(self, phrases: Sequence[Candidate], themes: Sequence[Candidate]) -> list[Candidate]:
         """The pieces that read well, and the narrower subjects."""
         named = {phrase.text.lower() for phrase in phrases}
-        found = [one for one in point_candidates(self._sample.texts, self._reader) if one.text.lower() not in named]
+        found = [
+            one
+            for one in point_candidates(self._sample.texts, self._casing, self._readers)
+            if one.text.lower() not in named
+        ]
         if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
             clearness = np.abs(sentiment.values([one.encoded_as for one in found]))
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]

@@ -10,11 +10,13 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import Encoder, encoder_of
 from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
+from kpa.extraction.editor import load_editor
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
 from kpa.matching.names import MULTILINGUAL, MULTILINGUAL_VERIFIER, SHIPPED, VERIFIER, judge_of
-from kpa.pipeline.arranging import KeyPointScorer
+from kpa.pipeline.relating import KeyPointScorer
+from kpa.runtime.engines import Engine
 from kpa.runtime.processes import process_count
 from kpa.text.language import ENGLISH
 
@@ -81,7 +83,7 @@ class Models:
             return self._judge_named(self.settings.judge)
         if isinstance(self.matcher, CrossMatcher):
             return MatcherJudge(mark_of(self.settings.model), self.matcher)
-        judge = self._judge_named(judge_of(self.settings.model, english=not multilingual))
+        judge = self._judge_named(judge_of(self.settings.model, multilingual=multilingual))
         is_mixed = english and judge.name == MULTILINGUAL_VERIFIER
         return ByLanguage(self._judge_named(VERIFIER), judge) if is_mixed else judge
 
@@ -92,6 +94,10 @@ class Models:
         if english not in self._scorers:
             self._scorers[english] = KeyPointScorer.load(self.settings, english=english)
         return self._scorers[english]
+
+    @cached_property
+    def editor(self) -> Engine:
+        return load_editor(self.settings.precision, shared=self._shared)
 
     @cached_property
     def _model(self) -> RunningModel:

@@ -75,7 +75,7 @@ class Summarizer:
         encoder = self.models.encoder
         encoder.matcher.engine.truncated.clear()
         counting = self.counting(comments)
-        corpus, model = counting.fitter.corpus, self._model_record(counting.has_judge)
+        corpus, model = counting.fitter.corpus, self._model_record()
         threshold = settings.threshold or model.thresholds[settings.strictness]
         min_count = settings.min_count or usual_min_count(comments.count)
 
@@ -111,8 +111,8 @@ class Summarizer:
             is_split = bool(corpus.side_names) or sentiment.finds_both_sides(corpus.texts)
         return with_sentiment(corpus, sentiment) if is_split else corpus
 
-    def _model_record(self, has_judge: bool) -> ModelRecord:
-        matcher, saved = self.models.matcher, self.frame.saved
+    def _model_record(self) -> ModelRecord:
+        matcher, saved, has_judge = self.models.matcher, self.frame.saved, self.models.has_judge
         thresholds = THRESHOLDS if has_judge else matcher.thresholds or THRESHOLDS
         if saved and not has_judge and saved.coding.space == self.models.encoder.space:
             thresholds = saved.model.thresholds

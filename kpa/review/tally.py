@@ -116,7 +116,7 @@ class Tally:
 
     def _ready(self, head: Head, point: KeyPoint, frame: CodeFrame) -> Head:
         """A new head is judged once, however often the analyst answers for it afterwards."""
-        if self.counting.has_judge and not head.judged_answers:
+        if self.counting.fitter.has_judge and not head.judged_answers:
             answers = tuple(answer for answer in head.answers if answer.by == ANALYST)
             bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
             if (bare, point.side) not in self._judged:

@@ -48,3 +48,9 @@ def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str 
 def merge_adapter(model: torch.nn.Module, folder: Path) -> torch.nn.Module:
     """`model` with the adapter in `folder` added into its weights."""
     return PeftModel.from_pretrained(model, folder).merge_and_unload().eval()
+
+
+def set_dropout(model: torch.nn.Module, share: float) -> None:
+    for module in model.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = share

@@ -1,6 +1,7 @@
 """Train the editor, report its figures on held-out sources, and write its adapter to `--output_dir`."""
 
 import json
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from kpa.data.wordings import labelled_wordings
 from kpa.errors import exit_on_error
 from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, network_of, untrained_network
 from kpa.hub.run_files import RESULTS
-from kpa.runtime.adapters import add_adapter, save_adapter
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.text.casing import Casing
 from kpa.training.command_line import RunArguments, flag, parse_arguments
@@ -57,9 +58,10 @@ def train(
 ) -> dict[str, object]:
     set_seed(args.seed)
     base = untrained_network(model.model_name_or_path, model.model_revision)
+    set_dropout(base.model, 0)
     adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
     rows = [{"input_ids": tokenizer.encode(one.text).ids, "labels": CLASSES.index(one.label)} for one in examples]
-    trainer = Trainer(adapted, args, train_dataset=rows, processing_class=base.tokenizer)
+    trainer = Trainer(adapted, args, train_dataset=_in_even_batches(rows, args), processing_class=base.tokenizer)
     metrics = trainer.train(resume_from_checkpoint=checkpoint_to_resume(args, vars(model))).metrics
     results = {"examples": len(examples), "train_loss": metrics["train_loss"]}
     engine = TorchEngine(network_of(adapted, base.tokenizer), "fp32")
@@ -71,6 +73,17 @@ def train(
             save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
             write_json(folder / RESULTS, results)
     return results
+
+
+def _in_even_batches(rows: list[dict], args: RunArguments) -> list[dict]:
+    """Each batch of one length, which saves padding, and the batches shuffled.
+
+    `Trainer` would go from long to short. The length tells much of the class, and training then diverges.
+    """
+    chance, size = random.Random(args.seed), args.per_device_train_batch_size
+    ordered = sorted(rows, key=lambda row: (len(row["input_ids"]), chance.random()))
+    batches = [ordered[end - size : end] for end in range(size, len(ordered) + 1, size)]
+    return [row for batch in chance.sample(batches, len(batches)) for row in batch]
 
 
 if __name__ == "__main__":

@@ -25,6 +25,10 @@ def corpus_of(models):
     return build
 
 
+def side_of(corpus):
+    return corpus.side_name(corpus.sides[0])
+
+
 @pytest.mark.parametrize(
     ("text", "side"),
     [
@@ -40,12 +44,12 @@ def corpus_of(models):
     ],
 )
 def test_a_sentence_is_praise_or_complaint_or_on_no_side(corpus_of, text, side):
-    assert corpus_of(text).side_of(0) == side
+    assert side_of(corpus_of(text)) == side
 
 
 def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
     def sides(text):
-        return [corpus_of(text, rating).side_of(0) for rating in ("positive", "negative")]
+        return [side_of(corpus_of(text, rating)) for rating in ("positive", "negative")]
 
     assert sides("Build a great library") == ["positive", "negative"]
     assert sides("The shower was broken") == ["negative", "negative"]

@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 
 from kpa.extraction.coverage import typicality
-from kpa.extraction.wording import are_subjects, point_candidates, theme_candidates
+from kpa.extraction.wording import Readers, are_subjects, point_candidates, theme_candidates
 from kpa.frame.settings import Settings
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
 
 
 @pytest.fixture(scope="module")
-def reader():
-    return Models(Settings(), None, progress=False, shared=False).reader(english=True)
+def readers():
+    models = Models(Settings(), None, progress=False, shared=False)
+    return Readers(models.reader(english=True), models.editor)
 
 
 @pytest.mark.parametrize(
@@ -26,25 +27,26 @@ def reader():
         "That is all for now",
     ],
 )
-def test_a_short_whole_single_point_reads_best(reader, worse):
-    quality = {one.text: one.quality for one in point_candidates(["The buses are too slow", worse], reader)}
+def test_a_short_whole_single_point_reads_best(readers, worse):
+    texts = ["The buses are too slow", worse]
+    quality = {one.text: one.quality for one in point_candidates(texts, Casing(texts), readers)}
     assert quality[worse] < quality["The buses are too slow"]
 
 
-def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(reader):
+def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):
     sentences = [
         f"{start} {subject}{end}"
         for subject in ("public transport", "economic growth")
         for start, end in (("We need", "."), ("I worry about", " in this town"), ("Invest in", " now"))
     ]
-    headings = {one.text for one in theme_candidates(sentences, Casing(sentences), reader)}
+    headings = {one.text for one in theme_candidates(sentences, Casing(sentences), readers)}
     assert {"public transport", "economic growth"} <= headings
     assert headings.isdisjoint({"economic", "public", "about", "We need", "Invest in"})
 
 
-def test_a_label_is_a_subject_unless_it_makes_a_claim_or_request(reader):
+def test_a_label_is_a_subject_unless_it_makes_a_claim_or_request(readers):
     subjects, points = ["Parking", "cars/transport", "Health care"], ["Parking is too expensive", "Lower the bus fares"]
-    assert are_subjects(subjects + points, reader) == [True] * 3 + [False] * 2
+    assert are_subjects(subjects + points, readers.heads) == [True] * 3 + [False] * 2
 
 
 def test_a_detail_that_its_matches_lack_makes_a_candidate_less_typical():

@@ -13,7 +13,7 @@ from kpa.training.command_line import parse_arguments
 from kpa.training.kpm.run import ARGUMENTS
 from kpa.training.output_folder import finished_model
 
-RELEASED = [folder for folder in sorted(shipped_folder("model_cards").iterdir()) if finished_model(folder)]
+RELEASED = [folder for folder in sorted(shipped_folder("model_cards").glob("kp[mh]-*")) if finished_model(folder)]
 
 
 @pytest.mark.parametrize("model", ["trained_bi", "trained_cross"])

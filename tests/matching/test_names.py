@@ -16,5 +16,5 @@ from kpa.matching.names import SHIPPED, judge_of
     ],
 )
 def test_the_judge_suits_the_matcher_and_can_read_the_comments(matcher, english, judge):
-    assert judge_of(matcher, english=english) == judge
+    assert judge_of(matcher, multilingual=not english) == judge
     assert judge in SHIPPED

@@ -1,7 +1,15 @@
+import json
+from hashlib import sha256
+from types import SimpleNamespace
+
+import numpy as np
+
+from kpa.data.labelled_trees import read_labelled_tree
 from kpa.data.written_trees import read_written_trees
+from kpa.training.kph.labelled_pairs import labelled_pairs
 from kpa.training.kph.pairs import Pair
 from kpa.training.kph.weak_labels import downsample
-from kpa.training.kph.written_pairs import side_hierarchies, split_subjects, written_pairs
+from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
 
 TREE = """# cafe
 ## negative
@@ -28,10 +36,32 @@ def test_written_pairs_are_positive_only_upwards_and_between_equivalents(tmp_pat
         ("Poor food", "Cold fries"),
         ("Cold fries", "Stale bread"),
     }
-    assert list(map(str, side_hierarchies(subjects[0]))) == [
-        "- Poor food | Bad food\n  - Cold fries\n  - Stale bread",
-        "- Kind staff",
-    ]
+    assert {pair[:2] for pair in pairs if pair.opposes} == {("Good food", "Poor food"), ("Poor food", "Good food")}
+    complaints, praise = side_trees(subjects[0])
+    assert named(complaints, complaints.supports) == {pair for pair in upwards if pair[0] != below[-1]}
+    assert ("Bad food", "Good food") in named(complaints, complaints.opposes) and praise.key_points == ["Kind staff"]
+
+
+def named(tree, pairs):
+    return {(tree.key_points[i], tree.key_points[j]) for i, j in np.argwhere(pairs)}
+
+
+def test_a_labelled_tree_has_the_relations_that_follow_from_its_marks_and_trains_on_them_all(tmp_path):
+    texts = ["Food", "Poor food", "Bad food", "Cold fries", "Good food", "Parking"]
+    marks = ["theme", "point <0", "flawed =1", "point <1", "point <0 !1", "theme"]
+    stored = {"source": "", "rows": [0, 4], "sha256": sha256("\n".join(texts).encode()).hexdigest()}
+    stored["key_points"] = {f"{row}:0:20": mark for row, mark in enumerate(marks)}
+    (tmp_path / "list.json").write_text(json.dumps(stored))
+    tree = read_labelled_tree(tmp_path / "list.json", lambda _: texts)
+    assert np.argwhere(tree.supports).tolist() == [[1, 0], [1, 2], [2, 0], [2, 1], [3, 0], [3, 1], [3, 2], [4, 0]]
+    assert np.argwhere(tree.opposes).tolist() == [[1, 4], [2, 4], [4, 1], [4, 2]]
+    assert (tree.wordings[2], tree.comments) == ("flawed", texts[:4])
+
+    parking_is_closest = SimpleNamespace(score=lambda *_: np.tile(np.arange(6) / 6, (6, 1)))
+    pairs = labelled_pairs([tree], parking_is_closest, seed=0)
+    assert {pair[:2] for pair in pairs if pair.supports} == named(tree, tree.supports)
+    assert {pair[:2] for pair in pairs if pair.opposes} == named(tree, tree.opposes)
+    assert {Pair(text, "Parking", False) for text in texts[:5]} <= set(pairs)
 
 
 def test_held_out_subjects_are_not_trained_on():

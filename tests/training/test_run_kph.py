@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.training.kph.run import main
+from kpa.training.kph.written_pairs import side_trees
 from tests.hierarchy.tiny import few_written_trees, save_nli
 
 TEXTS = ("it costs money", "it is safe", "it saves time")
@@ -109,6 +111,19 @@ def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone,
     assert load_text_scorer(str(tmp_path), "fp32")(TEXTS) == pytest.approx(written_scores(tmp_path, "a"))
 
 
+def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files, trained_bi, tmp_path, monkeypatch):
+    sides = [tree for subject in few_written_trees() for tree in side_trees(subject)]
+    trees = [replace(tree, comments=tree.key_points) for tree in sides]
+    monkeypatch.setattr("kpa.training.kph.training.tidy_trees", lambda: (trees[:2], trees[2:]))
+    mine = ["--key_points_file", files / "mine.txt", "--matcher", trained_bi]
+    results = run("--do_train", "--labelled_trees", "--model_name_or_path", files / "nli", "--max_steps", 1, *mine)
+    assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
+    by_texts = written_scores(tmp_path, "mine")
+    (tmp_path / "said.txt").write_text("\n".join([*TEXTS, "it costs a lot of money"]))
+    run("--scorer", tmp_path, "--sentences_file", tmp_path / "said.txt", *mine)
+    assert written_scores(tmp_path, "mine") != pytest.approx(by_texts, abs=1e-3)
+
+
 def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):
     monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
     flags = ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--max_steps", 5]
@@ -123,13 +138,13 @@ def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, re
         0.05,
     ]
     results = run(*flags)
-    assert {"train_loss", "written_f1", "f1"} <= results.keys()
+    assert {"train_loss", "held_out_f1_by_texts", "f1"} <= results.keys()
     for folder in tmp_path, tmp_path / "adapter":
         scorer = load_text_scorer(str(folder), "fp32")
         assert scorer(TEXTS) == pytest.approx(written_scores(tmp_path, "a"), abs=1e-3)
-        assert scorer.threshold == results["threshold"] and scorer.config.similarity_weight != 0
+        assert scorer.threshold == results["threshold"] and list(scorer.config.relations) == ["texts"]
     untrained = load_text_scorer(str(files / "nli"), "fp32")
-    assert abs(scorer.features([TEXTS[:2]]) - untrained.features([TEXTS[:2]]))[0, 0] > 0.1
+    assert abs(scorer.entailment.run([TEXTS[:2]]) - untrained.entailment.run([TEXTS[:2]]))[0, 0] > 0.1
     assert "holds a finished model" in refusal(*flags)
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from kpa.errors import KpaError
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scores import EVEN_ODDS
 
 
@@ -49,3 +50,20 @@ class CorpusScorer:
             raise KpaError(f"{self.name} needs a matcher with a threshold. Use one that run_kpm.py trained.")
         scores = self.matcher.score(self.sentences, key_points).T
         return INCLUSION_SCORERS[self.name](sparse.csr_array(scores * (scores >= self.matcher.threshold)))
+
+
+@dataclass(frozen=True)
+class InformedScorer:
+    """A text scorer that weighs the `sentences` too, as it does in a summary."""
+
+    text: NliScorer
+    matcher: Matches
+    sentences: Sequence[str]
+
+    @property
+    def threshold(self) -> float:
+        return self.text.threshold
+
+    def __call__(self, key_points: Sequence[str]) -> np.ndarray:
+        matches = self.matcher.score(self.sentences, key_points).T
+        return self.text.with_sentences(key_points, matches, np.ones((len(key_points),) * 2, bool))

@@ -24,7 +24,7 @@ def load_text_scorer(
     otherwise it is bf16 where that is native, and fp32 elsewhere.
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
-    folder = shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name, revision)
+    folder = scorer_folder(name, revision)
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
@@ -37,6 +37,10 @@ def load_text_scorer(
         lambda: f"{fingerprint(folder)}-similarity{base_fingerprint(encoder, config.similarity_revision)}",
     )
     return NliScorer(config, entailment, similarity)
+
+
+def scorer_folder(name: str, revision: str | None = None) -> Path:
+    return shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name, revision)
 
 
 def _entailment(folder: Path, config: ScorerConfig) -> Network:

@@ -11,16 +11,16 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from kpa.data.frame_files import frame_files, read_codes
 from kpa.data.loading import load_dataset
 from kpa.data.wordings import labelled_wordings
+from kpa.extraction.editor import CLEAN, SUBJECT, UNUSABLE
 from kpa.extraction.features import Usage, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
-from kpa.extraction.wording import CLEAN, SUBJECT
 from kpa.text.casing import Casing
 from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
 from kpa.training.real_texts import sentences_of
 
 WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of what no comment says
-UNUSABLE, SPOILT_WEIGHT, JOINED_SHARE = "none", 0.7, 0.4
+SPOILT_WEIGHT, JOINED_SHARE = 0.7, 0.4
 SHORT_WORD = 3  # letters
 ALL_PHRASES = 10_000
 LEADING = 0.1  # the share of a file's candidates whose precision is reported

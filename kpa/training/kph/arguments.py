@@ -31,7 +31,7 @@ class HierarchyArguments:
     threshold: float | None = flag(None, "In place of the scorer's own. --do_train stores it with the model.")
     data_dir: str | None = flag(None, "The folder with ThinkP.jsonl, or your own gold in a file of that name.")
     key_points_file: str | None = flag(None, "Arrange these key points, instead of evaluating on ThinkP.")
-    sentences_file: str | None = flag(None, "The sentences behind --key_points_file, for inclusion scorers.")
+    sentences_file: str | None = flag(None, "The sentences behind --key_points_file, as evidence.")
     matcher: str = flag("default", "The matcher for kpa-match, inclusion scorers, weak labels and --labelled_trees.")
     precision: str = flag("auto", "The precision of scoring.", choices=PRECISIONS)
 

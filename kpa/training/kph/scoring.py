@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
-from kpa.hierarchy.scorers.match import CorpusScorer, MatchScorer
+from kpa.hierarchy.scorers.match import CorpusScorer, InformedScorer, MatchScorer
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
@@ -42,9 +42,15 @@ def _load_scorer(name: str, task: HierarchyArguments) -> TextScorer:
     if name == "kpa-match":
         return MatchScorer(Matcher.from_pretrained(task.matcher, precision=task.precision))
     if name in INCLUSION_SCORERS:
-        table = read_table(str(task.sentences_file))
-        sentences = [text for text in table.columns[table.text_column()] if text.strip()]
-        return CorpusScorer(name, Matcher.from_pretrained(task.matcher, precision=task.precision), sentences)
+        return CorpusScorer(name, *_matcher_and_sentences(task))
     name = PAPER_NLI_MODEL if name == "nli" else name
     scorer = load_text_scorer(name, task.precision, revision=task.scorer_revision, shared=True)
-    return replace(scorer, progress="Scoring pairs")
+    scorer = replace(scorer, progress="Scoring pairs")
+    is_informed = scorer.weighs_sentences and task.key_points_file and task.sentences_file
+    return InformedScorer(scorer, *_matcher_and_sentences(task)) if is_informed else scorer
+
+
+def _matcher_and_sentences(task: HierarchyArguments) -> tuple[Matcher, list[str]]:
+    table = read_table(str(task.sentences_file))
+    sentences = [text for text in table.columns[table.text_column()] if text.strip()]
+    return Matcher.from_pretrained(task.matcher, precision=task.precision), sentences

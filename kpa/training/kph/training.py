@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
 from transformers import set_seed
 
 from kpa.data.written_trees import read_written_trees
@@ -14,7 +13,7 @@ from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.matcher import Matcher
-from kpa.runtime.adapters import add_adapter, save_adapter
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
@@ -117,9 +116,7 @@ def _fine_tune(
     narrow_positions(network)
     let_any_process_save(network)
     if model.encoder_dropout is not None:
-        for module in network.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = model.encoder_dropout
+        set_dropout(network, model.encoder_dropout)
     if model.lora_rank:
         network = add_adapter(network, model.lora_rank, heads=["classifier"])
     trainer = EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args)

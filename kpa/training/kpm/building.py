@@ -11,7 +11,7 @@ from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
 from kpa.matching.names import matcher_folder
-from kpa.runtime.adapters import add_adapter, start_from
+from kpa.runtime.adapters import add_adapter, set_dropout, start_from
 from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import ModelArguments
 from kpa.training.kpm.entailment import entailment_cross_encoder
@@ -109,7 +109,5 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
         if is_low or name.startswith(("pooler.", "mask_emb")):
             parameter.requires_grad = False
     if arguments.encoder_dropout is not None:
-        for module in encoder.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = arguments.encoder_dropout
+        set_dropout(encoder, arguments.encoder_dropout)
     return trainable

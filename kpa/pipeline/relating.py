@@ -1,0 +1,74 @@
+"""How far each key point of a summary supports each other one, by what `--scorer` names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from kpa.coding.fitting import Fitter
+from kpa.frame.records import THEME, KeyPoint
+from kpa.frame.settings import Settings
+from kpa.hierarchy.relations import SENTENCES
+from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scorers.nli import NliScorer, by_sentences
+from kpa.hierarchy.scorers.text import load_text_scorer, scorer_folder
+from kpa.hierarchy.scores import EVEN_ODDS
+from kpa.text.sampling import stable_sample
+
+SAMPLE = 10_000  # sentences, as evidence
+BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
+
+
+@dataclass(frozen=True)
+class KeyPointScorer:
+    """`text` is None for an inclusion scorer, and for comments in a language that the network can't read."""
+
+    name: str
+    text: NliScorer | None
+
+    @classmethod
+    def load(cls, settings: Settings, *, english: bool) -> "KeyPointScorer":
+        name = settings.scorer
+        if name in INCLUSION_SCORERS or (name == "auto" and not english):
+            return cls(name, None)
+        return cls(
+            name, load_text_scorer("default" if name in ("auto", "text", "combined") else name, settings.precision)
+        )
+
+    def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> tuple[np.ndarray, float]:
+        """The scores, and the threshold for them."""
+        allowed = may_support(key_points)
+        scores, threshold = self._scores([point.text for point in key_points], fitter, allowed)
+        return np.where(allowed, scores, BARRED), threshold
+
+    def _scores(self, texts: Sequence[str], fitter: Fitter, allowed: np.ndarray) -> tuple[np.ndarray, float]:
+        if self.text and self.name == "text":
+            return self.text(texts), self.text.threshold
+        matches, least = _matcher_scores(texts, fitter)
+        if self.text and self.text.weighs_sentences:
+            return self.text.with_sentences(texts, matches, allowed), self.text.threshold
+        if self.name == "auto":
+            config = ScorerConfig.read(scorer_folder("default"))
+            return by_sentences(texts, matches, config.relations[SENTENCES]), config.threshold
+        shared = INCLUSION_SCORERS["bininc" if self.text else self.name](sparse.csr_array(matches * (matches >= least)))
+        if self.text:  # the paper's mean
+            return (self.text(texts) + shared) / 2, (self.text.threshold + EVEN_ODDS) / 2
+        return shared, EVEN_ODDS
+
+
+def may_support(key_points: Sequence[KeyPoint]) -> np.ndarray:
+    """Nothing stands under a key point of another side, and no theme under a claim."""
+    is_theme = np.array([point.kind == THEME for point in key_points])
+    sides = np.array([point.side or "" for point in key_points])
+    is_open = is_theme & (sides == "")
+    return ((sides[:, None] == sides) | is_open) & (is_theme | ~is_theme[:, None])
+
+
+def _matcher_scores(texts: Sequence[str], fitter: Fitter) -> tuple[np.ndarray, float]:
+    """What the bi-encoder alone says, as [key points, sentences], and the least score of a match."""
+    corpus, scale, sample = fitter.corpus, fitter.scale, set(stable_sample(fitter.corpus.texts, SAMPLE))
+    cosines = fitter.encoder.embed(texts) @ corpus.embeddings[[text in sample for text in corpus.texts]].T
+    return expit(scale.slope * cosines + scale.bias), expit(scale.slope * scale.least + scale.bias)
