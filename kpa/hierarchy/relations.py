@@ -46,6 +46,16 @@ def wording_features(texts: Sequence[str]) -> np.ndarray:
     return np.dstack(np.broadcast_arrays(shared, shared == 1, np.log1p(lengths), lengths == 1, lengths <= 2))
 
 
+def list_features(entails: np.ndarray) -> np.ndarray:
+    """What the rest of the list says, given each pair's chance of entailment.
+
+    How many support the general one, how many it supports, how well a third links the two, and the parents they share.
+    """
+    below, above = entails.sum(axis=0), entails.sum(axis=1)
+    links, shared = 2 * entails @ entails / (above[:, None] + below + 2), entails @ entails.T / (above + 0.5)
+    return np.log(np.dstack(np.broadcast_arrays(below + 0.1, above + 0.1, links + 0.02, shared + 0.02)))
+
+
 def sentence_features(scores: np.ndarray) -> np.ndarray:
     """The paper's inclusion scores and the general one's size, from a matcher's scores [key points, sentences]."""
     features = []

@@ -7,15 +7,17 @@ import numpy as np
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
+from kpa.extraction.themes import WHOLE_FILE
 from kpa.extraction.wording import Readers, are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
+from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.theming import with_few_roots
+from kpa.pipeline.theming import most_telling, with_few_roots
 
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
@@ -46,13 +48,17 @@ def settle_entries(
         points = [entry.point for entry in entries]
         kept = _worth_keeping(points, matched, min_count)
         if has_themes(settings, fitter.corpus):
-            kept = sorted({*kept} & {*with_few_roots(points, matched, len(set().union(*fitter.corpus.rows)))})
-        kept = kept[: most_key_points(settings)]
-        points = keep(points, kept)
-        if len(kept) == len(entries):
+            shares = [float(np.mean(own >= threshold)) for own in scores]
+            kept = [id for id in kept if points[id].kind != THEME or shares[id] <= WHOLE_FILE]
+            if len(kept) == len(entries):
+                kept = with_few_roots(points, matched, len(set().union(*fitter.corpus.rows)))
+        if len(kept) < len(entries):
+            entries = _only(entries, kept)
+        elif len(entries) > most_key_points(settings):
+            entries = _fewer(entries, matched, most_key_points(settings))
+        else:
             coded = zip(settled, with_codes(points, frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
-        entries = [replace(entries[place], point=point) for place, point in zip(kept, points, strict=True)]
 
 
 def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list[Entry]:
@@ -82,6 +88,24 @@ def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> lis
 
     ids = [point.id for point in points]
     return list(map(placed, ids, keep(points, ids)))
+
+
+def _only(entries: Sequence[Entry], kept: Sequence[int]) -> list[Entry]:
+    points = keep([entry.point for entry in entries], kept)
+    return [replace(entries[place], point=point) for place, point in zip(kept, points, strict=True)]
+
+
+def _fewer(entries: Sequence[Entry], matched: Sequence[set[int]], most: int) -> list[Entry]:
+    """The `most` that say most. A point that goes is merged into any extracted one above it."""
+    points = [entry.point for entry in entries]
+    kept, joined = most_telling(points, matched, most), list(entries)
+    for point in reversed(in_tree_order(points)):
+        if point.id not in kept and point.parent_id is not None:
+            gone, above = joined[point.id], joined[point.parent_id]
+            if above.point.kind == POINT and above.point.source_row is not None:
+                wordings = (*above.point.other_wordings, point.text, *gone.point.other_wordings)
+                joined[point.parent_id] = Entry(replace(above.point, other_wordings=wordings), above.heads + gone.heads)
+    return _only(joined, kept)
 
 
 def _worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_count: int) -> list[int]:

@@ -24,6 +24,7 @@ from kpa.text.sampling import stable_sample
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
 SPARE = 1.05  # more are extracted than wanted, since some will turn out equivalent
+LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 100  # so few key points, or those of so few sentences, need no headings
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
@@ -63,7 +64,9 @@ class Extraction:
         is_themed = has_themes(self._settings, self._sample)
         phrases = theme_candidates(self._sample.texts, self._casing, self._readers) if is_themed else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
-        points = self._points(self._candidates(phrases, themes), seeds, math.ceil(SPARE * (room - len(themes))))
+        points = self._points(
+            self._candidates(phrases, themes), seeds, max(LEAST_POOL, math.ceil(SPARE * (room - len(themes))))
+        )
         found = enumerate([*themes, *points], len(seeds))
         return [self._key_point(id, candidate, is_new=bool(seeds)) for id, candidate in found]
 

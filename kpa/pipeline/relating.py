@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from kpa.coding.fitting import Fitter
-from kpa.frame.records import THEME, KeyPoint
+from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.hierarchy.relations import SENTENCES
 from kpa.hierarchy.scorers.config import ScorerConfig
@@ -19,6 +19,8 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
+SURE, SPAN = 0.01, 20
+CAUTION = {(POINT, POINT): 1.0, (POINT, THEME): -0.5, (THEME, THEME): 1.0}
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 
@@ -42,7 +44,9 @@ class KeyPointScorer:
         """The scores, and the threshold for them."""
         allowed = may_support(key_points)
         scores, threshold = self._scores([point.text for point in key_points], fitter, allowed)
-        return np.where(allowed, scores, BARRED), threshold
+        caution = [[CAUTION.get((first.kind, second.kind), 0) for second in key_points] for first in key_points]
+        log_odds = logit(scores.clip(SURE, 1 - SURE)) - logit(np.clip(threshold, SURE, 1 - SURE)) - caution
+        return np.where(allowed, EVEN_ODDS + log_odds / SPAN, BARRED), EVEN_ODDS
 
     def _scores(self, texts: Sequence[str], fitter: Fitter, allowed: np.ndarray) -> tuple[np.ndarray, float]:
         if self.text and self.name == "text":

@@ -21,3 +21,14 @@ def with_few_roots(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], 
         if len(children) == 1 and children[0] >= SAYS_IT_ALL * sizes[theme.id]:
             gone.add(theme.id)
     return [point.id for point in key_points if point.id not in gone]
+
+
+def most_telling(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], most: int) -> list[int]:
+    """The places of the supplied ones and the themes, and then of each point that adds most comments to the others."""
+    rows = [set().union(*(matched[id] for id in own)) for own in subtrees(key_points)]
+    kept = [point.id for point in key_points if point.source_row is None or point.kind == THEME][:most]
+    said = set[int]().union(*(rows[id] for id in kept if key_points[id].kind != THEME))
+    while len(kept) < most:
+        kept.append(max((id for id in range(len(rows)) if id not in kept), key=lambda id: (len(rows[id] - said), -id)))
+        said |= rows[kept[-1]]
+    return sorted(kept)

@@ -12,6 +12,7 @@ from kpa.hierarchy.relations import (
     TEXTS,
     Weights,
     both_ways,
+    list_features,
     sentence_features,
     support,
     wording_features,
@@ -19,7 +20,7 @@ from kpa.hierarchy.relations import (
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.runtime.engines import Engine
 
-WORTH_READING = 0.03  # the NLI model is slow, so it passes over a pair to which the sentences give less of a chance
+WORTH_READING = 0.05  # the NLI model is slow, so it passes over a pair to which the sentences give less of a chance
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class NliScorer:
         return near | near.T if self.config.relations else near
 
     def text_features(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
-        return np.dstack([self._readings(texts, read), wording_features(texts)])
+        readings = self._readings(texts, read)
+        return np.dstack([readings, wording_features(texts), list_features(read * expit(readings[..., 0]))])
 
     def _readings(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
         """The log-odds of entailment and of contradiction where a pair is `read`, and the cosine. What lacks is 0."""
