@@ -8,7 +8,7 @@ import numpy as np
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
 from kpa.extraction.themes import WHOLE_FILE
-from kpa.extraction.wording import Readers, are_subjects
+from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
@@ -17,10 +17,7 @@ from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.theming import most_telling, with_few_roots
-
-# A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
-LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
+from kpa.pipeline.pruning import most_telling, with_few_roots, worth_keeping
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -32,26 +29,23 @@ def settle_entries(
 ) -> tuple[list[Entry], list[Floats]]:
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
-    reader = counting.models.reader(english=counting.english)
-    entries = supplied_entries(frame, fitter.encoder, reader)
+    entries = supplied_entries(frame, fitter.encoder, counting.models.reader(english=counting.english))
     if extracts(frame, settings):
-        editor = counting.models.editor if counting.english else None
-        extraction = Extraction(fitter, Readers(reader, editor), settings, min_count)
-        entries += [
-            Entry(point, new_heads(point)) for point in extraction.key_points([entry.point for entry in entries])
-        ]
+        readers = counting.models.readers(english=counting.english)
+        extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, readers, settings, min_count)
+        found = extraction.key_points([entry.point for entry in entries])
+        entries += [Entry(point, new_heads(point)) for point in found]
     entries = counting.with_heads(_arranged(entries, frame, counting))
+    comments = len(set().union(*fitter.corpus.rows))
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
         points = [entry.point for entry in entries]
-        kept = _worth_keeping(points, matched, min_count)
+        kept = worth_keeping(points, matched, min_count)
         if has_themes(settings, fitter.corpus):
-            shares = [float(np.mean(own >= threshold)) for own in scores]
-            kept = [id for id in kept if points[id].kind != THEME or shares[id] <= WHOLE_FILE]
-            if len(kept) == len(entries):
-                kept = with_few_roots(points, matched, len(set().union(*fitter.corpus.rows)))
+            kept = [id for id in kept if points[id].kind != THEME or np.mean(scores[id] >= threshold) <= WHOLE_FILE]
+            kept = with_few_roots(points, matched, comments) if len(kept) == len(entries) else kept
         if len(kept) < len(entries):
             entries = _only(entries, kept)
         elif len(entries) > most_key_points(settings):
@@ -78,8 +72,8 @@ def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> lis
     keeps_tree = settings.flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries
-    scores, threshold = counting.models.scorer(english=counting.english)(points, counting.fitter)
-    points = arrange(points, scores, threshold, settings.builder, keeps_tree=keeps_tree)
+    scores = counting.models.scorer(english=counting.english)(points, counting.fitter)
+    points = arrange(points, scores, settings.builder, keeps_tree=keeps_tree)
 
     def placed(id: int, point: KeyPoint) -> Entry:
         if id < len(frame.entries):
@@ -106,17 +100,3 @@ def _fewer(entries: Sequence[Entry], matched: Sequence[set[int]], most: int) -> 
                 wordings = (*above.point.other_wordings, point.text, *gone.point.other_wordings)
                 joined[point.parent_id] = Entry(replace(above.point, other_wordings=wordings), above.heads + gone.heads)
     return _only(joined, kept)
-
-
-def _worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_count: int) -> list[int]:
-    """The places of the supplied ones, and of those extracted that are neither rare nor repeats of the frame."""
-    kept, said = [], set[int]()
-    for place, (point, rows) in enumerate(zip(points, matched, strict=True)):
-        if point.is_new:
-            is_kept = len(rows) >= min_count and len(rows - said) >= max(LEAST_NEW, LEAST_NEW_SHARE * len(rows))
-        else:
-            is_kept = point.source_row is None or len(rows) >= min_count
-        if is_kept:
-            kept.append(place)
-            said |= rows if point.kind == POINT else set()
-    return kept

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.fitting import Fitter
+from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
@@ -49,12 +49,13 @@ def has_themes(settings: Settings, corpus: Corpus) -> bool:
 
 
 class Extraction:
-    def __init__(self, fitter: Fitter, readers: Readers, settings: Settings, min_count: int) -> None:
-        corpus = fitter.corpus
+    def __init__(
+        self, corpus: Corpus, encoder: Encoder, scale: CosineScale, readers: Readers, settings: Settings, min_count: int
+    ) -> None:
         sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
         places = [place for place, text in enumerate(corpus.texts) if text in sampled]
         self._sample = corpus if len(places) == len(corpus.texts) else corpus.only(places)
-        self._encoder, self._scale, self._readers, self._settings = fitter.encoder, fitter.scale, readers, settings
+        self._encoder, self._scale, self._readers, self._settings = encoder, scale, readers, settings
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 

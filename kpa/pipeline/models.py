@@ -11,6 +11,7 @@ from kpa.coding.encoder import Encoder, encoder_of
 from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
 from kpa.extraction.editor import load_editor
+from kpa.extraction.wording import Readers
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
@@ -61,6 +62,9 @@ class Models:
             name = "default" if english else MULTILINGUAL
         return Reader(name, partial(self._encoder_named, name))
 
+    def readers(self, *, english: bool) -> Readers:
+        return Readers(self.reader(english=english), self._editor if english else None)
+
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""
         beside = [encoder.known.only(texts) for encoder in self._second_encoders.values()]
@@ -96,7 +100,7 @@ class Models:
         return self._scorers[english]
 
     @cached_property
-    def editor(self) -> Engine:
+    def _editor(self) -> Engine:
         return load_editor(self.settings.precision, shared=self._shared)
 
     @cached_property

@@ -19,8 +19,10 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-SURE, SPAN = 0.01, 20
+# Log-odds taken off a pair, by the kinds of the specific and the general one. The scorer's threshold is for F1, but
+# to a reader a wrong parent costs more than none, unless the point would be left without any theme.
 CAUTION = {(POINT, POINT): 1.0, (POINT, THEME): -0.5, (THEME, THEME): 1.0}
+SURE, SPAN = 0.01, 30  # how near 0 and 1 a score may come, and the log-odds that make one unit for the builders
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 
@@ -40,13 +42,13 @@ class KeyPointScorer:
             name, load_text_scorer("default" if name in ("auto", "text", "combined") else name, settings.precision)
         )
 
-    def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> tuple[np.ndarray, float]:
-        """The scores, and the threshold for them."""
+    def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> np.ndarray:
+        """Scores for a threshold of even odds. They go by log-odds, so that good pairs don't carry a very bad one."""
         allowed = may_support(key_points)
         scores, threshold = self._scores([point.text for point in key_points], fitter, allowed)
         caution = [[CAUTION.get((first.kind, second.kind), 0) for second in key_points] for first in key_points]
         log_odds = logit(scores.clip(SURE, 1 - SURE)) - logit(np.clip(threshold, SURE, 1 - SURE)) - caution
-        return np.where(allowed, EVEN_ODDS + log_odds / SPAN, BARRED), EVEN_ODDS
+        return np.where(allowed, EVEN_ODDS + log_odds / SPAN, BARRED)
 
     def _scores(self, texts: Sequence[str], fitter: Fitter, allowed: np.ndarray) -> tuple[np.ndarray, float]:
         if self.text and self.name == "text":

@@ -26,11 +26,10 @@ def offers(tally: Tally, frame: CodeFrame) -> list[Offer]:
         return []
     corpus = replace(whole.only(kept), rows=[whole.rows[at] & unmatched for at in kept])
     settings = replace(tally.saved.settings, max_key_points=OFFERS)
+    readers = tally.counting.models.readers(english=tally.counting.english)
     taken, found = {point.text for point in frame.key_points}, []
-    extraction = Extraction(
-        corpus, fitter.encoder, fitter.scale, tally.reader, settings, usual_min_count(len(unmatched))
-    )
-    for point in extraction.key_points()[0]:
+    extraction = Extraction(corpus, fitter.encoder, fitter.scale, readers, settings, usual_min_count(len(unmatched)))
+    for point in extraction.key_points():
         is_close = corpus.embeddings @ fitter.encoder.embed([point.text])[0] >= fitter.scale.least
         rows = {row for at in np.flatnonzero(is_close & corpus.on_side(point.side)) for row in corpus.rows[at]}
         if point.text not in taken and len(rows) > 1:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kpa.extraction.coverage import typicality
-from kpa.extraction.wording import Readers, are_subjects, point_candidates, theme_candidates
+from kpa.extraction.wording import are_subjects, point_candidates, theme_candidates
 from kpa.frame.settings import Settings
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
@@ -10,8 +10,7 @@ from kpa.text.casing import Casing
 
 @pytest.fixture(scope="module")
 def readers():
-    models = Models(Settings(), None, progress=False, shared=False)
-    return Readers(models.reader(english=True), models.editor)
+    return Models(Settings(), None, progress=False, shared=False).readers(english=True)
 
 
 @pytest.mark.parametrize(

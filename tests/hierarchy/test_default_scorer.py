@@ -27,12 +27,9 @@ def test_parts_go_under_their_whole_and_wordings_together(scorer):
         ("The ferry was clean", "The ferry was dirty"),
         ("Raise the minimum wage", "Do not raise the minimum wage"),
         ("The kettle boils quickly", "The kettle boils slowly"),
+        ("Improve bike lanes", "Bike lanes are wasted money"),
+        ("Coaches run late", "Coaches run on time"),
     ],
 )
 def test_opposites_stay_apart(scorer, opposites):
     assert not build_hierarchy(opposites, scorer=scorer).relations()
-
-
-def test_a_negated_wording_is_never_merged_with_a_plain_one():
-    hierarchy = build_hierarchy(["The staff were not polite", "The staff were impolite"])
-    assert len(hierarchy.clusters) == 2

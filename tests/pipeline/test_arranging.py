@@ -1,55 +1,77 @@
-"""Arranging key points with the shipped text scorer."""
+"""Arranging key points with the shipped scorer."""
+
+import random
 
 import numpy as np
 import pytest
-from scipy import sparse
 
-from kpa.frame.records import KeyPoint
+from kpa.coding.corpus import build_corpus
+from kpa.coding.fitting import Fitter
+from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
-from kpa.pipeline.arranging import KeyPointScorer, arrange
+from kpa.hierarchy.builders import BUILDERS
+from kpa.pipeline.arranging import arrange
+from kpa.pipeline.models import Models
+from kpa.pipeline.relating import BARRED, may_support
+from tests.pipeline.test_summarize import COMMENTS
 
 
 @pytest.fixture(scope="module")
-def relating():
-    return KeyPointScorer.load(Settings(), english=True)
+def tree():
+    models = Models(Settings(), None, progress=False, shared=False)
 
+    def tree(*texts, english=True):
+        """Each node's wordings, and its parent's text. A single word is a theme."""
+        corpus = build_corpus(list(enumerate([*COMMENTS, *texts])), models.encoder, None)
+        fitter = Fitter(corpus, models.encoder, models.encoder.scale(corpus.embeddings), has_judge=False)
+        points = [
+            KeyPoint(id, text, source_row=id, kind=POINT if " " in text else THEME) for id, text in enumerate(texts)
+        ]
+        placed = arrange(points, models.scorer(english=english)(points, fitter), "tncf")
+        return {
+            (one.text, *one.other_wordings): None if one.parent_id is None else texts[one.parent_id] for one in placed
+        }
 
-@pytest.fixture(scope="module")
-def nodes(relating):
-    matches = sparse.csr_array(np.ones((2, 30)))
-
-    def nodes(*texts):
-        points = [KeyPoint(id=id, text=text, side=None, source_row=id) for id, text in enumerate(texts)]
-        return [(point.text, *point.other_wordings) for point in arrange(points, matches, matches, relating)]
-
-    return nodes
+    return tree
 
 
 @pytest.mark.parametrize(
     "texts", [("Rents are too high", "Rent is too expensive"), ("We need more parking", "There is not enough parking")]
 )
-def test_equivalents_become_one_node(nodes, texts):
-    assert nodes(*texts) == [texts]
+def test_equivalents_become_one_node(tree, texts):
+    assert tree(*texts) == {texts: None}
 
 
 @pytest.mark.parametrize(
-    "texts",
+    ("theme", "first", "second"),
     [
-        ("The room was clean", "The room was dirty"),
-        ("Raise taxes", "Lower taxes"),
-        ("The room was a nice size", "The rooms are not huge"),
-        ("Make bike lanes", "Less concern with anything involving bike lanes"),
+        ("Rooms", "The room was clean", "The room was dirty"),
+        ("Taxes", "Raise taxes", "Lower taxes"),
+        ("Rooms", "The room was a nice size", "The rooms are not huge"),
+        ("Bikes", "Improve bike lanes", "Bike lanes are wasted money"),
     ],
 )
-def test_opposites_are_never_merged(nodes, texts):
-    assert nodes(*texts) == [(text,) for text in texts]
+def test_opposites_sit_side_by_side_under_their_theme(tree, theme, first, second):
+    assert tree(theme, first, second) == {(theme,): None, (first,): theme, (second,): theme}
 
 
-@pytest.mark.parametrize("themes", [(None, None), (7, 7), (7, 8)])
-def test_a_specific_point_goes_under_a_general_one_of_its_own_theme(relating, themes):
-    texts = "The food is bad", "The soup was cold and tasteless"
-    points = [KeyPoint(id, texts[id], source_row=id, parent_id=theme) for id, theme in enumerate(themes)]
-    matches = sparse.csr_array(np.array([np.ones(100), np.arange(100) < 30]))
-    general, specific = arrange(points, matches, matches, relating)
-    assert general.parent_id == themes[0]
-    assert specific.parent_id == (general.id if themes[0] == themes[1] else themes[1])
+def test_a_specific_point_goes_under_a_general_one_and_that_under_its_theme(tree):
+    texts = "Food", "Parking", "The food is bad", "The soup was cold and tasteless"
+    assert list(tree(*texts).values()) == [None, None, "Food", "The food is bad"]
+
+
+def test_the_sentences_alone_put_a_point_under_its_theme(tree):
+    texts = "Buses", "Rent", "The buses are always late", "Rent is too high"
+    assert list(tree(*texts, english=False).values()) == [None, None, "Buses", "Rent"]
+
+
+@pytest.mark.parametrize("builder", BUILDERS)
+@pytest.mark.parametrize("seed", range(10))
+def test_no_builder_puts_a_theme_under_a_claim_or_a_point_under_another_side(builder, seed):
+    chance = random.Random(seed)
+    kinds = [chance.choice([(THEME, None), (POINT, "positive"), (POINT, "negative")]) for _ in range(12)]
+    points = [KeyPoint(id, str(id), side=side, source_row=id, kind=kind) for id, (kind, side) in enumerate(kinds)]
+    allowed = may_support(points)
+    for point in arrange(points, np.where(allowed, np.random.default_rng(seed).random((12, 12)), BARRED), builder):
+        assert point.parent_id is None or allowed[point.id, point.parent_id]
+        assert {kinds[int(text)] for text in point.other_wordings} <= {kinds[point.id]}
