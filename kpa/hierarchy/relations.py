@@ -29,9 +29,9 @@ def relation_chances(pairs: np.ndarray, weights: Weights) -> np.ndarray:
 
 
 def support(pairs: np.ndarray, weights: Weights) -> np.ndarray:
-    """For each pair, the chance that the first is under the second or equivalent to it."""
-    under, _, equivalent, *_ = relation_chances(pairs, weights).T
-    return np.minimum(under + equivalent, 1)
+    """For each pair, the chance that the first is under the second or equivalent to it, less that it is its opposite."""
+    under, _, equivalent, opposite, _ = relation_chances(pairs, weights).T
+    return np.clip(under + equivalent - opposite, 0, 1)
 
 
 def both_ways(features: np.ndarray, wanted: np.ndarray) -> np.ndarray:

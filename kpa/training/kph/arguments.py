@@ -61,12 +61,14 @@ class ScorerArguments:
     model_name_or_path: str = flag(PAPER_NLI_MODEL, "The NLI model to fine-tune.")
     model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank. 0 trains all weights.")
+    init_adapter: str | None = flag(None, "Start that adapter from an earlier run's `adapter` folder.")
     encoder_dropout: float | None = flag(None, "In place of the model's own dropout. 0 is faster on a processor.")
     max_length: int = flag(ScorerConfig.max_length, "The most tokens that are read of a pair.")
     similarity_model: str | None = flag(None, "A mean-pooled sentence encoder whose cosine joins the score.")
     similarity_revision: str | None = flag(None, "Its branch, tag or commit. The scorer stores the commit.")
     neighbours: int = flag(ScorerConfig.neighbours, "With it, how many key points each is read against.")
     written_trees: bool = flag(False, "Train on the model-written trees, and calibrate on held-out ones.")
+    written_opposites: bool = flag(False, "Also train on the model-written opposite wishes.")
     labelled_trees: bool = flag(False, "Train on the model-labelled real key points, and calibrate on those instead.")
     corpora_dir: str | None = flag(None, "A folder of comment files, to summarise for weak labels.")
     argkp_corpora: bool = flag(False, "Also summarise ArgKP's train arguments, each topic and stance apart.")
@@ -81,6 +83,8 @@ class ScorerArguments:
             )
         if self.similarity_model and not (self.written_trees or self.labelled_trees):
             raise KpaError("--similarity_model is weighed on held-out trees. Add --written_trees or --labelled_trees.")
+        if self.init_adapter and not self.lora_rank:
+            raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
         if self.weak_labels not in LABELLERS:
             raise KpaError(f"--weak_labels must be one of {', '.join(LABELLERS)}.")
         for name, least in (

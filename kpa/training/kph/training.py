@@ -13,7 +13,7 @@ from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.matcher import Matcher
-from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout, start_from
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
@@ -68,6 +68,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     trees, matcher = [tree for subject in held_out for tree in side_trees(subject)], None
     checkpoint = checkpoint_to_resume(args, asdict(model) | {"matcher": task.matcher})
     pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
+    if model.written_opposites:
+        pairs += written_pairs(read_written_trees("wishes"), args.seed)
     if model.labelled_trees:
         (seen, trees), matcher = tidy_trees(), Matcher.from_pretrained(task.matcher)
         pairs += labelled_pairs(seen, matcher, args.seed)
@@ -119,6 +121,8 @@ def _fine_tune(
         set_dropout(network, model.encoder_dropout)
     if model.lora_rank:
         network = add_adapter(network, model.lora_rank, heads=["classifier"])
+    if model.init_adapter:
+        start_from(network, Path(model.init_adapter))
     trainer = EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args)
     if trainer.truncated:
         logger.warning("%d training pairs are truncated: raise --max_length to keep them whole.", trainer.truncated)
