@@ -29,7 +29,7 @@ def relation_chances(pairs: np.ndarray, weights: Weights) -> np.ndarray:
 
 
 def support(pairs: np.ndarray, weights: Weights) -> np.ndarray:
-    """For each pair, the chance that the first is under the second or equivalent to it, less that it is its opposite."""
+    """The chance that each first one is under the second or equivalent to it, less that it is its opposite."""
     under, _, equivalent, opposite, _ = relation_chances(pairs, weights).T
     return np.clip(under + equivalent - opposite, 0, 1)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
-from kpa.extraction.themes import WHOLE_FILE
 from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
@@ -17,7 +16,7 @@ from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import most_telling, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, most_telling, with_few_roots, worth_keeping
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -42,12 +41,16 @@ def settle_entries(
         scores = [counting.scores(entry) for entry in settled]
         matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
         points = [entry.point for entry in entries]
-        kept = worth_keeping(points, matched, min_count)
+        staying = [points[id] for id in worth_keeping(points, matched, min_count)]
         if has_themes(settings, fitter.corpus):
-            kept = [id for id in kept if points[id].kind != THEME or np.mean(scores[id] >= threshold) <= WHOLE_FILE]
-            kept = with_few_roots(points, matched, comments) if len(kept) == len(entries) else kept
-        if len(kept) < len(entries):
-            entries = _only(entries, kept)
+            idle = idle_themes(points, matched, [np.mean(own >= threshold) for own in scores])
+            staying = [point for point in staying if point.id not in idle]
+            staying = with_few_roots(points, matched, comments) if staying == points else staying
+        if staying != points:
+            moved = {point.id: point for point in staying}
+            entries = _only(
+                [replace(entry, point=moved.get(entry.point.id, entry.point)) for entry in entries], list(moved)
+            )
         elif len(entries) > most_key_points(settings):
             entries = _fewer(entries, matched, most_key_points(settings))
         else:

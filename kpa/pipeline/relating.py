@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from kpa.coding.fitting import Fitter
-from kpa.frame.records import POINT, THEME, KeyPoint
+from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.hierarchy.relations import SENTENCES
 from kpa.hierarchy.scorers.config import ScorerConfig
@@ -19,9 +19,8 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-# Log-odds taken off a pair, by the kinds of the specific and the general one. The scorer's threshold is for F1, but
-# to a reader a wrong parent costs more than none, unless the point would be left without any theme.
-CAUTION = {(POINT, POINT): 1.0, (POINT, THEME): -0.5, (THEME, THEME): 1.0}
+POINT_CAUTION, WANTS_A_THEME = 1.0, 0.5  # for a point under a point, and under a theme
+LARGE_THEME, MOST_CAUTION = 0.015, 7  # a theme with that share of the sentences, or more, should rather be a root
 SURE, SPAN = 0.01, 30  # how near 0 and 1 a score may come, and the log-odds that make one unit for the builders
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
@@ -44,16 +43,17 @@ class KeyPointScorer:
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> np.ndarray:
         """Scores for a threshold of even odds. They go by log-odds, so that good pairs don't carry a very bad one."""
-        allowed = may_support(key_points)
-        scores, threshold = self._scores([point.text for point in key_points], fitter, allowed)
-        caution = [[CAUTION.get((first.kind, second.kind), 0) for second in key_points] for first in key_points]
-        log_odds = logit(scores.clip(SURE, 1 - SURE)) - logit(np.clip(threshold, SURE, 1 - SURE)) - caution
-        return np.where(allowed, EVEN_ODDS + log_odds / SPAN, BARRED)
+        texts, allowed = [point.text for point in key_points], may_support(key_points)
+        matches, least = _matcher_scores(texts, fitter)
+        scores, threshold = self._scores(texts, matches, least, allowed)
+        log_odds = logit(scores.clip(SURE, 1 - SURE)) - logit(np.clip(threshold, SURE, 1 - SURE))
+        return np.where(allowed, EVEN_ODDS + (log_odds - _caution(key_points, matches)) / SPAN, BARRED)
 
-    def _scores(self, texts: Sequence[str], fitter: Fitter, allowed: np.ndarray) -> tuple[np.ndarray, float]:
+    def _scores(
+        self, texts: Sequence[str], matches: np.ndarray, least: float, allowed: np.ndarray
+    ) -> tuple[np.ndarray, float]:
         if self.text and self.name == "text":
             return self.text(texts), self.text.threshold
-        matches, least = _matcher_scores(texts, fitter)
         if self.text and self.text.weighs_sentences:
             return self.text.with_sentences(texts, matches, allowed), self.text.threshold
         if self.name == "auto":
@@ -71,6 +71,13 @@ def may_support(key_points: Sequence[KeyPoint]) -> np.ndarray:
     sides = np.array([point.side or "" for point in key_points])
     is_open = is_theme & (sides == "")
     return ((sides[:, None] == sides) | is_open) & (is_theme | ~is_theme[:, None])
+
+
+def _caution(key_points: Sequence[KeyPoint], matches: np.ndarray) -> np.ndarray:
+    """The log-odds to take off each pair. A scorer's threshold is for F1, but a reader minds a wrong parent more."""
+    is_theme = np.array([point.kind == THEME for point in key_points])
+    of_themes = np.minimum((matches.mean(axis=1, keepdims=True) / LARGE_THEME) ** 2, MOST_CAUTION)
+    return np.where(is_theme[:, None], of_themes, np.where(is_theme, -WANTS_A_THEME, POINT_CAUTION))
 
 
 def _matcher_scores(texts: Sequence[str], fitter: Fitter) -> tuple[np.ndarray, float]:
