@@ -22,12 +22,14 @@ FIGURES = {
     "right": ("matched sentences on the right side", "matched"),
     f"{POSITIVE} reached": ("praise that reaches a key point", POSITIVE),
     f"{NEGATIVE} reached": ("complaints that reach one", NEGATIVE),
+    f"{POSITIVE} counted": ("praise in a key point or theme", POSITIVE),
+    f"{NEGATIVE} counted": ("complaints in one", NEGATIVE),
 }
 
 
 def tally(summary: kpa.Summary, reviews: Sequence[AnnotatedReview]) -> Counter[str]:
     """A sentence is on the right side only if all of its matches are."""
-    given = defaultdict(set)
+    given, counted = defaultdict(set), {(match.row, match.start) for match in summary.matches}
     for match in summary.matches:
         if side := summary.key_points[match.key_point_id].side:
             given[match.row, match.start].add(side)
@@ -40,6 +42,7 @@ def tally(summary: kpa.Summary, reviews: Sequence[AnnotatedReview]) -> Counter[s
         if len(marked) == 1:
             [side] = marked
             counts.update({side: 1, f"{side} reached": int(side in found)})
+            counts[f"{side} counted"] += (span.row, span.start) in counted
     return counts
 
 
@@ -56,7 +59,7 @@ if __name__ == "__main__":
     parser.add_argument("--judge", default="auto")
     arguments = parser.parse_args()
     held_out, total = {review.text: review for review in roast_reviews("test")}, Counter[str]()
-    print(f"| domain | {' | '.join(title for title, _ in FIGURES.values())} |\n|---|---|---|---|")
+    print(f"| domain | {' | '.join(title for title, _ in FIGURES.values())} |\n|---|{'---|' * len(FIGURES)}")
     for domain in arguments.domains:
         texts = stable_sample((text for text, one in held_out.items() if one.domain == domain), arguments.reviews)
         counts = tally(kpa.summarize(texts, judge=arguments.judge, progress=False), [held_out[text] for text in texts])

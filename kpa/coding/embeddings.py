@@ -59,11 +59,12 @@ class Embeddings:
     def including(self, texts: Sequence[str], encode: Callable[[list[str]], NDArray]) -> "Embeddings":
         """These embeddings, and those that `encode` gives for the texts that they lack."""
         keys, firsts = np.unique(_keys(texts), return_index=True)
-        new = ~np.isin(keys, self.keys, assume_unique=True)
+        places = np.searchsorted(self.keys, keys)
+        new = places == np.searchsorted(self.keys, keys, side="right")
         if not new.any():
             return self
         vectors = encode([texts[place] for place in firsts[new]]).astype(np.float16)
-        places, old = np.searchsorted(self.keys, keys[new]), self.vectors.reshape(-1, vectors.shape[1])
+        places, old = places[new], self.vectors.reshape(-1, vectors.shape[1])
         return Embeddings(self.model, np.insert(self.keys, places, keys[new]), np.insert(old, places, vectors, axis=0))
 
     def only(self, texts: Sequence[str]) -> "Embeddings":

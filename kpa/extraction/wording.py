@@ -22,7 +22,7 @@ WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.5}  # of a piece of each class, as
 MOST_PIECES, MOST_PHRASES = 1000, 250  # that are encoded and weighed
 PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest
 SHORT, PER_WORD = 5, 0.92  # of two clean wordings the shorter is better: each word beyond the first few costs
-EDITORS_SAY = 0.7
+EDITORS_SAY = 0.7  # against the heads'
 LEAST_HEADING = 0.45  # of the best phrase's quality
 
 

@@ -68,8 +68,8 @@ class Extraction:
         points = self._points(
             self._candidates(phrases, themes), seeds, max(LEAST_POOL, math.ceil(SPARE * (room - len(themes))))
         )
-        found = enumerate([*themes, *points], len(seeds))
-        return [self._key_point(id, candidate, is_new=bool(seeds)) for id, candidate in found]
+        found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
+        return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
     def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
         cosines = self._embed(phrases) @ self._sample.embeddings.T
@@ -116,13 +116,13 @@ class Extraction:
         ranked = choose(scores, quality, seed_scores, self._counts, granularity, self._least)
         return [candidates[place] for place in islice(ranked, most)]
 
-    def _key_point(self, id: int, candidate: Candidate, *, is_new: bool) -> KeyPoint:
+    def _key_point(self, id: int, candidate: Candidate, side: int, *, is_new: bool) -> KeyPoint:
         text = self._casing.tidy(candidate.text)
         return KeyPoint(
             id=id,
             text=text,
             counted_as=text,
-            side=self._sample.side_name(self._sides([candidate])[0]),
+            side=self._sample.side_name(side),
             source_row=min(self._sample.rows[candidate.sentence]),
             kind=THEME if candidate.is_subject else POINT,
             is_new=is_new,
