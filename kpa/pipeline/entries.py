@@ -47,10 +47,7 @@ def settle_entries(
             staying = [point for point in staying if point.id not in idle]
             staying = with_few_roots(points, matched, comments) if staying == points else staying
         if staying != points:
-            moved = {point.id: point for point in staying}
-            entries = _only(
-                [replace(entry, point=moved.get(entry.point.id, entry.point)) for entry in entries], list(moved)
-            )
+            entries = _only(entries, staying)
         elif len(entries) > most_key_points(settings):
             entries = _fewer(entries, matched, most_key_points(settings))
         else:
@@ -76,20 +73,18 @@ def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> lis
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries
     scores = counting.models.scorer(english=counting.english)(points, counting.fitter)
-    points = arrange(points, scores, settings.builder, keeps_tree=keeps_tree)
-
-    def placed(id: int, point: KeyPoint) -> Entry:
-        if id < len(frame.entries):
-            return replace(entries[id], point=point)
-        return Entry(replace(point, parent_id=None) if settings.flat else point, new_heads(point))
-
-    ids = [point.id for point in points]
-    return list(map(placed, ids, keep(points, ids)))
+    placed = _only(entries, arrange(points, scores, settings.builder, keeps_tree=keeps_tree))
+    found = [
+        replace(entry.point, parent_id=None) if settings.flat else entry.point for entry in placed[len(frame.entries) :]
+    ]
+    return placed[: len(frame.entries)] + [Entry(point, new_heads(point)) for point in found]
 
 
-def _only(entries: Sequence[Entry], kept: Sequence[int]) -> list[Entry]:
-    points = keep([entry.point for entry in entries], kept)
-    return [replace(entries[place], point=point) for place, point in zip(kept, points, strict=True)]
+def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
+    """The entries with the ids of `staying`, which replace their points, numbered anew."""
+    points = {point.id: point for point in (*(entry.point for entry in entries), *staying)}
+    renumbered = keep(list(points.values()), [point.id for point in staying])
+    return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
 
 
 def _fewer(entries: Sequence[Entry], matched: Sequence[set[int]], most: int) -> list[Entry]:
@@ -102,4 +97,4 @@ def _fewer(entries: Sequence[Entry], matched: Sequence[set[int]], most: int) -> 
             if above.point.kind == POINT and above.point.source_row is not None:
                 wordings = (*above.point.other_wordings, point.text, *gone.point.other_wordings)
                 joined[point.parent_id] = Entry(replace(above.point, other_wordings=wordings), above.heads + gone.heads)
-    return _only(joined, kept)
+    return _only(joined, [joined[id].point for id in kept])

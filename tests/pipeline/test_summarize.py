@@ -47,6 +47,14 @@ def summary():
     return summarize(COMMENTS, scorer="auto", judge="auto")
 
 
+def test_a_point_for_which_there_is_no_room_still_counts_for_the_one_above_it():
+    said = ["The food is bad", "The food was awful", "Bad food", "The food is poor", "Terrible food", "Awful food here"]
+    said += ["The soup was cold", "Cold soup", "My soup came cold", "The soup is cold"]
+    said += ["Parking is too expensive", "Parking costs too much", "Expensive parking", "The parking fees are too high"]
+    [food, parking] = summarize(said, scorer="auto", max_key_points=2).key_points
+    assert any("soup" in text for text in food.other_wordings) and (food.comments, parking.comments) == (10, 4)
+
+
 def test_the_example_gives_its_themes_in_peoples_own_words(summary):
     for theme in ("hours|open", "parking", "wi-?fi|computer", "staff|librarian", "book", "quiet|nois"):
         assert find(summary, theme), theme

@@ -71,10 +71,8 @@ def _fit(
     labels = np.concatenate([_relations(tree)[read] for tree, read in zip(trees, reads, strict=True)])
     fit = LogisticRegression(solver="newton-cholesky").fit(np.vstack(pairs), labels)
     rows = np.column_stack([fit.coef_, fit.intercept_]).round(DECIMALS)
-    weights, scores = (
-        dict(zip(fit.classes_.tolist(), rows.tolist(), strict=True)),
-        [np.zeros(read.shape) for read in reads],
-    )
+    weights = dict(zip(fit.classes_.tolist(), rows.tolist(), strict=True))
+    scores = [np.zeros(read.shape) for read in reads]
     for own, read, found in zip(scores, reads, pairs, strict=True):
         own[read] = support(found, weights)
     return weights, scores
