@@ -77,7 +77,7 @@ def untrained(survey: Survey) -> Marks:
 def zero_shot(survey: Survey) -> Marks:
     """It reads every pair, so give it a --sample."""
     pairs = [(answer, f"This comment is about {text}.") for answer in survey.answers for text in survey.code_texts()]
-    return load_text_scorer(ZERO_SHOT_MODEL, "fp32").score_pairs(pairs).reshape(survey.marks.shape) >= 0.5
+    return load_text_scorer(ZERO_SHOT_MODEL, "fp32").entailment.run(pairs)[:, 0].reshape(survey.marks.shape) >= 0
 
 
 def summarised(survey: Survey, **options: Any) -> tuple[Marks, Marks]:

@@ -43,7 +43,7 @@ def settle_entries(
         points = [entry.point for entry in entries]
         staying = [points[id] for id in worth_keeping(points, matched, min_count)]
         if has_themes(settings, fitter.corpus):
-            idle = idle_themes(points, matched, [np.mean(own >= threshold) for own in scores])
+            idle = idle_themes(points, matched, [float(np.mean(own >= threshold)) for own in scores])
             staying = [point for point in staying if point.id not in idle]
             staying = with_few_roots(points, matched, comments) if staying == points else staying
         if staying != points:

@@ -55,10 +55,10 @@ class KeyPointScorer:
         if self.text and self.name == "text":
             return self.text(texts), self.text.threshold
         if self.text and self.text.weighs_sentences:
-            return self.text.with_sentences(texts, matches, allowed), self.text.threshold
+            return self.text.with_sentences(texts, matches, allowed), self.text.config.sentence_threshold
         if self.name == "auto":
             config = ScorerConfig.read(scorer_folder("default"))
-            return by_sentences(texts, matches, config.relations[SENTENCES]), config.threshold
+            return by_sentences(texts, matches, config.relations[SENTENCES]), config.sentence_threshold
         shared = INCLUSION_SCORERS["bininc" if self.text else self.name](sparse.csr_array(matches * (matches >= least)))
         if self.text:  # the paper's mean
             return (self.text(texts) + shared) / 2, (self.text.threshold + EVEN_ODDS) / 2

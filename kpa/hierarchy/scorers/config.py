@@ -21,6 +21,7 @@ class ScorerConfig:
 
     format_version: int = 1
     threshold: float = EVEN_ODDS
+    sentence_threshold: float = EVEN_ODDS  # for scores that weigh the sentences
     max_length: int = 128
     similarity_model: str | None = None
     similarity_revision: str | None = None

@@ -62,7 +62,7 @@ class InformedScorer:
 
     @property
     def threshold(self) -> float:
-        return self.text.threshold
+        return self.text.config.sentence_threshold
 
     def __call__(self, key_points: Sequence[str]) -> np.ndarray:
         matches = self.matcher.score(self.sentences, key_points).T

@@ -51,7 +51,7 @@ def calibrate(
             for tree, read, own in zip(trees, reads, matches, strict=True)
         ]
         relations[BOTH], scores[BOTH] = _fit(trees, features, reads)
-    counts = {kind: sum(map(_sweep, trees, own)) for kind, own in scores.items()}
+    counts = {kind: np.sum(list(map(_sweep, trees, own)), axis=0) for kind, own in scores.items()}
     step = best_step(counts[TEXTS])
     measures = {f"f1_by_{kind}": float(f1(own[step])) for kind, own in counts.items()}
     opposites = np.concatenate([own[tree.opposes] for tree, own in zip(trees, scores[TEXTS], strict=True)])
@@ -59,7 +59,8 @@ def calibrate(
         "threshold": float(THRESHOLDS[step]),
         "opposites_related": float(np.mean(opposites > THRESHOLDS[step])),
     }
-    config = replace(scorer.config, format_version=FORMAT_VERSION, threshold=measures["threshold"], relations=relations)
+    config = replace(scorer.config, threshold=measures["threshold"], sentence_threshold=measures["threshold"])
+    config = replace(config, format_version=FORMAT_VERSION, relations=relations)
     return config, {f"held_out_{name}": value for name, value in measures.items()}
 
 
