@@ -19,7 +19,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-POINT_CAUTION, WANTS_A_THEME = 1.0, 0.5  # for a point under a point, and under a theme
+POINT_CAUTION, WANTS_A_THEME = 0.6, 1.0  # for a point under a point, and under a theme
 LARGE_THEME, MOST_CAUTION = 0.015, 7  # a theme with that share of the sentences, or more, should rather be a root
 SURE, SPAN = 0.01, 30  # how near 0 and 1 a score may come, and the log-odds that make one unit for the builders
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for

@@ -49,10 +49,10 @@ def summary():
 
 def test_a_point_for_which_there_is_no_room_still_counts_for_the_one_above_it():
     said = ["The food is bad", "The food was awful", "Bad food", "The food is poor", "Terrible food", "Awful food here"]
-    said += ["The soup was cold", "Cold soup", "My soup came cold", "The soup is cold"]
+    said += ["The fries were soggy", "Soggy fries", "My fries came soggy", "The fries are soggy"]
     said += ["Parking is too expensive", "Parking costs too much", "Expensive parking", "The parking fees are too high"]
     [food, parking] = summarize(said, scorer="auto", max_key_points=2).key_points
-    assert any("soup" in text for text in food.other_wordings) and (food.comments, parking.comments) == (10, 4)
+    assert any("fries" in text for text in food.other_wordings) and (food.comments, parking.comments) == (10, 4)
 
 
 def test_the_example_gives_its_themes_in_peoples_own_words(summary):
