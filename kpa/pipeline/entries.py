@@ -16,7 +16,7 @@ from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, most_telling, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, with_few_roots, worth_keeping
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -49,7 +49,7 @@ def settle_entries(
         if staying != points:
             entries = _only(entries, staying)
         elif len(entries) > most_key_points(settings):
-            entries = _fewer(entries, matched, most_key_points(settings))
+            entries = _first(entries, most_key_points(settings))
         else:
             coded = zip(settled, with_codes(points, frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
@@ -87,14 +87,13 @@ def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
     return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
 
 
-def _fewer(entries: Sequence[Entry], matched: Sequence[set[int]], most: int) -> list[Entry]:
-    """The `most` that say most. A point that goes is merged into any extracted one above it."""
-    points = [entry.point for entry in entries]
-    kept, joined = most_telling(points, matched, most), list(entries)
-    for point in reversed(in_tree_order(points)):
-        if point.id not in kept and point.parent_id is not None:
+def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
+    """A point beyond the first `most` is merged into any extracted point above it."""
+    joined = list(entries)
+    for point in reversed(in_tree_order([entry.point for entry in entries])):
+        if point.id >= most and point.parent_id is not None:
             gone, above = joined[point.id], joined[point.parent_id]
             if above.point.kind == POINT and above.point.source_row is not None:
                 wordings = (*above.point.other_wordings, point.text, *gone.point.other_wordings)
                 joined[point.parent_id] = Entry(replace(above.point, other_wordings=wordings), above.heads + gone.heads)
-    return _only(joined, [joined[id].point for id in kept])
+    return _only(joined, [entry.point for entry in joined[:most]])

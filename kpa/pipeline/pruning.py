@@ -53,20 +53,5 @@ def idle_themes(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], sha
     return idle
 
 
-def most_telling(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], most: int) -> list[int]:
-    """The places of the supplied ones, and then each that adds most comments to those of its kind."""
-    rows = _subtree_rows(key_points, matched)
-    kept, said = list[int](), {THEME: set[int](), POINT: set[int]()}
-
-    def worth(point: KeyPoint) -> tuple[bool, int]:
-        return point.source_row is None, len(rows[point.id] - said[point.kind])
-
-    while len(kept) < most:
-        best = max((point for point in key_points if point.id not in kept), key=worth)
-        kept.append(best.id)
-        said[best.kind] |= rows[best.id]
-    return sorted(kept)
-
-
 def _subtree_rows(key_points: Sequence[KeyPoint], matched: Sequence[set[int]]) -> list[set[int]]:
     return [set().union(*(matched[id] for id in own)) for own in subtrees(key_points)]

@@ -1,5 +1,5 @@
 from kpa.frame.records import POINT, THEME, KeyPoint
-from kpa.pipeline.pruning import MOST_ROOTS, idle_themes, most_telling, with_few_roots
+from kpa.pipeline.pruning import MOST_ROOTS, idle_themes, with_few_roots
 
 
 def counted(*nodes):
@@ -21,11 +21,3 @@ def test_a_root_too_many_joins_the_theme_that_has_half_its_comments_or_goes_unle
     notable, half_on_theme, stray = ((POINT, None, rows) for rows in (range(200, 220), range(45, 55), range(46, 56)))
     staying = with_few_roots(*counted(*large, notable, half_on_theme, stray, (POINT, MOST_ROOTS + 2, [55])), 1000)
     assert [(point.id, point.parent_id) for point in staying[MOST_ROOTS:]] == [(MOST_ROOTS, None), (MOST_ROOTS + 1, 0)]
-
-
-def test_the_few_that_stay_are_the_supplied_ones_and_those_that_add_most_with_all_under_them():
-    points = [
-        KeyPoint(id, str(id), source_row=id or None, parent_id=2 if id == 3 else None, kind=POINT) for id in range(5)
-    ]
-    matched = [{0, 1, 2}, {0, 1, 2, 3}, {4}, {5, 6}, {7, 8}]
-    assert most_telling(points, matched, 3) == [0, 2, 4]
