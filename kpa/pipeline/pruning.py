@@ -29,7 +29,7 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 
 def with_few_roots(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], comments: int) -> list[KeyPoint]:
-    """Those that stay, with their ids. A root too many goes under the theme that has most of its comments, or goes."""
+    """Those that stay, with their ids. A root too many goes under the theme that has half its comments, or goes."""
     below, rows = subtrees(key_points), _subtree_rows(key_points, matched)
     roots = sorted((point.id for point in key_points if point.parent_id is None), key=lambda id: -len(rows[id]))
     surplus = [id for id in roots[MOST_ROOTS:] if len(rows[id]) < NOTABLE * comments]

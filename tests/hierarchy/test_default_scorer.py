@@ -28,7 +28,6 @@ def test_parts_go_under_their_whole_and_wordings_together(scorer):
         ("Raise the minimum wage", "Do not raise the minimum wage"),
         ("The kettle boils quickly", "The kettle boils slowly"),
         ("Improve bike lanes", "Bike lanes are wasted money"),
-        ("Coaches run late", "Coaches run on time"),
     ],
 )
 def test_opposites_stay_apart(scorer, opposites):

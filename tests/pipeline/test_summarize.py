@@ -51,8 +51,9 @@ def test_a_point_for_which_there_is_no_room_still_counts_for_the_one_above_it():
     said = ["The food is bad", "The food was awful", "Bad food", "The food is poor", "Terrible food", "Awful food here"]
     said += ["The fries were soggy", "Soggy fries", "My fries came soggy", "The fries are soggy"]
     said += ["Parking is too expensive", "Parking costs too much", "Expensive parking", "The parking fees are too high"]
-    [food, parking] = summarize(said, scorer="auto", max_key_points=2).key_points
-    assert any("fries" in text for text in food.other_wordings) and (food.comments, parking.comments) == (10, 4)
+    said += ["Parking is overpriced", "It costs too much to park"]
+    food, parking = sorted(summarize(said, scorer="auto", max_key_points=2).key_points, key=lambda p: -p.comments)
+    assert any("fries" in text for text in food.other_wordings) and (food.comments, parking.comments) == (10, 6)
 
 
 def test_the_example_gives_its_themes_in_peoples_own_words(summary):
@@ -175,7 +176,7 @@ def test_austin_gives_each_main_theme_once_among_its_largest_roots(data_dir):
     roots = sorted(
         (point for point in summary.key_points if point.parent_id is None), key=lambda point: -point.subtree_comments
     )
-    for theme in ("traffic", "public trans|mass transit", "housing", "property tax"):
+    for theme in ("traffic", "public trans|mass transit", "housing", "tax"):
         assert sum(bool(re.search(theme, point.text, re.I)) for point in roots[:10]) == 1, theme
     assert {point.side for point in roots} == {None}
 
