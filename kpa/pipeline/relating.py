@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from kpa.coding.fitting import Fitter
 from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.settings import Settings
-from kpa.hierarchy.relations import SENTENCES
+from kpa.hierarchy.relations import SENTENCES, sentence_features
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.nli import NliScorer, by_sentences
@@ -58,7 +58,8 @@ class KeyPointScorer:
             return self.text.with_sentences(texts, matches, allowed), self.text.config.sentence_threshold
         if self.name == "auto":
             config = ScorerConfig.read(scorer_folder("default"))
-            return by_sentences(texts, matches, config.relations[SENTENCES]), config.sentence_threshold
+            scores = by_sentences(texts, sentence_features(matches), config.relations[SENTENCES])
+            return scores, config.sentence_threshold
         shared = INCLUSION_SCORERS["bininc" if self.text else self.name](sparse.csr_array(matches * (matches >= least)))
         if self.text:  # the paper's mean
             return (self.text(texts) + shared) / 2, (self.text.threshold + EVEN_ODDS) / 2

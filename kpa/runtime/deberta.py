@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from transformers.models.deberta_v2.modeling_deberta_v2 import DebertaV2Encoder
+from transformers.models.deberta_v2.modeling_deberta_v2 import DebertaV2Encoder, DebertaV2ForSequenceClassification
 
 # DeBERTa compares every token with all 512 relative positions, which on two key points costs as much
 # as the rest of the network. Pairs of up to this many tokens never use the farther ones.
@@ -34,21 +34,28 @@ def lean_attention(model: torch.nn.Module) -> Iterator[None]:
     """For tracing: DeBERTa v3's attention without a mask, and with what it makes of positions worked out once.
 
     The library's own becomes some 130 small operations in each layer, which take a quarter of the time in int8.
+    Where only the class token is read, the last layer passes on no other.
     """
     swapped = [
-        (layer.attention, layer.attention.self, encoder)
+        (layer, layer.attention, encoder)
         for encoder in model.modules()
         if isinstance(encoder, DebertaV2Encoder)
         for layer in encoder.layer
         if _is_v3(layer.attention.self)
     ]
-    for holder, own, encoder in swapped:
-        holder.self = _LeanAttention(own, encoder.get_rel_embedding())
+    for layer, own, encoder in swapped:
+        is_last = layer is encoder.layer[-1] and _reads_class_token(model)
+        layer.attention = _LeanAttention(own, encoder.get_rel_embedding(), tokens=1 if is_last else None)
     try:
         yield
     finally:
-        for holder, own, _ in swapped:
-            holder.self = own
+        for layer, own, _ in swapped:
+            layer.attention = own
+
+
+def _reads_class_token(model: Any) -> bool:
+    is_pooled_so = getattr(getattr(model, "config", None), "pooling", None) == "cls"
+    return is_pooled_so or isinstance(model, DebertaV2ForSequenceClassification)
 
 
 def _is_v3(attention: Any) -> bool:
@@ -58,8 +65,9 @@ def _is_v3(attention: Any) -> bool:
 
 
 class _LeanAttention(torch.nn.Module):
-    def __init__(self, own: Any, positions: torch.Tensor) -> None:
+    def __init__(self, attention: Any, positions: torch.Tensor, tokens: int | None) -> None:
         super().__init__()
+        own, self.output, self.tokens = attention.self, attention.output, tokens
         self.own, self.heads = own, (own.num_attention_heads, own.attention_head_size)
         self.keys, self.queries = (
             project(positions).view(-1, *self.heads).permute(1, 2, 0).detach().contiguous()
@@ -78,4 +86,7 @@ class _LeanAttention(torch.nn.Module):
             scores + (query @ self.keys).gather(3, to_key) + (key @ self.queries).gather(3, to_query).transpose(2, 3)
         )
         weights = (scores / math.sqrt(3 * self.heads[1])).softmax(dim=3)
-        return (weights @ value).transpose(1, 2).reshape(shape), None
+        context = (weights @ value).transpose(1, 2).reshape(shape)
+        if self.tokens:
+            context, states = context[:, : self.tokens], states[:, : self.tokens]
+        return self.output(context, states), None

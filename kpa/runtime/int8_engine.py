@@ -19,7 +19,7 @@ from kpa.runtime.hardware import core_count
 
 logger = logging.getLogger(__name__)
 
-EXPORT_VERSION = 3  # raise it when the export changes, so that cached copies are made again
+EXPORT_VERSION = 4  # raise it when the export changes, so that cached copies are made again
 
 
 class Int8Engine(Engine):

@@ -5,6 +5,7 @@ would depend on its neighbours. Here each token has its own scale, which is also
 """
 
 import io
+import shutil
 import warnings
 from pathlib import Path
 
@@ -33,7 +34,10 @@ def export_int8(network: Network, file: Path) -> None:
     _quantise(model.graph)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     helper.set_model_props(model, {"prompt": network.prompt})
-    onnx.save(model, file)
+    # ONNX Runtime maps such a file, so it never reads the embeddings of tokens that nobody uses.
+    weights = file.with_name("weights")
+    onnx.save(model, file, save_as_external_data=True, location=weights.name)
+    shutil.copymode(file, weights)  # onnx makes it private
 
 
 class _Traced(torch.nn.Module):

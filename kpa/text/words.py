@@ -30,8 +30,9 @@ def words_of(text: str) -> list[str]:
 
 def stems_of(text: str) -> set[str]:
     """What the forms of a word share: its start, or else each two neighbouring characters, wherever the word begins."""
-    pairs = {run[at : at + 2] for run in _RUN.findall(text) for at in range(max(1, len(run) - 1))}
-    words = words_of(_RUN.sub(" ", text))
+    runs = [] if text.isascii() else _RUN.findall(text)
+    pairs = {run[at : at + 2] for run in runs for at in range(max(1, len(run) - 1))}
+    words = words_of(_RUN.sub(" ", text) if runs else text)
     return pairs | {word.removesuffix("s").removesuffix("e")[:STEM_LENGTH] or word for word in words}
 
 

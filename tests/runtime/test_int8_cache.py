@@ -27,9 +27,10 @@ def test_a_damaged_copy_is_made_again(tiny_sbert, cache, caplog):
     (folder,) = cache.glob("int8/*")
     graph, tokenizer = folder / "model.onnx", folder / "tokenizer.json"
     damages = [
-        lambda: graph.write_bytes(graph.read_bytes()[:-100]),
+        lambda: graph.write_bytes(graph.read_bytes()[:1000]),
         lambda: graph.write_bytes(b""),
         lambda: tokenizer.write_bytes(b""),
+        lambda: (folder / "weights").write_bytes(b"cut short"),
         lambda: (graph.unlink(), tokenizer.unlink()),
     ]
     for damage in damages:
@@ -59,3 +60,9 @@ def test_converting_a_deberta_shows_no_warning(tiny_backbone, tmp_path, caplog, 
     monkeypatch.setattr(logging.getLogger("transformers"), "handlers", [caplog.handler])
     assert embed(tmp_path / "model").shape == (1, 16)
     assert not [record.message for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+def test_every_file_of_a_copy_is_as_readable_as_any_other(tiny_sbert, cache, tmp_path):
+    embed(tiny_sbert)
+    (tmp_path / "plain").touch()
+    assert {file.stat().st_mode for file in cache.glob("int8/*/*")} == {(tmp_path / "plain").stat().st_mode}

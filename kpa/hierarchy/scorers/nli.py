@@ -55,10 +55,11 @@ class NliScorer:
 
     def with_sentences(self, texts: Sequence[str], matches: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """The scores of the `wanted` pairs, given a matcher's scores [key points, sentences] too."""
-        scores = np.where(wanted, by_sentences(texts, matches, self.config.relations[SENTENCES]), 0)
+        evidence = sentence_features(matches)
+        scores = np.where(wanted, by_sentences(texts, evidence, self.config.relations[SENTENCES]), 0)
         read = worth_reading(scores)
         if read.any():
-            features = np.dstack([self.text_features(texts, read), sentence_features(matches)])
+            features = np.dstack([self.text_features(texts, read), evidence])
             scores[read] = support(both_ways(features, read), self.config.relations[BOTH])
         return np.where(wanted, scores, 0)
 
@@ -88,15 +89,15 @@ class NliScorer:
         return embeddings @ embeddings.T
 
 
-def by_sentences(texts: Sequence[str], matches: np.ndarray, weights: Weights) -> np.ndarray:
-    """The scores that need no network, and so suit any language."""
+def by_sentences(texts: Sequence[str], evidence: np.ndarray, weights: Weights) -> np.ndarray:
+    """The scores that need no network, and so suit any language. `evidence` is what `sentence_features` gives."""
     others, scores = ~np.eye(len(texts), dtype=bool), np.zeros((len(texts),) * 2)
-    scores[others] = support(both_ways(unread_features(texts, matches), others), weights)
+    scores[others] = support(both_ways(unread_features(texts, evidence), others), weights)
     return scores
 
 
-def unread_features(texts: Sequence[str], matches: np.ndarray) -> np.ndarray:
-    return np.dstack([wording_features(texts), sentence_features(matches)])
+def unread_features(texts: Sequence[str], evidence: np.ndarray) -> np.ndarray:
+    return np.dstack([wording_features(texts), evidence])
 
 
 def worth_reading(scores: np.ndarray) -> np.ndarray:

@@ -41,14 +41,14 @@ def calibrate(
     relations, scores = {}, {}
     relations[TEXTS], scores[TEXTS] = _fit(trees, features, reads)
     if matcher:
-        matches = [matcher.score(sentences_of(tree.comments), tree.key_points).T for tree in trees]
-        features = [unread_features(tree.key_points, own) for tree, own in zip(trees, matches, strict=True)]
-        others = [~np.eye(len(own), dtype=bool) for own in matches]
+        evidence = [sentence_features(matcher.score(sentences_of(tree.comments), tree.key_points).T) for tree in trees]
+        features = [unread_features(tree.key_points, own) for tree, own in zip(trees, evidence, strict=True)]
+        others = [~np.eye(len(own), dtype=bool) for own in evidence]
         relations[SENTENCES], scores[SENTENCES] = _fit(trees, features, others)
         reads = list(map(worth_reading, scores[SENTENCES]))
         features = [
-            np.dstack([scorer.text_features(tree.key_points, read), sentence_features(own)])
-            for tree, read, own in zip(trees, reads, matches, strict=True)
+            np.dstack([scorer.text_features(tree.key_points, read), own])
+            for tree, read, own in zip(trees, reads, evidence, strict=True)
         ]
         relations[BOTH], scores[BOTH] = _fit(trees, features, reads)
     counts = {kind: np.sum(list(map(_sweep, trees, own)), axis=0) for kind, own in scores.items()}
