@@ -12,12 +12,12 @@ from tokenizers import Tokenizer
 
 
 def once_per_version(load):
-    """A file that has changed, or is damaged, is loaded anew."""
+    """A file is loaded anew once anything in its folder has changed, or is damaged."""
     loaded = {}
 
     def cached(file, *arguments):
-        state = Path(file).stat()
-        key = Path(file).resolve(), state.st_ino, state.st_size, state.st_mtime_ns
+        states = map(Path.stat, sorted(Path(file).parent.iterdir()))
+        key = Path(file).resolve(), *((state.st_ino, state.st_size, state.st_mtime_ns) for state in states)
         if key not in loaded:
             loaded[key] = load(file, *arguments)
         return loaded[key]

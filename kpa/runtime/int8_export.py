@@ -8,6 +8,7 @@ import io
 import shutil
 import warnings
 from pathlib import Path
+from secrets import token_hex
 
 import numpy as np
 import onnx
@@ -35,7 +36,7 @@ def export_int8(network: Network, file: Path) -> None:
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     helper.set_model_props(model, {"prompt": network.prompt})
     # ONNX Runtime maps such a file, so it never reads the embeddings of tokens that nobody uses.
-    weights = file.with_name("weights")
+    weights = file.with_name(f"{token_hex(8)}.weights")  # onnx refuses a name that the working folder has
     onnx.save(model, file, save_as_external_data=True, location=weights.name)
     shutil.copymode(file, weights)  # onnx makes it private
 

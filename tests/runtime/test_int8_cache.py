@@ -30,7 +30,7 @@ def test_a_damaged_copy_is_made_again(tiny_sbert, cache, caplog):
         lambda: graph.write_bytes(graph.read_bytes()[:1000]),
         lambda: graph.write_bytes(b""),
         lambda: tokenizer.write_bytes(b""),
-        lambda: (folder / "weights").write_bytes(b"cut short"),
+        lambda: next(folder.glob("*.weights")).write_bytes(b"cut short"),
         lambda: (graph.unlink(), tokenizer.unlink()),
     ]
     for damage in damages:
