@@ -16,7 +16,7 @@ from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, kinship, with_few_roots, worth_keeping
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -39,13 +39,15 @@ def settle_entries(
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
-        matched = [{row for at in np.flatnonzero(own >= threshold) for row in fitter.corpus.rows[at]} for own in scores]
+        holds = np.array([own >= threshold for own in scores])
+        matched = [{row for at in np.flatnonzero(own) for row in fitter.corpus.rows[at]} for own in holds]
         points = [entry.point for entry in entries]
         staying = [points[id] for id in worth_keeping(points, matched, min_count)]
-        if has_themes(settings, fitter.corpus):
-            idle = idle_themes(points, matched, [float(np.mean(own >= threshold)) for own in scores])
+        if points and has_themes(settings, fitter.corpus):
+            idle = idle_themes(points, matched, holds.mean(axis=1).tolist())
             staying = [point for point in staying if point.id not in idle]
-            staying = with_few_roots(points, matched, comments) if staying == points else staying
+            if staying == points:
+                staying = with_few_roots(points, matched, kinship(fitter.corpus, holds), comments)
         if staying != points:
             entries = _only(entries, staying)
         elif len(entries) > most_key_points(settings):
