@@ -8,14 +8,20 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
+from kpa.coding.encoder import CosineScale, Encoder
+from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
-from kpa.matching.matcher import Matcher
+from kpa.matching.matcher import Matcher, joined
 from kpa.text.casing import is_shouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
+JUDGES_SAY = 0.6  # against the matcher's that seconds it
+# That matcher's logit is kept within the first, since it can be sure where a detail is missing. The second is added.
+SUREST_SECOND, LENIENCE = 3.0, 0.75
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,27 @@ class ByLanguage:
         for judge, own in ((self.english, ~foreign), (self.other, foreign)):
             answers[own] = judge(list(compress(cases, own)))
         return answers
+
+
+@dataclass(frozen=True)
+class Seconded:
+    """A judge whose answers are joined with the matcher's, for a matcher that is about as good as it is."""
+
+    judge: Judge
+    encoder: Encoder
+    scale: CosineScale
+
+    @property
+    def name(self) -> str:
+        return self.judge.name
+
+    def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        if not cases:
+            return np.zeros(0)
+        embed = self.encoder.embed
+        cosines = (embed([case.sentence for case in cases]) * embed([case.key_point for case in cases])).sum(axis=1)
+        logits = (self.scale.slope * (cosines - self.scale.centre)).clip(-SUREST_SECOND, SUREST_SECOND)
+        return joined(self.judge(cases).clip(SURE, 1 - SURE), expit(logits + LENIENCE), JUDGES_SAY)
 
 
 def mark_of(model: str) -> str:

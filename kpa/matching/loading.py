@@ -1,7 +1,7 @@
 """From a matcher's name to its running network. One whose int8 copy is cached loads without torch."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kpa.matching.names import BI_ENCODER, CROSS_ENCODER, SHIPPED, matcher_folder
+from kpa.matching.names import BI_ENCODER, CROSS_ENCODER, JOINED, SHIPPED, matcher_folder
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import best_device, resolve_precision
@@ -20,18 +20,27 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class RunningModel:
-    """`engine` gives a text's embedding or a pair's two logits. With SBERT fusion, `fused_logits` adds to those."""
+    """`engine` gives a text's embedding or a pair's two logits. With SBERT fusion, `fused_logits` adds to those.
+
+    A joined matcher is its cross-encoder, with the `bi_encoder` beside it.
+    """
 
     engine: Engine
     config: Mapping[str, Any]
     fused_logits: Callable[[Sequence[Pair]], NDArray[np.float32]] | None = None
     folder: Path | None = None
+    bi_encoder: "RunningModel | None" = None
 
 
 def load_model(name: str | Path, revision: str | None, precision: str, *, shared: bool = False) -> RunningModel:
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
     folder = matcher_folder(name, revision)
     config = model_config(folder)
+    if config.get("model_type") == JOINED:
+        cross, bi = (
+            load_model(config[part], None, precision, shared=shared) for part in ("cross_encoder", "bi_encoder")
+        )
+        return replace(cross, config={**cross.config, **config}, bi_encoder=bi)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder), shared=shared)
     if config.get("model_type") not in (BI_ENCODER, CROSS_ENCODER):
         return RunningModel(engine(partial(_plain_network, folder)), {}, folder=folder)

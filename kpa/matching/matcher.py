@@ -17,6 +17,8 @@ from kpa.matching.names import CROSS_ENCODER
 from kpa.matching.topic import with_topic
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 
+SURE = 1e-9  # how near 0 and 1 a score may come where its log-odds are taken
+
 
 class Matcher(ABC):
     """Scores how well sentences match key points. A score depends only on its pair, topic and stance."""
@@ -30,7 +32,7 @@ class Matcher(ABC):
     def from_pretrained(
         name: str | Path | None = None, *, revision: str | None = None, precision: str = "auto"
     ) -> "Matcher":
-        """Load `default`, `accurate`, `multilingual`, or the folder or Hub id of ours or a sentence-transformers model.
+        """Load `default`, `accurate`, `best` or `multilingual`, or any matcher or sentence encoder by folder or Hub id.
 
         `precision` is fp32, bf16 or int8. `auto` is int8 for a shipped model on a processor;
         otherwise it is bf16 where that is native, and fp32 elsewhere.
@@ -139,7 +141,27 @@ class CrossMatcher(Matcher):
         return expit(logits[:, 1] - logits[:, 0])
 
 
+class JoinedMatcher(CrossMatcher):
+    """A weighted mean of two matchers' log-odds. A cross-encoder and a bi-encoder seldom make the same mistake."""
+
+    def __init__(self, model: RunningModel, bi_encoder: RunningModel) -> None:
+        super().__init__(model)
+        self._second, self._weight = BiMatcher(bi_encoder), model.config["cross_weight"]
+
+    def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]:
+        second = self._second.score_pairs(pairs, topic, stance)
+        return joined(super()._score_pairs(pairs, topic, stance), second, self._weight)
+
+
+def joined(first: NDArray[np.float64], second: NDArray[np.float64], weight: float) -> NDArray[np.float64]:
+    """The mean of two matchers' scores by their log-odds, in which the `first` has that `weight`."""
+    log_odds = logit(np.clip([first, second], SURE, 1 - SURE))
+    return expit(weight * log_odds[0] + (1 - weight) * log_odds[1])
+
+
 def matcher_of(model: RunningModel) -> Matcher:
+    if model.bi_encoder:
+        return JoinedMatcher(model, model.bi_encoder)
     return CrossMatcher(model) if model.config.get("model_type") == CROSS_ENCODER else BiMatcher(model)
 
 

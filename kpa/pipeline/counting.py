@@ -41,7 +41,7 @@ class Counting:
         judged = {}
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
-            judge = self.models.judge(english=self.english, multilingual=self.multilingual)
+            judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
             judged = dict(
                 zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
             )

@@ -1,10 +1,9 @@
 """The stage that settles a summary's entries: those supplied, and those extracted that earn their place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
 from kpa.extraction.wording import are_subjects
@@ -15,8 +14,9 @@ from kpa.frame.settings import Settings
 from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
+from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, kinship, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, repeats, with_few_roots, worth_keeping
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -35,26 +35,14 @@ def settle_entries(
         found = extraction.key_points([entry.point for entry in entries])
         entries += [Entry(point, new_heads(point)) for point in found]
     entries = counting.with_heads(_arranged(entries, frame, counting))
-    comments = len(set().union(*fitter.corpus.rows))
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
-        holds = np.array([own >= threshold for own in scores])
-        matched = [{row for at in np.flatnonzero(own) for row in fitter.corpus.rows[at]} for own in holds]
-        points = [entry.point for entry in entries]
-        staying = [points[id] for id in worth_keeping(points, matched, min_count)]
-        if points and has_themes(settings, fitter.corpus):
-            idle = idle_themes(points, matched, holds.mean(axis=1).tolist())
-            staying = [point for point in staying if point.id not in idle]
-            if staying == points:
-                staying = with_few_roots(points, matched, kinship(fitter.corpus, holds), comments)
-        if staying != points:
-            entries = _only(entries, staying)
-        elif len(entries) > most_key_points(settings):
-            entries = _first(entries, most_key_points(settings))
-        else:
-            coded = zip(settled, with_codes(points, frame.used_codes), strict=True)
+        pruned = _pruned(entries, Evidence.of(fitter.corpus, scores, threshold), fitter.corpus, settings, min_count)
+        if pruned is entries:
+            coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
+        entries = pruned
 
 
 def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list[Entry]:
@@ -89,13 +77,37 @@ def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
     return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
 
 
+def _pruned(
+    entries: list[Entry], evidence: Evidence, corpus: Corpus, settings: Settings, min_count: int
+) -> list[Entry]:
+    """What the first step that changes anything leaves, or else the `entries` themselves."""
+    points, is_themed = [entry.point for entry in entries], has_themes(settings, corpus)
+    idle = idle_themes(points, evidence) if is_themed else set()
+    staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
+    if staying != points:
+        return _only(entries, staying)
+    if same := repeats(points, evidence.matched):
+        joined = _merged(entries, same)
+        return _only(joined, [entry.point for entry in joined if entry.point.id not in same])
+    if is_themed and (staying := with_few_roots(points, evidence, len(set().union(*corpus.rows)))) != points:
+        return _only(entries, staying)
+    return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries
+
+
 def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
     """A point beyond the first `most` is merged into any extracted point above it."""
-    joined = list(entries)
-    for point in reversed(in_tree_order([entry.point for entry in entries])):
-        if point.id >= most and point.parent_id is not None:
-            gone, above = joined[point.id], joined[point.parent_id]
-            if above.point.kind == POINT and above.point.source_row is not None:
-                wordings = (*above.point.other_wordings, point.text, *gone.point.other_wordings)
-                joined[point.parent_id] = Entry(replace(above.point, other_wordings=wordings), above.heads + gone.heads)
+    points = [entry.point for entry in entries]
+    takers = {point.id for point in points if point.kind == POINT and point.source_row is not None}
+    into = {p.id: p.parent_id for p in reversed(in_tree_order(points)) if p.id >= most and p.parent_id in takers}
+    joined = _merged(entries, into)
     return _only(joined, [entry.point for entry in joined[:most]])
+
+
+def _merged(entries: Sequence[Entry], into: Mapping[int, int]) -> list[Entry]:
+    """Each key's wordings and heads are added to the entry that it maps to, in that order. None is taken out."""
+    joined = list(entries)
+    for id, taker in into.items():
+        gone, kept = joined[id], joined[taker]
+        wordings = (*kept.point.other_wordings, gone.point.text, *gone.point.other_wordings)
+        joined[taker] = Entry(replace(kept.point, other_wordings=wordings), kept.heads + gone.heads)
+    return joined

@@ -111,10 +111,18 @@ class Extraction:
         scores, seed_scores = np.split(np.where(may_match(sides, sample.sides), closeness, -1), [len(candidates)])
         voices = np.minimum(self._counts, MOST_VOICES).astype(np.float32) * (scores >= 0)
         typical = typicality([one.text for one in candidates], sample.holders, voices)
-        quality = ([one.quality for one in candidates] * typical**TYPICALITY_POWER) ** wording_power(len(sample.texts))
+        quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
+        quality **= wording_power(len(sample.texts))
         granularity = GRANULARITIES[self._settings.granularity]
         ranked = choose(scores, quality, seed_scores, self._counts, granularity, self._least)
         return [candidates[place] for place in islice(ranked, most)]
+
+    def _novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating] | float:
+        """How much of each is not the topic. One that only says the topic again gives no reason."""
+        if self._encoder.topic is None:
+            return 1.0
+        embeddings = self._encoder.embed_whole([self._encoder.topic, *(one.encoded_as for one in candidates)])
+        return (1 - (embeddings[1:] @ embeddings[0]) ** 2).clip(min=0)
 
     def _key_point(self, id: int, candidate: Candidate, side: int, *, is_new: bool) -> KeyPoint:
         text = self._casing.tidy(candidate.text)

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.encoder import Encoder, encoder_of
-from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, mark_of
+from kpa.coding.encoder import CosineScale, Encoder, encoder_of
+from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, Seconded, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
 from kpa.extraction.editor import load_editor
 from kpa.extraction.wording import Readers
@@ -51,8 +51,10 @@ class Models:
 
     @cached_property
     def encoder(self) -> Encoder:
-        """A cross-encoder has no embeddings, and leaves them to a shipped bi-encoder."""
-        model = self._load(self._encoder_name) if isinstance(self.matcher, CrossMatcher) else self._model
+        """A cross-encoder has no embeddings, and leaves them to the bi-encoder joined to it, or a shipped one."""
+        model = self._model
+        if isinstance(self.matcher, CrossMatcher):
+            model = model.bi_encoder or self._load(self._encoder_name)
         return encoder_of(model, self.settings.topic, self._known, progress=self.progress)
 
     def reader(self, *, english: bool) -> Reader:
@@ -80,16 +82,22 @@ class Models:
     def has_judge(self) -> bool:
         return self.settings.judge != "none"
 
-    def judge(self, *, english: bool, multilingual: bool) -> Judge:
+    def judge(self, scale: CosineScale, *, english: bool, multilingual: bool) -> Judge:
+        """`scale` is the encoder's."""
         if self._chat_judge:
             return self._chat_judge
+        model = self.settings.model
         if self.settings.judge != "auto":
             return self._judge_named(self.settings.judge)
         if isinstance(self.matcher, CrossMatcher):
-            return MatcherJudge(mark_of(self.settings.model), self.matcher)
-        judge = self._judge_named(judge_of(self.settings.model, multilingual=multilingual))
-        is_mixed = english and judge.name == MULTILINGUAL_VERIFIER
-        return ByLanguage(self._judge_named(VERIFIER), judge) if is_mixed else judge
+            judge: Judge = MatcherJudge(mark_of(model), CrossMatcher(self._model))
+        else:
+            judge = self._judge_named(judge_of(model, multilingual=multilingual))
+        if judge.name == MULTILINGUAL_VERIFIER and model != judge.name:
+            return ByLanguage(self._judge_named(VERIFIER), judge) if english else judge
+        # The small encoder is as good as its judge only once a topic is taken out.
+        is_seconded = self._encoder_name == "accurate" or (model == "default" and self.encoder.topic)
+        return Seconded(judge, self.encoder, scale) if is_seconded else judge
 
     def take_notes(self) -> list[str]:
         return self._chat_judge.take_notes() if self._chat_judge else []
@@ -113,6 +121,8 @@ class Models:
     def _encoder_name(self) -> str:
         if not isinstance(self.matcher, CrossMatcher):
             return self.settings.model
+        if self._model.bi_encoder:
+            return self._model.config["bi_encoder"]
         return MULTILINGUAL if set(self.languages) - {ENGLISH} else "default"
 
     def _judge_named(self, name: str) -> Judge:

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
-import numpy as np
-from numpy.typing import NDArray
-
-from kpa.coding.corpus import Corpus
 from kpa.extraction.themes import WHOLE_FILE
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtrees
-from kpa.matching.curve import unit
+from kpa.pipeline.evidence import Evidence
 
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
-NOTABLE, LARGE = 0.02, 0.05  # a root with the second share never makes room for another
-AKIN = 0.55  # the cosine of two key points' sentences from which one may stand under the other
-SAYS_IT_ALL = 0.75
+NOTABLE = 0.02
+# The cosine from which a root too many goes under a theme, what that rises by with its share of the comments,
+# and the cosine from which any root does.
+AKIN, AKIN_PER_SHARE, SAME_SUBJECT = 0.52, 4, 0.87
+SAYS_IT_ALL = 0.75  # of a key point's comments
+# A theme with less focus is vague ("Service"), unless the key points under it explain this share of its comments.
+LEAST_FOCUS, LEAST_EXPLAINED = 0.97, 0.25
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
 
@@ -34,42 +35,53 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
     return kept
 
 
-def kinship(corpus: Corpus, holds: NDArray[np.bool_]) -> NDArray[np.floating]:
-    """The cosines between the centres of the sentences that each key point `holds`, seen from the centre of all."""
-    centres = unit(holds.astype(np.float32) @ (corpus.embeddings - corpus.embeddings.mean(axis=0)))
-    return (centres @ centres.T).round(4)
+def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
+    """Those that are the whole file's subject, that are vague, or of which one point says nearly all."""
+    matched, below, idle = evidence.matched, subtrees(key_points), set()
+    rows = _subtree_rows(key_points, matched)
+    for theme in (point.id for point in key_points if point.kind == THEME):
+        own, children = matched[theme], [point.id for point in key_points if point.parent_id == theme]
+        explained = own & set().union(*(rows[id] for id in children))
+        is_vague = evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own)
+        points = [p.id for p in key_points if (p.kind == POINT or p.id in children) and theme not in below[p.id]]
+        is_said = len(children) <= 1 and any(_says_all(rows[id], rows[theme]) for id in points)
+        if evidence.shares[theme] > WHOLE_FILE or is_vague or is_said:
+            idle.add(theme)
+    return idle
 
 
-def with_few_roots(
-    key_points: Sequence[KeyPoint], matched: Sequence[set[int]], akin: NDArray[np.floating], comments: int
-) -> list[KeyPoint]:
+def repeats(key_points: Sequence[KeyPoint], matched: Sequence[set[int]]) -> dict[int, int]:
+    """For each extracted point that counts nearly the same comments as an earlier one of its side, that one."""
+    found: dict[int, int] = {}
+    extracted = [point for point in key_points if point.kind == POINT and point.source_row is not None]
+    for first, second in combinations(extracted, 2):
+        one, other = matched[first.id], matched[second.id]
+        if first.side == second.side and first.id not in found and _says_all(one, other) and _says_all(other, one):
+            found.setdefault(second.id, first.id)
+    return found
+
+
+def with_few_roots(key_points: Sequence[KeyPoint], evidence: Evidence, comments: int) -> list[KeyPoint]:
     """Those that stay, with their ids. While roots are too many, the smallest goes under a larger theme that is akin.
 
-    If that is not enough, the smallest go.
+    If that is not enough, the smallest go. A root on the same subject as a larger theme always goes under it.
     """
-    points = list(key_points)
+    points, matched = list(key_points), evidence.matched
     for root, size in reversed(_roots(points, matched).items()):
-        if len(_roots(points, matched)) <= MOST_ROOTS or size >= LARGE * comments:
-            break
         own, rows = subtrees(points)[root], _subtree_rows(points, matched)
+        is_crowded = sum(point.parent_id is None for point in points) > MOST_ROOTS
+        least = min(SAME_SUBJECT, AKIN + AKIN_PER_SHARE * size / comments) if is_crowded else SAME_SUBJECT
         themes = [p.id for p in points if p.kind == THEME and p.id not in own and len(rows[p.id]) > len(rows[root])]
-        if themes and akin[root, themes].max() >= AKIN:
-            points[root] = replace(points[root], parent_id=themes[akin[root, themes].argmax()])
+        akin = evidence.akin[root, themes]
+        if akin.max(initial=0) >= least:
+            points[root] = replace(points[root], parent_id=themes[akin.argmax()])
     below, surplus = subtrees(points), list(_roots(points, matched).items())[MOST_ROOTS:]
     gone = {id for root, size in surplus if size < NOTABLE * comments for id in below[root]}
     return [point for point in points if point.id not in gone]
 
 
-def idle_themes(key_points: Sequence[KeyPoint], matched: Sequence[set[int]], shares: Sequence[float]) -> set[int]:
-    """Those whose `shares` of the sentences are the whole file's subject, or of which one point says nearly all."""
-    rows, idle = _subtree_rows(key_points, matched), set()
-    for theme in (point for point in key_points if point.kind == THEME):
-        children = [point.id for point in key_points if point.parent_id == theme.id]
-        peers = [point.id for point in key_points if point.kind == POINT and point.parent_id == theme.parent_id]
-        said = max((len(rows[id] & rows[theme.id]) for id in children or peers), default=0)
-        if shares[theme.id] > WHOLE_FILE or (len(children) <= 1 and said >= SAYS_IT_ALL * len(rows[theme.id])):
-            idle.add(theme.id)
-    return idle
+def _says_all(first: set[int], second: set[int]) -> bool:
+    return len(first & second) >= SAYS_IT_ALL * len(second)
 
 
 def _roots(key_points: Sequence[KeyPoint], matched: Sequence[set[int]]) -> dict[int, int]:

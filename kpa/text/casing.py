@@ -8,6 +8,7 @@ from typing import Any
 from kpa.text.words import WORD
 
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
+_INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
 _WITH_DIGITS = re.compile(r"-?\d")
 
 
@@ -24,13 +25,13 @@ class Casing:
 
     def tidy(self, text: str) -> str:
         """The same words, changed only in case, spacing and punctuation."""
-        shouted = is_shouted(text)
+        shouted, initials = is_shouted(text), {at for run in _INITIALS.finditer(text) for at in range(*run.span())}
 
         def respell(found: Any) -> str:
             word = found[0]
             is_code = word.isupper() and _WITH_DIGITS.match(text, found.end())  # I-35
             is_acronym = word.isupper() and len(word) == 2 and not shouted and found.start()  # US, IT
-            if is_code or is_acronym or word == "I":
+            if is_code or is_acronym or found.start() in initials or word == "I":
                 return word
             return self.usual.get(word.lower(), word.lower() if shouted else word)
 

@@ -10,7 +10,7 @@ from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
-from kpa.matching.names import matcher_folder
+from kpa.matching.names import JOINED, matcher_folder
 from kpa.runtime.adapters import add_adapter, set_dropout, start_from
 from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import ModelArguments
@@ -27,7 +27,11 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
     if is_trained_matcher(arguments):
         return _trained_bundle(arguments, device)
     folder = matcher_folder(arguments.model_name_or_path, arguments.model_revision)
-    if model_config(folder).get("model_type") in (None, "model2vec"):
+    stored = model_config(folder)
+    if stored.get("model_type") == JOINED:
+        parts = f"{stored['cross_encoder']} and {stored['bi_encoder']}"
+        raise KpaError(f"{arguments.model_name_or_path} only joins {parts}. Train each of those by itself.")
+    if stored.get("model_type") in (None, "model2vec"):
         raise KpaError(f"{arguments.model_name_or_path} is no transformer, so it can match but not be trained.")
     encoder, tokenizer = load_encoder(arguments.model_name_or_path, arguments.model_revision)
     shared = {

@@ -1,0 +1,37 @@
+"""What the counts say of each key point, for deciding which ones stay."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.coding.corpus import Corpus
+from kpa.matching.curve import unit
+
+Floats = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each field is indexed by the key points' ids."""
+
+    matched: Sequence[set[int]]  # its own rows
+    shares: Floats  # of the sentences
+    focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
+    akin: Floats  # the cosines between the centres of two key points' sentences
+
+    @classmethod
+    def of(cls, corpus: Corpus, scores: Sequence[Floats], threshold: float) -> "Evidence":
+        """Cosines are seen from the centre of the corpus, since what all sentences share tells none apart."""
+        chances = np.reshape(scores, (len(scores), len(corpus.texts)))
+        holds = chances >= threshold
+        sizes = holds.sum(axis=1).clip(min=1)
+        sums = holds.astype(np.float32) @ unit(corpus.embeddings - corpus.embeddings.mean(axis=0))
+        alike = ((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(min=1)
+        return cls(
+            [{row for at in np.flatnonzero(own) for row in corpus.rows[at]} for own in holds],
+            holds.mean(axis=1),
+            (chances.sum(axis=1, where=holds) / sizes + alike).round(4),
+            (unit(sums) @ unit(sums).T).round(4),
+        )
