@@ -10,6 +10,7 @@ with no side on either hand are left out. A sentence reaches a key point if it m
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import kpa
 from kpa.coding.sides import NEGATIVE, POSITIVE
@@ -22,8 +23,8 @@ FIGURES = {
     "right": ("matched sentences on the right side", "matched"),
     f"{POSITIVE} reached": ("praise that reaches a key point", POSITIVE),
     f"{NEGATIVE} reached": ("complaints that reach one", NEGATIVE),
-    f"{POSITIVE} counted": ("praise in a key point or theme", POSITIVE),
-    f"{NEGATIVE} counted": ("complaints in one", NEGATIVE),
+    f"{POSITIVE} counted": ("praise that is counted as such, in a theme too", POSITIVE),
+    f"{NEGATIVE} counted": ("complaints that are", NEGATIVE),
 }
 
 
@@ -34,7 +35,7 @@ def tally(summary: kpa.Summary, reviews: Sequence[AnnotatedReview]) -> Counter[s
         if side := summary.key_points[match.key_point_id].side:
             given[match.row, match.start].add(side)
     counts: Counter[str] = Counter()
-    for span in summary.sentences:
+    for span, read_as in zip_longest(summary.sentences, summary.sentence_sides):
         marked = (reviews[span.row].polarities(span.start, span.end) or set()) & {POSITIVE, NEGATIVE}
         found = given[span.row, span.start]
         if marked and found:
@@ -42,7 +43,7 @@ def tally(summary: kpa.Summary, reviews: Sequence[AnnotatedReview]) -> Counter[s
         if len(marked) == 1:
             [side] = marked
             counts.update({side: 1, f"{side} reached": int(side in found)})
-            counts[f"{side} counted"] += (span.row, span.start) in counted
+            counts[f"{side} counted"] += side in found or ((span.row, span.start) in counted and read_as == side)
     return counts
 
 

@@ -67,6 +67,11 @@ class Corpus:
     def side_name(self, index: int) -> str | None:
         return None if index == NO_SIDE else self.side_names[index]
 
+    def sentence_sides(self) -> tuple[str | None, ...]:
+        """In the order of the sentences that the corpus was built from, or none if it has no sides."""
+        named = {at: self.side_name(side) for own, side in zip(self.places, self.sides, strict=True) for at in own}
+        return tuple(named[at] for at in range(len(named))) if self.side_names else ()
+
     def sides_of(self, texts: Sequence[str], sources: Sequence[int]) -> NDArray[np.intp]:
         """The sides of other texts, each a part of the sentence that `sources` gives. A stance holds for every part."""
         places = list(sources)

@@ -1,50 +1,58 @@
 """How much of each theme, and of the whole file, is on each side."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from kpa.estimates.shares import Population
 from kpa.frame.records import KeyPoint
-from kpa.frame.tree import Branch, branches_by_side, mixes_sides, trees
+from kpa.frame.result import Result, own_rows
+from kpa.frame.tree import mixes_sides, subtrees
+
+RowsOnSide = Callable[[KeyPoint, str], Iterable[int]]  # those that a key point without a side matches on that one
 
 
 @dataclass(frozen=True)
 class SideCount:
-    """The comments in the subtrees of the key points `ids`. One that is on two sides counts on both."""
+    """A comment that is on two sides counts on both."""
 
     side: str
-    ids: tuple[int, ...]
-    comments: int
+    rows: frozenset[int]
     share: float
 
+    @property
+    def comments(self) -> int:
+        return len(self.rows)
 
-def side_counts(
-    key_points: Sequence[KeyPoint], subtrees: Sequence[Collection[int]], base: Population
+
+def side_counts(summary: Result) -> dict[int | None, list[SideCount]]:
+    """As `count_sides`, by the side of each matched sentence."""
+    sides = dict(zip(((span.row, span.start) for span in summary.sentences), summary.sentence_sides, strict=False))
+    rows = defaultdict(set)
+    for match in summary.matches if sides else ():
+        rows[match.key_point_id, sides.get((match.row, match.start))].add(match.row)
+    return count_sides(summary.key_points, own_rows(summary), lambda p, side: rows[p.id, side], Population.of(summary))
+
+
+def count_sides(
+    key_points: Sequence[KeyPoint], own: Sequence[Collection[int]], on_side: RowsOnSide, base: Population
 ) -> dict[int | None, list[SideCount]]:
-    """By id for each key point that has sides under it and none itself, and under None for the file.
+    """By id for each key point that has no side but has comments on one, and under None for the file.
 
-    `subtrees` are each key point's rows. Each list has all of the file's sides, and a tree that keeps its sides apart
+    `own` are each key point's rows. Each list has all of the file's sides, and a tree that keeps its sides apart
     has no counts.
     """
     if not mixes_sides(key_points):
         return {}
-    roots = trees(key_points)
-    sides = sorted(branches_by_side(roots), reverse=True)  # positive before negative, and pro before con
+    sides = sorted({point.side for point in key_points if point.side}, reverse=True)  # positive and pro come first
+    rows = {(point.id, point.side): own[point.id] for point in key_points}
+    rows |= {(point.id, side): set(on_side(point, side)) for point in key_points if not point.side for side in sides}
 
-    def count(side: str, branches: Iterable[Branch]) -> SideCount:
-        ids = tuple(branch.key_point.id for branch in branches)
-        rows = set[int]().union(*(subtrees[id_] for id_ in ids))
-        return SideCount(side, ids, len(rows), base.share(rows))
+    def count(ids: Iterable[int], side: str) -> SideCount:
+        found = frozenset[int]().union(*(rows.get((id_, side), ()) for id_ in ids))
+        return SideCount(side, found, base.share(found))
 
-    return {
-        id_: [count(side, found.get(side, ())) for side in sides]
-        for id_, branches in [(None, roots), *_without_side(roots)]
-        if (found := branches_by_side(branches))
-    }
-
-
-def _without_side(branches: Iterable[Branch]) -> Iterator[tuple[int, Sequence[Branch]]]:
-    for branch in branches:
-        if not branch.key_point.side:
-            yield branch.key_point.id, branch.children
-            yield from _without_side(branch.children)
+    below = subtrees(key_points)
+    themes = {point.id: [count(below[point.id], side) for side in sides] for point in key_points if not point.side}
+    totals = [count(range(len(key_points)), side) for side in sides]
+    return {None: totals, **{id_: counts for id_, counts in themes.items() if any(one.rows for one in counts)}}

@@ -30,6 +30,7 @@ class Result:
     input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
     decisions: Decisions = field(default_factory=Decisions)  # the analyst's, which `matches` already obey
     row_sides: tuple[str | None, ...] = ()  # as a column gave them
+    sentence_sides: tuple[str | None, ...] = ()  # of each of the `sentences`, where they were told apart
     part: PartName | None = None  # once it has been saved as one of a split
 
     @property

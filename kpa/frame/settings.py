@@ -79,6 +79,7 @@ class Settings:
         None, "where some rows are coded already, by code or label, with | between several", metavar="COLUMN"
     )
     flat: bool = _option(False, "put no key point under another, unless it is supplied so", action="store_true")
+    scorer_revision: str | None = _option(None, "the Hub revision of --scorer", metavar="REVISION")
 
     @property
     def compared_columns(self) -> tuple[str, ...]:

@@ -74,6 +74,7 @@ def _checked(summary: Result) -> Result:
         ),
         "its input rows are not one for each row": len(summary.input_rows) in (0, len(rows)),
         "its sides are not one for each row": len(summary.row_sides) in (0, len(rows)),
+        "its sentences' sides are not one for each": len(summary.sentence_sides) in (0, len(summary.sentences)),
         "its audit is not of its comments": all(
             len(scores.places) == len(scores.chances)
             and all(0 <= place < len(rows) - len(summary.skipped) for place in scores.places + scores.known)

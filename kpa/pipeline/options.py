@@ -29,7 +29,7 @@ def settings_of(options: Mapping[str, Any]) -> Settings:
     settings.check()
     if settings.rating_scale is not None:
         stated_scale(settings.rating_scale)
-    _check_scorer(settings.scorer)
+    _check_scorer(settings.scorer, settings.scorer_revision)
     return settings
 
 
@@ -55,14 +55,16 @@ def _plain(name: str, value: Any) -> Any:
     return value.item() if hasattr(value, "item") else value
 
 
-def _check_scorer(name: str) -> None:
+def _check_scorer(name: str, revision: str | None) -> None:
     if name in SCORERS or Path(name).is_dir():
+        if revision:
+            raise KpaError("--scorer-revision is for a scorer on the Hub. Give its id as --scorer, or leave it out.")
         return
     problem = f"--scorer is {name!r}. Choose from {', '.join(SCORERS)}, or name a text scorer's folder or Hub id."
     if "/" not in name and (hint := _did_you_mean(name, SCORERS)):
         raise KpaError(f"{problem} {hint}")
     try:
-        model_folder(name)
+        model_folder(name, revision)
     except KpaError as error:
         raise KpaError(f"{problem} {error}") from None
 

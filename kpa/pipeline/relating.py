@@ -37,9 +37,8 @@ class KeyPointScorer:
         name = settings.scorer
         if name in INCLUSION_SCORERS or (name == "auto" and not english):
             return cls(name, None)
-        return cls(
-            name, load_text_scorer("default" if name in ("auto", "text", "combined") else name, settings.precision)
-        )
+        model = "default" if name in ("auto", "text", "combined") else name
+        return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> np.ndarray:
         """Scores for a threshold of even odds. They go by log-odds, so that good pairs don't carry a very bad one."""

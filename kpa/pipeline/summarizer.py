@@ -89,6 +89,7 @@ class Summarizer:
             key_points=tuple(entry.point for entry in entries),
             matches=matches,
             nearest=nearest,
+            sentence_sides=corpus.sentence_sides(),
             coding=Coding({entry.point.code: entry.heads for entry in entries}, encoder.space, self.frame.used_codes),
             earlier_wave=None if is_part else self._earlier_wave(comments, entries),
             embeddings=self.models.embeddings(corpus.texts),

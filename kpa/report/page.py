@@ -83,7 +83,7 @@ def _tree(summary: Result) -> dict[str, Any]:
         "base": base,
         "matched_share": base.share({match.row for match in summary.matches}),
         "sides": roots_by_side(summary.key_points),
-        "by_side": side_counts(summary.key_points, rows, base),
+        "by_side": side_counts(summary),
         "overview": overview,
         "side_shares": {
             side: base.share({row for root in roots for row in rows[root.key_point.id]})

@@ -62,7 +62,7 @@ def key_points(summary: Result) -> Sheet:
         for point in in_tree_order(summary.key_points)
     )
     sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
-    sheet = _with_sides(sheet, summary, side_counts(summary.key_points, subtree, base))
+    sheet = _with_sides(sheet, summary, side_counts(summary))
     return _with_changes(_with_estimates(sheet, summary), summary)
 
 

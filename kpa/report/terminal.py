@@ -24,7 +24,7 @@ def render(summary: Result) -> str:
     """The counts, then each side's trees with the largest first. Notes are left to the caller."""
     counts, base = summary.counts, Population.of(summary)
     subtrees = subtree_rows(summary)
-    shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary.key_points, subtrees, base)
+    shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary)
     matched = percent(base.share({match.row for match in summary.matches}))
     width = len(f"{counts.comments:,}")
     lines = [

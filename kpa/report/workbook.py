@@ -16,7 +16,7 @@ from kpa.estimates.changes import obstacle
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import side_counts
-from kpa.frame.result import Result, subtree_rows
+from kpa.frame.result import Result
 from kpa.frame.supplied import WORKBOOK_SHEET
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
@@ -62,7 +62,7 @@ def write(summary: Result, path: Path) -> None:
 def _explanation(summary: Result) -> Iterator[str]:
     counts = summary.counts
     yield f"Shares are of {Population.of(summary)}. Rows skipped: {counts.skipped:,} of {counts.rows:,}."
-    if by_side := side_counts(summary.key_points, subtree_rows(summary), Population.of(summary)):
+    if by_side := side_counts(summary):
         yield f"Comments that make a point of each side: {sides_in_words(by_side[None])}."
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from kpa.coding.heads import ANALYST, Head
 from kpa.estimates.audit_order import AuditOrder
 from kpa.estimates.shares import Population
+from kpa.estimates.side_counts import SideCount, count_sides
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.records import Coding, KeyPoint
 from kpa.frame.result import Result, counted
@@ -86,6 +87,15 @@ class Tally:
             replace(self.saved, key_points=points, decisions=replace(decisions, tested=tested), **pairs), own, subtree
         )
 
+    def side_counts(self, frame: CodeFrame, count: Count) -> dict[int | None, list[SideCount]]:
+        def on_side(point: KeyPoint, side: str) -> list[int]:
+            scores = self.scored(frame.entries[point.id], frame).sentences
+            said = self.sentences.by_row(scores * (self.corpus.sides == self.corpus.side_index(side)))[self.order.rows]
+            return self.order.rows[count.own[point.id] & (said >= self.saved.threshold)].tolist()
+
+        own = [self.order.rows[places].tolist() for places in count.own]
+        return count_sides(count.draft.key_points, own, on_side, Population.of(self.saved))
+
     def summary(self, frame: CodeFrame) -> Summary:
         """Just what a rerun with this frame would count."""
         saved, scored = self.saved, [self.scored(entry, frame) for entry in frame.entries]
@@ -99,6 +109,7 @@ class Tally:
             matches=matches,
             near_misses=(),
             nearest=nearest,
+            sentence_sides=self.corpus.sentence_sides(),
             coding=Coding(heads, self._encoder.space, frame.used_codes),
             earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),
             embeddings=self.counting.models.embeddings(self.corpus.texts),

@@ -10,7 +10,6 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from kpa.estimates.audits import estimates, evidence_of
 from kpa.estimates.shares import Population
-from kpa.estimates.side_counts import side_counts
 from kpa.frame import journal
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
@@ -48,7 +47,7 @@ def counts(desk: Desk, code: str = "") -> View:
             summary=summary,
             base=base,
             sides=roots_by_side(summary.key_points),
-            by_side=side_counts(summary.key_points, [desk.order.rows[own].tolist() for own in count.subtree], base),
+            by_side=desk.tally.side_counts(desk.frame, count),
             shares=shares,
             longest_bar=max(shares) or 1,
             changes={},

@@ -8,10 +8,13 @@ from safetensors.torch import load_file
 from transformers import AutoModel
 
 from kpa import KpaError, Matcher, build_hierarchy
+from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.matching.matcher import BiMatcher, CrossMatcher
 from kpa.matching.models import BiEncoder
+from kpa.pipeline.options import settings_of
+from kpa.pipeline.relating import KeyPointScorer
 from kpa.runtime.loading import fingerprint, model_folder, pinned_revision
 from tests.hierarchy.tiny import save_nli
 from tests.hub.stand_in import USER
@@ -92,6 +95,10 @@ def test_a_scorer_and_its_similarity_encoder_load_at_their_revisions(hub, comman
         ScorerConfig(threshold=threshold, similarity_model=encoder, similarity_revision=first).write(tmp_path / "nli")
         command("push", tmp_path / "nli", ID, "--revision", branch)
     assert [len(build_hierarchy(texts, scorer=ID, revision=at).clusters) for at in ("merging", None)] == [1, 2]
+    scorers = [KeyPointScorer.load(Settings(scorer=ID, scorer_revision=at), english=True) for at in ("merging", None)]
+    assert [scorer.text.threshold for scorer in scorers] == [0, 1]
+    with pytest.raises(KpaError, match="at revision 'absent'"):
+        settings_of({"scorer": ID, "scorer_revision": "absent"})
     before = load_text_scorer(ID, "fp32").similarity.run(texts)
     command("push", tiny_backbone("bert", 4), encoder)
     np.testing.assert_array_equal(load_text_scorer(ID, "fp32").similarity.run(texts), before)

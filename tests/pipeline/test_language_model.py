@@ -63,7 +63,7 @@ def test_no_model_passes_for_the_analyst(server, name, tiny_sbert, tmp_path, mon
     (tmp_path / name).symlink_to(tiny_sbert)
     monkeypatch.chdir(tmp_path)
     models = Models(Settings(judge=name, precision="fp32"), None, progress=False, shared=False)
-    assert models.judge(english=True, multilingual=False).name == f"./{name}"
+    assert models.judge(None, english=True, multilingual=False).name == f"./{name}"
 
 
 def test_the_command_says_what_is_sent_and_left_unanswered_and_keeps_no_key(

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 from openpyxl import load_workbook
 
+from kpa.estimates.side_counts import side_counts
+from kpa.frame.records import Match
 from kpa.frame.supplied import read_frame
 from kpa.report import page, terminal
 from tests.handmade import MARKUP, hotel, second_wave, town
@@ -60,3 +62,14 @@ def test_the_sheets_count_each_side_and_are_read_back_as_the_same_frame(tmp_path
     for file in ("key_points.csv", "summary.xlsx"):
         read = {point.text: (point.side, point.own_columns) for point in read_frame(tmp_path / file).key_points}
         assert read == {point.text: (point.side, ()) for point in summary.key_points}
+
+
+def test_a_comment_that_makes_none_of_a_themes_points_counts_by_the_side_of_its_sentence():
+    summary = hotel()
+    staff = next(point.id for point in summary.key_points if point.text == "Staff")
+    taken = {match.row for match in summary.matches if summary.key_points[match.key_point_id].side == "negative"}
+    span = next(span for span in summary.sentences if span.row not in taken)
+    sides = tuple("negative" if other == span else None for other in summary.sentences)
+    matches = (*summary.matches, Match(staff, span.row, span.start, span.end, 0.9))
+    counts = side_counts(replace(summary, matches=matches, sentence_sides=sides))
+    assert [[count.comments for count in counts[id_]] for id_ in (staff, None)] == [[2, 1], [5, 7]]

@@ -23,8 +23,7 @@ export function drawTree(tree, lists, filter) {
     figure.textContent = percent(share([...new Set(roots.flatMap((line) => lines.get(line)))]));
   }
   for (const figure of tree.querySelectorAll(".kpa-side-count")) {
-    const ids = figure.dataset.points.split(" ").filter(Boolean);
-    const rows = [...new Set(ids.flatMap((id) => lists.rows(id)))].filter(filter.inGroup);
+    const rows = figure.dataset.rows.split(" ").filter(Boolean).map(Number).filter(filter.inGroup);
     figure.querySelector("b").textContent = number(rows.length);
     figure.querySelector("span").textContent = percent(share(rows));
   }

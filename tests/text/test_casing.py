@@ -1,0 +1,8 @@
+import pytest
+
+from kpa.text.casing import Casing
+
+
+@pytest.mark.parametrize("text", ["The U.S. should help", "U.S.A. first", "Move to D.C"])
+def test_initials_keep_their_capitals(text):
+    assert Casing(["Well, it's a pity", "We'd pick option c or u"]).tidy(text) == text
