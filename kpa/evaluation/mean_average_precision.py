@@ -43,7 +43,7 @@ def mean_average_precision(groups: Iterable[Sequence[BestMatch]], variant: str =
 
 
 def bootstrap_interval(groups: Sequence[Sequence[BestMatch]], seed: int = 0) -> dict[str, tuple[float, float]]:
-    """95% intervals of the current variant, from resampling the arguments of each group."""
+    """95% intervals of the official mAP, from resampling the arguments of each group."""
     generator = np.random.default_rng(seed)
     groups = [sorted(group, key=lambda best: best.arg_id) for group in groups if len(group) > 1]
     draws = [

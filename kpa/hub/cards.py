@@ -26,10 +26,10 @@ _OWN_DATA = ("custom", "The author's own data")
 # The prefix of a split's figures in the results, and the split's name.
 _SPLITS = {"eval": "validation", "internal_test": "internal_test", "test": "test"}
 _MATCHING_MEASURES = {
-    "map_strict": ("kpa_map", "current", "Strict mAP, current variant"),
-    "map_relaxed": ("kpa_map", "current", "Relaxed mAP, current variant"),
-    "map_strict_earlier": ("kpa_map", "earlier", "Strict mAP, earlier variant"),
-    "map_relaxed_earlier": ("kpa_map", "earlier", "Relaxed mAP, earlier variant"),
+    "map_strict": ("kpa_map", "current", "Strict mAP"),
+    "map_relaxed": ("kpa_map", "current", "Relaxed mAP"),
+    "map_strict_earlier": ("kpa_map", "earlier", "Strict mAP, by the shared task's first scorer"),
+    "map_relaxed_earlier": ("kpa_map", "earlier", "Relaxed mAP, by the shared task's first scorer"),
     "pair_ap": ("average_precision", None, "Average precision over labelled pairs"),
 }
 _HIERARCHY_MEASURES = {

@@ -14,6 +14,7 @@ SENTENCES = ["it is safe", "as we all know by now, it saves time and much more",
 
 
 def cross_encoder(folder, pooling):
+    torch.manual_seed(0)  # for its new head
     return build_bundle(ModelArguments(str(folder), architecture="cross", pooling=pooling), torch.device("cpu"))
 
 

@@ -135,5 +135,5 @@ def _log_headlines(results: Mapping[str, float], output_dir: str) -> None:
     for prefix in ("eval", "internal_test", "test"):
         if f"{prefix}_map_strict" in results:
             figures = [results[f"{prefix}_{name}"] for name in ("map_strict", "map_relaxed", "pair_ap")]
-            logger.info("%s: mAP %.3f strict, %.3f relaxed (current variant); pair AP %.3f", prefix, *figures)
+            logger.info("%s: mAP %.3f strict, %.3f relaxed; pair AP %.3f", prefix, *figures)
     logger.info("Wrote %s", output_dir)
