@@ -1,9 +1,10 @@
 """The stage that finds themes and key points in a corpus."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, starmap, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,6 +103,7 @@ class Extraction:
         return [one for one, is_repeat in zip(found, repeats, strict=True) if not (is_repeat and one.is_subject)]
 
     def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
+        """The sides take turns, so that much praise can't crowd out the complaints."""
         if not candidates:
             return []
         sample = self._sample
@@ -112,10 +114,15 @@ class Extraction:
         voices = np.minimum(self._counts, MOST_VOICES).astype(np.float32) * (scores >= 0)
         typical = typicality([one.text for one in candidates], sample.holders, voices)
         quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
-        quality **= wording_power(len(sample.texts))
         granularity = GRANULARITIES[self._settings.granularity]
-        ranked = choose(scores, quality, seed_scores, self._counts, granularity, self._least)
-        return [candidates[place] for place in islice(ranked, most)]
+
+        def ranked(own: NDArray[np.intp], sentences: int) -> Iterator[Candidate]:
+            weighed = quality[own] ** wording_power(sentences)
+            places = choose(scores[own], weighed, seed_scores, self._counts, granularity, self._least)
+            return (candidates[own[place]] for place in places)
+
+        rankings = starmap(ranked, _by_side(sides[: len(candidates)], sample.sides))
+        return list(islice(filter(None, chain.from_iterable(zip_longest(*rankings))), most))
 
     def _novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating] | float:
         """How much of each is not the topic. One that only says the topic again gives no reason."""
@@ -142,3 +149,12 @@ class Extraction:
 
     def _embed(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
         return self._encoder.embed([candidate.encoded_as for candidate in candidates])
+
+
+def _by_side(candidates: NDArray[np.intp], sentences: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.intp], int]]:
+    """Given their sides: each side's candidates and its number of sentences. What has no side goes with the largest."""
+    sizes = Counter(sentences[sentences != NO_SIDE].tolist())
+    smaller = sorted(sizes, key=lambda side: (-sizes[side], side))[1:]
+    yield np.flatnonzero(~np.isin(candidates, smaller)), len(sentences) - sum(sizes[side] for side in smaller)
+    for side in smaller:
+        yield np.flatnonzero(candidates == side), sizes[side]
