@@ -16,17 +16,18 @@ from kpa.coding.heads import Head
 
 SHARPNESS = 10.0
 USUAL_RIVALRY = 1.0  # even a right match leaves some share to its neighbours, which should cost it nothing
+USUAL_IF_EXTRACTED = 0.5  # an analyst's code often means more than its words, and an extracted one doesn't
 
 
 def awaits_rivals(head: Head) -> bool:
     return any(answer.rivalry is None for answer in head.judged_answers)
 
 
-def among_rivals(head: Head, rivals: Sequence[str], encoder: Encoder) -> Head:
+def among_rivals(head: Head, rivals: Sequence[str], encoder: Encoder, *, is_extracted: bool) -> Head:
     """The head with the rivalry of each of its judge's answers, to be fitted again."""
-    judged = head.judged_answers
+    judged, usual = head.judged_answers, USUAL_IF_EXTRACTED if is_extracted else USUAL_RIVALRY
     key_points = encoder.embed([head.text, *sorted(set(rivals) - {head.text})]).astype(float)
     logits = SHARPNESS * encoder.embed([answer.text for answer in judged]) @ key_points.T
-    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - USUAL_RIVALRY, 4).tolist()
+    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - usual, 4).tolist()
     settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in zip(judged, rivalries, strict=True)}
     return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)

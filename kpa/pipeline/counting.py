@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +68,8 @@ class Counting:
             if other.point.id not in own and len({point.side, other.point.side} - {None}) < 2
             for head in other.heads
         ]
-        heads = (
-            among_rivals(head, rivals, self.fitter.encoder) if awaits_rivals(head) else head for head in entry.heads
-        )
+        settled = partial(among_rivals, encoder=self.fitter.encoder, is_extracted=point.source_row is not None)
+        heads = (settled(head, rivals) if awaits_rivals(head) else head for head in entry.heads)
         return Entry(point, tuple(map(self._fitted, heads)))
 
     def scores(self, entry: Entry) -> Floats:

@@ -114,6 +114,9 @@ class Extraction:
         voices = np.minimum(self._counts, MOST_VOICES).astype(np.float32) * (scores >= 0)
         typical = typicality([one.text for one in candidates], sample.holders, voices)
         quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
+        if sample.sentiment:  # one whose closest sentences are on the other side has been misread
+            on_its_side, on_any = (own[: len(candidates)].clip(min=0).sum(axis=1) for own in (scores, closeness))
+            quality *= on_its_side / on_any.clip(min=1e-6)
         granularity = GRANULARITIES[self._settings.granularity]
 
         def ranked(own: NDArray[np.intp], sentences: int) -> Iterator[Candidate]:

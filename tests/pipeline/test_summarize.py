@@ -142,6 +142,14 @@ def test_praise_and_complaint_are_summarised_apart(columns):
     assert rows == {"positive": set(range(12)), "negative": set(range(12, 24))}
 
 
+def test_much_praise_does_not_crowd_out_a_complaint():
+    subjects = "breakfast", "pool", "staff", "location"
+    praise = [f"The {subject} was {word}." for subject in subjects for word in ("great", "excellent", "wonderful")]
+    complaints = ["The room was dirty.", "Our room was very dirty.", "My room looked dirty."]
+    summary = summarize(praise * 4 + complaints, sides="always", max_key_points=2, min_count=2)
+    assert [point.side for point in summary.key_points] == ["positive", "negative"]
+
+
 @pytest.mark.parametrize(("column", "side"), [("rating", "negative"), ("stance", "positive")])
 def test_a_good_rating_can_hold_a_complaint_but_a_stance_is_the_verdict(column, side):
     reviews = [*REVIEWS, "The room was clean. The room was dirty."]
