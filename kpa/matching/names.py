@@ -7,6 +7,7 @@ from kpa.runtime.loading import model_folder
 
 VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "multilingual-verifier"
 JUDGES = {"default": VERIFIER, "accurate": "accurate-verifier", MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher
+BI_ENCODERS = tuple(JUDGES)  # those that are shipped
 SHIPPED = {name: f"kpm-{name}" for name in (*JUDGES, *JUDGES.values(), "best")}  # each one's folder in model_cards/
 BI_ENCODER, CROSS_ENCODER, JOINED = "kpa-bi-encoder", "kpa-cross-encoder", "kpa-joined-matcher"
 

@@ -3,11 +3,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from scipy.special import expit
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from kpa import KpaError, build_hierarchy
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.matching.matcher import Matcher
 from kpa.runtime.deberta import SPAN, narrow_positions
 from tests.hierarchy.tiny import LABELS, save_nli
 
@@ -49,6 +51,12 @@ def test_only_the_most_similar_key_points_are_read_whatever_their_order(nli):
     assert [set(np.flatnonzero(row)) for row in scores] == list(map(set, nearest))
     assert np.array_equal(scorer(TEXTS[::-1]), scores[::-1, ::-1])
     assert [scorer(texts).tolist() for texts in ([], ["a"], ["a", "a"])] == [[], [[1]], [[1, 1], [1, 1]]]
+
+
+def test_a_shipped_matcher_can_give_the_cosine(nli):
+    ScorerConfig(similarity_model="default", entailment_weight=0.0, similarity_weight=1.0).write(Path(nli))
+    embeddings = Matcher.from_pretrained(precision="fp32").embed(TEXTS[:2])
+    assert load_text_scorer(nli, "fp32")(TEXTS[:2])[0, 1] == pytest.approx(expit(embeddings[0] @ embeddings[1]))
 
 
 @pytest.mark.parametrize(("threshold", "clusters"), [(0.0, 1), (1.0, len(TEXTS))])

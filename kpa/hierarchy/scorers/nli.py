@@ -18,6 +18,7 @@ from kpa.hierarchy.relations import (
     wording_features,
 )
 from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.matching.curve import unit
 from kpa.runtime.engines import Engine
 
 WORTH_READING = 0.05  # the NLI model is slow, so it passes over a pair to which the sentences give less of a chance
@@ -25,7 +26,7 @@ WORTH_READING = 0.05  # the NLI model is slow, so it passes over a pair to which
 
 @dataclass(frozen=True)
 class NliScorer:
-    """`entailment` gives a pair's log-odds, and `similarity` a text's embedding of unit length."""
+    """`entailment` gives a pair's log-odds, and `similarity` a text's embedding."""
 
     config: ScorerConfig
     entailment: Engine
@@ -85,7 +86,7 @@ class NliScorer:
         return readings
 
     def _cosines(self, texts: Sequence[str]) -> np.ndarray:
-        embeddings = self.similarity.run(texts) if self.similarity else np.zeros((len(texts), 1))
+        embeddings = unit(self.similarity.run(texts)) if self.similarity else np.zeros((len(texts), 1))
         return embeddings @ embeddings.T
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.matching.loading import load_model
+from kpa.matching.names import BI_ENCODERS
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.folders import shipped_folder
@@ -31,6 +33,8 @@ def load_text_scorer(
     )
     if (encoder := config.similarity_model) is None:
         return NliScorer(config, entailment)
+    if encoder in BI_ENCODERS:
+        return NliScorer(config, entailment, load_model(encoder, None, precision).engine)
     similarity = load_engine(
         partial(_similarity, encoder, config),
         precision,

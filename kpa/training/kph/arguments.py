@@ -64,7 +64,7 @@ class ScorerArguments:
     init_adapter: str | None = flag(None, "Start that adapter from an earlier run's `adapter` folder.")
     encoder_dropout: float | None = flag(None, "In place of the model's own dropout. 0 is faster on a processor.")
     max_length: int = flag(ScorerConfig.max_length, "The most tokens that are read of a pair.")
-    similarity_model: str | None = flag(None, "A mean-pooled sentence encoder whose cosine joins the score.")
+    similarity_model: str | None = flag(None, "A shipped bi-encoder, or any mean-pooled one, whose cosine counts.")
     similarity_revision: str | None = flag(None, "Its branch, tag or commit. The scorer stores the commit.")
     neighbours: int = flag(ScorerConfig.neighbours, "With it, how many key points each is read against.")
     written_trees: bool = flag(False, "Train on the model-written trees, and calibrate on held-out ones.")

@@ -53,13 +53,18 @@ def calibrate(
         relations[BOTH], scores[BOTH] = _fit(trees, features, reads)
     counts = {kind: np.sum(list(map(_sweep, trees, own)), axis=0) for kind, own in scores.items()}
     step = best_step(counts[TEXTS])
-    measures = {f"f1_by_{kind}": float(f1(own[step])) for kind, own in counts.items()}
+    sentence_step = best_step(counts[SENTENCES] + counts[BOTH]) if matcher else step
+    measures = {
+        f"f1_by_{kind}": float(f1(own[step if kind == TEXTS else sentence_step])) for kind, own in counts.items()
+    }
     opposites = np.concatenate([own[tree.opposes] for tree, own in zip(trees, scores[TEXTS], strict=True)])
     measures |= {
         "threshold": float(THRESHOLDS[step]),
         "opposites_related": float(np.mean(opposites > THRESHOLDS[step])),
     }
-    config = replace(scorer.config, threshold=measures["threshold"], sentence_threshold=measures["threshold"])
+    config = replace(
+        scorer.config, threshold=measures["threshold"], sentence_threshold=float(THRESHOLDS[sentence_step])
+    )
     config = replace(config, format_version=FORMAT_VERSION, relations=relations)
     return config, {f"held_out_{name}": value for name, value in measures.items()}
 

@@ -12,9 +12,12 @@ from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
 from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher
+from kpa.matching.names import BI_ENCODERS
 from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout, start_from
 from kpa.runtime.deberta import narrow_positions
+from kpa.runtime.engines import Engine
 from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import pinned_revision
@@ -88,11 +91,13 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     return Trained(scorer, classifier, adapter, model, metrics)
 
 
-def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, TorchEngine | None]:
+def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, Engine | None]:
     """The config before calibration, and the similarity encoder at the commit that it names."""
     config = ScorerConfig(max_length=model.max_length, neighbours=model.neighbours)
     if not (name := model.similarity_model):
         return config, None
+    if name in BI_ENCODERS:
+        return replace(config, similarity_model=name), load_model(name, None, "fp32").engine
     revision = pinned_revision(name, model.similarity_revision)
     similarity = TorchEngine(similarity_network(name, revision, model.max_length), "fp32")
     return replace(config, similarity_model=name, similarity_revision=revision), similarity
