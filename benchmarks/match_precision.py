@@ -11,6 +11,7 @@ import random
 from pathlib import Path
 
 import kpa
+from kpa.frame.records import Match
 from kpa.tables.reading import read_table
 
 COMMENTS = 1000
@@ -24,15 +25,19 @@ def main(file: Path) -> None:
     counts = summary.counts
     print(f"{len(summary.key_points)} key points match {counts.matched_comments / counts.comments:.1%} of comments")
     labels = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))["labels"]
-    found = []
-    for match in random.Random(0).sample(summary.matches, SAMPLE):
+
+    def key(match: Match) -> str:
         point = summary.key_points[match.key_point_id]
-        key = f"{match.row}:{match.start}:{point.source_row}:{len(point.text)}"
-        if key in labels:
-            found.append(labels[key])
-        else:
-            print(key, point.text, "<=", summary.texts[match.row][match.start : match.end])
-    print(f"{sum(found)} of {len(found)} labelled matches are right, in a sample of {SAMPLE}")
+        return f"{match.row}:{match.start}:{point.source_row}:{len(point.text)}"
+
+    sample = random.Random(0).sample(summary.matches, SAMPLE)
+    for match in (match for match in sample if key(match) not in labels):
+        sentence = summary.texts[match.row][match.start : match.end]
+        print(key(match), summary.key_points[match.key_point_id].text, "<=", sentence)
+    strict = [match for match in summary.matches if match.score >= summary.model.thresholds["strict"]]
+    for name, matches in ((f"a sample of {SAMPLE}", sample), ("all", summary.matches), ("the strict", strict)):
+        found = [labels[key(match)] for match in matches if key(match) in labels]
+        print(f"Of {name} matches, {len(found)} are labelled, and {sum(found)} of those are right")
 
 
 if __name__ == "__main__":
