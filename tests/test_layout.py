@@ -8,7 +8,7 @@ ROOT = Path(__file__).parent.parent
 # A folder may import those after it.
 LAYERS = [
     *("__main__", "cli", "training", "hub", "review", "pipeline", "summary", "report", "estimates", "frame"),
-    *("extraction", "coding", "matching", "hierarchy", "text", "data", "evaluation", "tables", "runtime", "errors"),
+    *("extraction", "coding", "hierarchy", "matching", "text", "data", "evaluation", "tables", "runtime", "errors"),
 ]
 FILES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file

@@ -31,6 +31,7 @@ _FIELDS = {
     "kind": "kind",
     "side": "side",
     "counted_as": "counteda",
+    "source_row": "sourcerow",
 }
 # Columns that group the entries, the broadest first.
 _LEVELS = ("net", "category", "categorie", "group", "theme", "topic", "subnet", "subcategory", "subtheme", "subtopic")
@@ -63,6 +64,7 @@ class Row:
     other_wordings: tuple[str, ...] | None = None
     side: str | None = None
     own_columns: tuple[tuple[str, str], ...] = ()
+    is_extracted: bool = False
 
 
 def is_ours(table: Table) -> bool:
@@ -112,6 +114,7 @@ def rows_of(items: Iterable[object]) -> list[Row]:
                 other_wordings=point.other_wordings,
                 side=point.side or "",
                 own_columns=point.own_columns,
+                is_extracted=point.source_row is not None,
             )
         )
     return [row for row in rows if row.text]
@@ -173,7 +176,7 @@ def _only_text_column(table: Table, fields: Mapping[str, str]) -> str:
 
 def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...]) -> Row:
     for role, cell in cells.items():
-        if is_error_cell(cell) and role != "parent":  # a look-up of a root's parent fails
+        if is_error_cell(cell) and role not in ("parent", "source_row"):  # a look-up of a root's parent fails
             raise KpaError(f"{where} has the spreadsheet error {cell} as its {role}. Type that cell again, as text.")
     kind = _keyword(cells.get("kind", ""))
     if kind not in ("", POINT, THEME):
@@ -183,7 +186,7 @@ def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...])
     texts = {role: " ".join(cells[role].split()) for role in ("text", "counted_as", "description") if role in cells}
     side = fold(cells["side"]) if "side" in cells else None
     given: dict = {**names, **lists, **texts}
-    return Row(where, kind=kind, side=side, own_columns=own, **given)
+    return Row(where, kind=kind, side=side, own_columns=own, is_extracted=bool(cells.get("source_row")), **given)
 
 
 def _name(cell: str) -> str:

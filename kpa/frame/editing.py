@@ -23,6 +23,7 @@ class Entry:
     heads: tuple[Head, ...]
     # The saved codes whose matches, together, are just this entry's. There are none once its meaning has changed.
     continues: tuple[str, ...] = ()
+    was_extracted: bool = field(default=False, compare=False)  # so that it is judged again as it was at first
 
 
 @dataclass(frozen=True)
@@ -165,14 +166,15 @@ def _entry(row: Row, saved: Result | None) -> Entry:
         point = replace(point, counted_as=point.text)
     old_heads = saved.coding.heads.get(old.code, ()) if saved else ()
     if not old_heads:
-        return Entry(point, new_heads(point))
+        return Entry(point, new_heads(point), was_extracted=row.is_extracted)
     decisions = tuple(dict.fromkeys(a for head in old_heads for a in head.answers if a.by == ANALYST))
     first, *others = (replace(head, answers=head.answers + decisions) for head in new_heads(point))
     kept = list(old_heads[1:])
     if point.other_wordings != old.other_wordings:
         kept = [next((old_head for old_head in kept if old_head.wording == head.wording), head) for head in others]
     heads = (old_heads[0] if same_meaning and point.counted_as == old.counted_as else first, *kept)
-    return Entry(point, heads, (old.code,) if heads == old_heads and point.side == old.side else ())
+    continues = (old.code,) if heads == old_heads and point.side == old.side else ()
+    return Entry(point, heads, continues, row.is_extracted)
 
 
 def _saved_point(row: Row, saved: Result | None) -> KeyPoint | None:
@@ -200,4 +202,5 @@ def _merged(target: Entry, part: Entry) -> Entry:
         ),
     )
     continues = target.continues and part.continues and point.side == target.point.side == other.side
-    return Entry(point, target.heads + part.heads, target.continues + part.continues if continues else ())
+    codes = target.continues + part.continues if continues else ()
+    return Entry(point, target.heads + part.heads, codes, target.was_extracted)

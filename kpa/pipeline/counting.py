@@ -50,7 +50,7 @@ class Counting:
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.point.side), head) for head in entry.heads)
             fitted = tuple(map(self._fitted, heads))
-            return entry if fitted == entry.heads else Entry(entry.point, fitted)
+            return entry if fitted == entry.heads else replace(entry, heads=fitted, continues=())
 
         return list(map(ready, entries))
 
@@ -68,7 +68,9 @@ class Counting:
             if other.point.id not in own and len({point.side, other.point.side} - {None}) < 2
             for head in other.heads
         ]
-        settled = partial(among_rivals, encoder=self.fitter.encoder, is_extracted=point.source_row is not None)
+        # The multilingual judge misses too much to be held to an extracted wording.
+        is_literal = (entry.was_extracted or point.source_row is not None) and not self.multilingual
+        settled = partial(among_rivals, encoder=self.fitter.encoder, is_literal=is_literal)
         heads = (settled(head, rivals) if awaits_rivals(head) else head for head in entry.heads)
         return Entry(point, tuple(map(self._fitted, heads)))
 
