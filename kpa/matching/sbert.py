@@ -104,9 +104,9 @@ class Fusion:
         self.size = self.engine.run([""]).shape[1]
         self.embeddings: dict[str, NDArray[np.float32]] = {}
 
-    def prepare(self, texts: Sequence[str]) -> None:
+    def prepare(self, texts: Sequence[str], progress: str | None = None) -> None:
         new = sorted(set(texts) - self.embeddings.keys())
-        self.embeddings.update(zip(new, self.engine.run(new), strict=True))
+        self.embeddings.update(zip(new, self.engine.run(new, progress), strict=True))
 
     def of_pairs(self, pairs: Sequence[tuple[str, str]]) -> torch.Tensor:
         """For each pair, the embeddings of its two texts side by side."""

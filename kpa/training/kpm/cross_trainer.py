@@ -26,7 +26,7 @@ class CrossEncoderTrainer(MatcherTrainer):
             tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
             examples.append({**tokens, "label": pair.label})
         if fusion := bundle.fusion:
-            fusion.prepare([text for pair in pairs for text in (pair.argument, pair.key_point)])
+            fusion.prepare([text for pair in pairs for text in (pair.argument, pair.key_point)], "Embedding for fusion")
             for example, pair in zip(examples, pairs, strict=True):
                 example["sbert"] = fusion.embeddings[pair.argument], fusion.embeddings[pair.key_point]
         collator = partial(_collate, bundle.tokenizer)  # not a method, so that it can be sent to data workers
