@@ -1,11 +1,11 @@
 """The real texts that the frames of `data_scripts/coded_comments` point into."""
 
 import csv
+from itertools import dropwhile
 from pathlib import Path
 
 from kpa.data.loading import data_script, load_dataset
 from kpa.data.sources import Source
-from kpa.tables.reading import read_table
 
 POLIS = "https://raw.githubusercontent.com/compdemocracy/openData/0bc2ce0f32c673f68da20b57bce15c457aa787b5"
 POLARIZED = "https://raw.githubusercontent.com/akonya/polarized-issues-data/b2c7e1487aeb05f36b0d998628f11ecc70f334e6"
@@ -64,7 +64,9 @@ def source_texts(source: str) -> list[str]:
 def _comments(name: str) -> list[str]:
     url, path, checksum = COMMENT_FILES[name]
     folder = Source("comments", url, {path: checksum}, saved_as={path: f"{name}.csv"}).folder()
-    return list(read_table(folder / f"{name}.csv", text_column=TEXT_COLUMNS[url]).columns[TEXT_COLUMNS[url]])
+    with (folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as stream:
+        header, *rows = dropwhile(lambda row: TEXT_COLUMNS[url] not in row, csv.reader(stream))
+    return [row[header.index(TEXT_COLUMNS[url])] for row in rows]
 
 
 def _arguments(file: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """`build_hierarchy`: from key points to their forest."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from kpa.errors import KpaError
 from kpa.hierarchy.builders import Builder, find_builder
 from kpa.hierarchy.forest import Forest, Hierarchy
+from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 
 
@@ -74,6 +76,11 @@ def _checked_texts(key_points: Iterable[str]) -> tuple[str, ...]:
 def _loaded(scorer: str | TextScorer, revision: str | None) -> TextScorer:
     if callable(scorer):
         return scorer
+    if scorer in INCLUSION_SCORERS and not Path(scorer).is_dir():
+        raise KpaError(
+            f"The scorer {scorer!r} needs the sentences behind the key points. Use kpa.summarize(comments, "
+            f"key_points=..., scorer={scorer!r}), or leave out the scorer."
+        )
     # Imported here so that building from given scores needs no model runtime.
     from kpa.hierarchy.scorers.text import load_text_scorer
 

@@ -8,6 +8,7 @@ from kpa.coding.heads import Head
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.pipeline.comments import Comments
+from kpa.tables.table import listed
 from kpa.text.language import ENGLISH
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
@@ -36,6 +37,15 @@ def notes_on(
             "Its counts can't be compared with the earlier ones."
         )
     yield from _on_supplied(result)
+
+
+def notes_on_sides(points: Sequence[KeyPoint], known: Sequence[str]) -> Iterator[str]:
+    """`known` are the sides that the sentences can be on, or none if they were given no sides."""
+    if known and (strays := [point for point in points if point.side and point.side not in known]):
+        yield (
+            f"No sentence is on the side {listed(dict.fromkeys(str(point.side) for point in strays))}, so sentences "
+            f"of every side count for {_named(strays)}. The sides here are {listed(known)}."
+        )
 
 
 def _on_languages(comments: Comments, served: Sequence[str]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from kpa.runtime.loading import model_folder
 
 SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", "default")
 _OTHER_KEYWORDS = ("split_by", "judge_url", "progress")
+_FLAGS_ONLY = {"quiet": "Use progress=False.", "out": "Call the summary's save(folder)."}
 _LISTS = ("where", "non_answer")  # one value may stand for a list of one
 _TEXTS = ("sheet", "rating_scale", "question", "scorer", "judge")  # a number may stand for its digits
 
@@ -23,7 +24,8 @@ def settings_of(options: Mapping[str, Any]) -> Settings:
     known = [setting.name for setting in fields(Settings)]
     for name in options:
         if name not in known:
-            hint = _did_you_mean(name, [*known, *_OTHER_KEYWORDS]) or f"The keywords are: {', '.join(known)}."
+            hint = _FLAGS_ONLY.get(name) or _did_you_mean(name, [*known, *_OTHER_KEYWORDS])
+            hint = hint or f"The keywords are: {', '.join(known)}."
             raise KpaError(f"summarize has no keyword {name!r}. {hint}")
     settings = Settings(**{name: _plain(name, value) for name, value in options.items() if value is not None})
     settings.check()

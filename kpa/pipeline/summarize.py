@@ -44,7 +44,7 @@ def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> 
         comments: Strings, a pandas Series or a datasets column; or, to use other columns too, a DataFrame,
             a Dataset, a dict of columns or a file's path.
         split_by: A column. The result is then a dict, with a summary for each of its values.
-        **options: Any flag of `kpa summarize`, such as `max_key_points=10` or `compare_by="year"`.
+        **options: The flags of `kpa summarize` but `--out` and `--quiet`, such as `max_key_points=10`.
             A flag that may be repeated takes a list. With a list for `text_column`, or a survey export with several
             open questions and no `text_column`, the result is a dict with a summary for each column.
             `key_points` takes a file, strings, or an earlier summary or its folder.

@@ -25,7 +25,7 @@ from kpa.pipeline.deciding import Sentences, overruled
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
-from kpa.pipeline.notes import notes_on
+from kpa.pipeline.notes import notes_on, notes_on_sides
 from kpa.summary.summary import Summary
 from kpa.text.language import ENGLISH
 
@@ -96,7 +96,10 @@ class Summarizer:
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
-        notes = notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated)
+        notes = (
+            *notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated),
+            *notes_on_sides(summary.key_points, corpus.side_names),
+        )
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:

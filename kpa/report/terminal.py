@@ -27,9 +27,10 @@ def render(summary: Result) -> str:
     shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary)
     matched = percent(base.share({match.row for match in summary.matches}))
     width = len(f"{counts.comments:,}")
+    points = "1 key point matches" if len(summary.key_points) == 1 else f"{len(summary.key_points)} key points match"
+    comments = "1 comment" if counts.matched_comments == 1 else f"{counts.matched_comments:,} comments"
     lines = [
-        f"{len(summary.key_points)} key points match {counts.matched_comments:,} comments ({matched}). "
-        f"Rows skipped: {counts.skipped:,} of {counts.rows:,}.",
+        f"{points} {comments} ({matched}). Rows skipped: {counts.skipped:,} of {counts.rows:,}.",
         f"Shares are of {harmless(str(base))}; a key point's count includes those under it.",
     ]
     if by_side:

@@ -48,6 +48,7 @@ def test_the_diagonal_is_ignored_and_the_callers_scores_are_untouched():
         ({"scores": [[1, 0], [0]]}, "square matrix"),
         ({"threshold": 2}, "from 0 to 1"),
         ({"builder": "best"}, "Choose from reduced_forest"),
+        ({"scorer": "bininc"}, "needs the sentences"),
         ({"key_points": "ab"}, "one string"),
         ({"key_points": ["a", None]}, "Key point 1 is None"),
     ],

@@ -140,6 +140,7 @@ def test_each_row_has_its_question(source, options, questions):
     ("options", "message"),
     [
         ({"max_keypoints": 3}, "Did you mean 'max_key_points'"),
+        ({"quiet": True}, "Use progress=False"),
         ({"scorer": "binink"}, "Did you mean 'bininc'"),
         ({"where": "year"}, "COLUMN=VALUE"),
         ({"where": "yaer=2024"}, "no column 'yaer'"),

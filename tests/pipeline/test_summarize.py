@@ -158,6 +158,14 @@ def test_a_good_rating_can_hold_a_complaint_but_a_stance_is_the_verdict(column, 
     assert (24, 20) in {(match.row, match.start) for match in summary.matches}
 
 
+@pytest.mark.parametrize(("side", "notes"), [("postive", 1), ("Positive", 0)])
+def test_a_side_that_no_sentence_can_have_gets_a_note(side, notes):
+    summary = summarize(
+        REVIEWS, key_points=pd.DataFrame({"text": ["The room was clean."], "side": [side]}), sides="auto"
+    )
+    assert sum(f"No sentence is on the side {side.lower()!r}" in note for note in summary.notes) == notes
+
+
 def test_opposites_are_not_merged_even_without_sides():
     summary = summarize(REVIEWS, scorer="auto")
     assert {point.subtree_comments for point in summary.key_points if point.parent_id is None} == {12}
