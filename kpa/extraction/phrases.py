@@ -17,6 +17,8 @@ _WORD = regex.compile(
 )
 _ASCII_WORD = re.compile(r"[a-zA-Z\d]+(?:['-][a-zA-Z\d]+)*")  # the same words, found several times faster
 _PAUSE = regex.compile(r"[^\p{L}\p{M}\d\s'’-]+|\s['’-]+|['’-]+\s")
+# What stands before a hanging hyphen, as in "pre- and post-war". People also type a dash that way.
+_HALF_WORD = regex.compile(r"(?<![\w'’-])(\w+(?:['’-]\w+)*)-(?=[\s,/])")
 
 Words = tuple[str, ...]
 
@@ -36,7 +38,7 @@ class Phrase:
 
 
 def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
-    """The `most` commonest of those that are said more than once."""
+    """The `most` commonest of those that are said more than once. None ends in what is only ever half a word."""
     runs = [(place, run) for place, sentence in enumerate(sentences) for run in _PAUSE.split(sentence)]
     # A pause stands at each end.
     words = [("", *map(str.lower, _pattern(run).findall(run)), "") for _, run in runs]
@@ -53,7 +55,9 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
         before, after = (Counter(words[run][start + step] for run, start in uses[said]) for step in (-1, len(said)))
         return Phrase(text[spans[0][0] : spans[-1][1]], place, before, after)
 
-    shared = [said for said, found in uses.items() if len(found) > 1]
+    halves = Counter(half.lower() for sentence in sentences if "-" in sentence for half in _HALF_WORD.findall(sentence))
+    never_whole = {word for word, times in halves.items() if times == len(uses.get((word,), ()))}
+    shared = [said for said, found in uses.items() if len(found) > 1 and said[-1] not in never_whole]
     return list(map(phrase, sorted(shared, key=lambda said: -len(uses[said]))[:most]))
 
 

@@ -60,6 +60,18 @@ def test_a_phrase_is_shared_within_pauses_and_knows_its_neighbours(ending):
     assert (whole.before, whole.after, whole.uses) == ({"": 1, "the": 1}, {"": 1, "is": 1}, 2)
 
 
+@pytest.mark.parametrize(
+    ("sentences", "found"),
+    [
+        (["Umwelt- und Tierschutz", "Umwelt-, Klima- oder Tierschutz"], {"Tierschutz"}),
+        (["Better pre- and post-natal care", "Better pre-/after-school care"], {"Better", "care"}),
+        (["Traffic- fix it", "Traffic- awful", "Less traffic"], {"Traffic"}),
+    ],
+)
+def test_half_a_word_is_no_phrase(sentences, found):
+    assert {phrase.text for phrase in shared_phrases(sentences, 100)} == found
+
+
 def test_phrases_are_found_in_a_script_without_spaces():
     found = {
         phrase.text for phrase in shared_phrases(["電気代が高い", "電気代を下げて", "バスが遅い", "バスの本数"], 100)
