@@ -12,6 +12,7 @@ from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import mark_of
 from kpa.coding.rivalry import among_rivals, awaits_rivals
+from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import Match, Span
@@ -65,7 +66,7 @@ class Counting:
         rivals = [
             head.text
             for other in entries
-            if other.point.id not in own and len({point.side, other.point.side} - {None}) < 2
+            if other.point.id not in own and not are_opposed(point.side, other.point.side)
             for head in other.heads
         ]
         # The multilingual judge misses too much to be held to an extracted wording.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from kpa.coding.sides import are_opposed
 from kpa.extraction.themes import WHOLE_FILE
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtrees
@@ -51,12 +52,13 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
 
 
 def repeats(key_points: Sequence[KeyPoint], matched: Sequence[set[int]]) -> dict[int, int]:
-    """For each extracted point that counts nearly the same comments as an earlier one of its side, that one."""
+    """For each extracted point that counts nearly the same comments as an earlier one, that one."""
     found: dict[int, int] = {}
     extracted = [point for point in key_points if point.kind == POINT and point.source_row is not None]
     for first, second in combinations(extracted, 2):
         one, other = matched[first.id], matched[second.id]
-        if first.side == second.side and first.id not in found and _says_all(one, other) and _says_all(other, one):
+        is_same = _says_all(one, other) and _says_all(other, one) and not are_opposed(first.side, second.side)
+        if is_same and first.id not in found:
             found.setdefault(second.id, first.id)
     return found
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -55,6 +56,16 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
 def test_a_point_repeats_an_earlier_one_that_counts_the_same_comments():
     points, evidence = counted(*((POINT, None, rows) for rows in (range(20), range(10), range(2, 21), range(1, 22))))
     assert repeats(points, evidence.matched) == {2: 0, 3: 0}
+
+
+@pytest.mark.parametrize(
+    ("sides", "found"),
+    [(("negative", None), {1: 0}), ((None, "negative"), {1: 0}), (("negative", "positive"), {})],
+)
+def test_only_another_side_keeps_two_points_with_the_same_comments_apart(sides, found):
+    points, evidence = counted((POINT, None, range(8)), (POINT, None, range(8)))
+    sided = [replace(point, side=side) for point, side in zip(points, sides, strict=True)]
+    assert repeats(sided, evidence.matched) == found
 
 
 def placed(*small, akin, size=50):
