@@ -56,9 +56,10 @@ def repeats(key_points: Sequence[KeyPoint], matched: Sequence[set[int]]) -> dict
     found: dict[int, int] = {}
     extracted = [point for point in key_points if point.kind == POINT and point.source_row is not None]
     for first, second in combinations(extracted, 2):
+        if first.id in found or are_opposed(first.side, second.side):
+            continue
         one, other = matched[first.id], matched[second.id]
-        is_same = _says_all(one, other) and _says_all(other, one) and not are_opposed(first.side, second.side)
-        if is_same and first.id not in found:
+        if _says_all(one, other) and _says_all(other, one):
             found.setdefault(second.id, first.id)
     return found
 
