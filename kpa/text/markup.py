@@ -1,4 +1,4 @@
-"""Text as a person would see it: without the tags and entities that web forms leave in it."""
+"""Text as a person would see it: without the tags, entities and garbled letters that web forms leave in it."""
 
 import html
 from bisect import bisect_right
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html.entities import html5
 
 import regex
+
+from kpa.text.garbling import GARBLED, is_garbled, restored
 
 # Only the names of formatting tags count, so "<name>" and "a<b and c>d" stay as they were written.
 _BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|blockquote|pre|table|thead|tbody|tr|td|th|html|head|body|o:p"
@@ -20,7 +22,9 @@ _MARKUP = regex.compile(
       | [\u00ad\u200b\u2060\ufeff]""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_MAY_HOLD_MARKUP = regex.compile(r"[<&\[*\u00ad\u200b\u2060\ufeff]")
+_GARBLED_OR_MARKUP = regex.compile(rf"(?P<garbled>(?-i:{GARBLED}))|{_MARKUP.pattern}", _MARKUP.flags)
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_MAY_HOLD_MARKUP = regex.compile(rf"[<&\[*{_INVISIBLE}]")
 
 
 def clean_text(text: str) -> str:
@@ -28,7 +32,7 @@ def clean_text(text: str) -> str:
 
     The result is plain text, which a page must still escape.
     """
-    return _MARKUP.sub(_shown, text) if _MAY_HOLD_MARKUP.search(text) else text
+    return pattern.sub(_shown, text) if (pattern := _pattern_for(text)) else text
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Cleaned:
     @classmethod
     def of(cls, source: str) -> "Cleaned":
         starts, replaced, shift = [], [], 0
-        for found in _MARKUP.finditer(source) if _MAY_HOLD_MARKUP.search(source) else ():
+        for found in pattern.finditer(source) if (pattern := _pattern_for(source)) else ():
             start, length = found.start() - shift, len(_shown(found))
             starts.append(start)
             replaced.append((start + length, *found.span()))
@@ -50,7 +54,7 @@ class Cleaned:
         return cls(clean_text(source), starts, replaced)
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
-        """The least slice of the source that holds `text[start:end]`. It never cuts a tag or an entity."""
+        """The least slice of the source that holds `text[start:end]`. It never cuts what was replaced."""
         return self._origin(start)[0], self._origin(end - 1)[1]
 
     def _origin(self, place: int) -> tuple[int, int]:
@@ -61,10 +65,19 @@ class Cleaned:
         return source_end + place - end, source_end + place - end + 1
 
 
+def _pattern_for(text: str) -> "regex.Pattern[str] | None":
+    """What finds the parts to replace, if there may be any."""
+    if is_garbled(text):
+        return _GARBLED_OR_MARKUP
+    return _MARKUP if _MAY_HOLD_MARKUP.search(text) else None
+
+
 def _shown(found: "regex.Match[str]") -> str:
+    if found.lastgroup == "garbled":
+        return restored(found[0]).strip(_INVISIBLE)
     if not found["entity"]:
         return "\n" if found["block"] else ""
     name = found["name"]
     if name.startswith("#") or name in html5:
-        return html.unescape(f"&{name}").strip("\u00ad\u200b\u2060\ufeff")
+        return html.unescape(f"&{name}").strip(_INVISIBLE)
     return html5.get(name.lower()) or str(found[0]).replace("&amp;", "&")  # "&NBSP;", or "R&D;"
