@@ -13,8 +13,12 @@ from kpa.text.words import UNSPACED
 MOST_WORDS = 4
 # A word, with any hyphen or apostrophe in it. Where a script has no spaces, a run of katakana or a single character.
 _WORD = regex.compile(
-    rf"(?V1)[\p{{Katakana}}ー]+|[[{UNSPACED}]&&\p{{L}}]\p{{M}}*|(?:[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+['’-]?)+(?<!['’-])"
+    rf"[\p{{Katakana}}ー]+|[[{UNSPACED}]&&\p{{L}}]\p{{M}}*|(?:[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+['’-]?)+(?<!['’-])",
+    regex.V1,
 )
+# Japanese changes its script with the word, so there a whole run of kanji or hiragana is one.
+_JAPANESE_WORD = regex.compile(rf"\p{{Han}}+|\p{{Hiragana}}+|{_WORD.pattern}", regex.V1)
+_HAN, _HIRAGANA = regex.compile(r"\p{Han}"), regex.compile(r"\p{Hiragana}")
 _ASCII_WORD = re.compile(r"[a-zA-Z\d]+(?:['-][a-zA-Z\d]+)*")  # the same words, found several times faster
 _PAUSE = regex.compile(r"[^\p{L}\p{M}\d\s'’-]+|\s['’-]+|['’-]+\s")
 # What stands before a hanging hyphen, as in "pre- and post-war". People also type a dash that way.
@@ -40,8 +44,13 @@ class Phrase:
 def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
     """The `most` commonest of those that are said more than once. None ends in what is only ever half a word."""
     runs = [(place, run) for place, sentence in enumerate(sentences) for run in _PAUSE.split(sentence)]
+    any_word = _JAPANESE_WORD if _is_japanese(sentences) else _WORD
+
+    def pattern(text: str) -> Any:
+        return _ASCII_WORD if text.isascii() else any_word
+
     # A pause stands at each end.
-    words = [("", *map(str.lower, _pattern(run).findall(run)), "") for _, run in runs]
+    words = [("", *map(str.lower, pattern(run).findall(run)), "") for _, run in runs]
     uses: dict[Words, list[tuple[int, int]]] = defaultdict(list)
     for run, own in enumerate(words):
         for start in range(1, len(own) - 1):
@@ -51,7 +60,7 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
     def phrase(said: Words) -> Phrase:
         run, start = min(uses[said], key=lambda use: len(words[use[0]]))
         place, text = runs[run]
-        spans = [word.span() for word in _pattern(text).finditer(text)][start - 1 :][: len(said)]
+        spans = [word.span() for word in pattern(text).finditer(text)][start - 1 :][: len(said)]
         before, after = (Counter(words[run][start + step] for run, start in uses[said]) for step in (-1, len(said)))
         return Phrase(text[spans[0][0] : spans[-1][1]], place, before, after)
 
@@ -61,5 +70,7 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
     return list(map(phrase, sorted(shared, key=lambda said: -len(uses[said]))[:most]))
 
 
-def _pattern(text: str) -> Any:
-    return _ASCII_WORD if text.isascii() else _WORD
+def _is_japanese(sentences: Sequence[str]) -> bool:
+    """Rather than Chinese. One short answer doesn't tell, since it may be all kanji."""
+    with_han = [sentence for sentence in sentences if not sentence.isascii() and _HAN.search(sentence)]
+    return 2 * sum(bool(_HIRAGANA.search(sentence)) for sentence in with_han) > len(with_han)

@@ -12,7 +12,7 @@ from kpa.text.words import EMOJI, count_words
 LEAST_CLAUSE = 3  # words
 
 _CLAUSE_BREAK = re.compile(
-    r"\s*(?:[,:(](?!\d)|[，、：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*",
+    r"\s*(?:[,:(](?!\d)|[，、،：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*",
     re.I,
 )
 # Some words open a sentence only before a comma or a subject: not in "First aid", "Plus sizes" or "So many queues".
@@ -23,11 +23,11 @@ _OPENER = regex.compile(
         |(?:i|we)\ (?:really\ )?feel(?:\ that|\ like(?!\ an?\ )|(?=\ (?:the|we|they|it|there|you)\ ))
         |(?:first|second)(?:\ of\ all|\ off)
         |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
-    )[\s,:!]+|[\s"“”'(\[]|{EMOJI})*""",
+    )[\s,:!]+|[\s"“”'(\[¡・]|{EMOJI})*""",
     regex.I | regex.VERBOSE,
 )
 _CLOSER = regex.compile(
-    rf"""(?:(?<=[\s,])(?:please|thanks|thank you|etc|asap|as well|[:;]-?[()])|[\s.!,:"“”。！，…–—-]|{EMOJI})*""",
+    rf"""(?:(?<=[\s,])(?:please|thanks|thank you|etc|asap|as well|[:;]-?[()])|[\s.!,:"“”。！，、،।…–—-]|{EMOJI})*""",
     regex.I | regex.REVERSE,
 )
 

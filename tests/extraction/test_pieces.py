@@ -36,6 +36,9 @@ def test_a_key_point_is_an_unbroken_piece_changed_only_in_case_and_punctuation(s
         ("So the buses are late…", "the buses are late"),
         ("I think that fares are high", "fares are high"),
         ("😡 Fares are too high 😡", "Fares are too high"),
+        ("・街灯を増やす、", "街灯を増やす"),
+        ("¡Más trenes!", "Más trenes"),
+        ("किराया ज़्यादा है।", "किराया ज़्यादा है"),
     ],
 )
 def test_only_words_that_add_nothing_are_trimmed(sentence, wording):
@@ -72,8 +75,19 @@ def test_half_a_word_is_no_phrase(sentences, found):
     assert {phrase.text for phrase in shared_phrases(sentences, 100)} == found
 
 
-def test_phrases_are_found_in_a_script_without_spaces():
-    found = {
-        phrase.text for phrase in shared_phrases(["電気代が高い", "電気代を下げて", "バスが遅い", "バスの本数"], 100)
-    }
-    assert {"電気代", "バス"} <= found
+def test_a_japanese_phrase_holds_whole_runs_of_one_script():
+    sentences = [
+        "再生可能エネルギーが高い",
+        "再生可能エネルギー",
+        "電気代を下げて",
+        "電気代",
+        "バスが遅い",
+        "バスの本数",
+    ]
+    found = {phrase.text for phrase in shared_phrases(sentences, 100)}
+    assert {"再生可能エネルギー", "電気代", "バス"} <= found
+    assert found.isdisjoint({"電", "気代", "可能"})
+
+
+def test_a_chinese_phrase_may_start_at_any_character():
+    assert "房租" in {phrase.text for phrase in shared_phrases(["这里房租太贵", "降低房租"], 100)}
