@@ -1,4 +1,4 @@
-"""The labelled pieces and phrases of `data_scripts/wordings`, whose card gives the format."""
+"""The labelled texts of `data_scripts/wordings` and `written_wordings`, whose cards give the formats."""
 
 import json
 from dataclasses import dataclass
@@ -23,6 +23,12 @@ class LabelledWordings:
 
 def labelled_wordings() -> list[LabelledWordings]:
     return list(map(_read, sorted((shipped_folder("data_scripts") / "wordings" / "labels").glob("*.json"))))
+
+
+def written_wordings() -> dict[str, dict[str, list[str]]]:
+    """The texts of each label, by language."""
+    files = sorted((shipped_folder("data_scripts") / "written_wordings" / "texts").glob("*.json"))
+    return {file.stem: json.loads(file.read_bytes()) for file in files}
 
 
 def comments_of(source: str) -> list[str]:

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from transformers import Trainer, set_seed
 
 from kpa.data.loading import load_dataset
-from kpa.data.wordings import labelled_wordings
+from kpa.data.wordings import labelled_wordings, written_wordings
 from kpa.errors import exit_on_error
 from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, network_of, untrained_network
 from kpa.hub.run_files import RESULTS
@@ -30,12 +30,14 @@ class EditorArguments:
     model_name_or_path: str = flag("cross-encoder/nli-deberta-v3-xsmall", "The encoder to fine-tune.")
     model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
     lora_rank: int = flag(8, "The rank of the adapter.")
+    other_languages: int = flag(0, "How many times an epoch reads the wordings in other languages than English.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
         model, args = parse_arguments((EditorArguments, RunArguments), argv, default_recipe="editor")
-        print(json.dumps(train(model, args, *labelled_texts()), indent=2))
+        examples, held_out = labelled_texts()
+        print(json.dumps(train(model, args, examples + model.other_languages * written_texts(), held_out), indent=2))
 
 
 def labelled_texts() -> tuple[list[Example], dict[str, list[Example]]]:
@@ -51,6 +53,15 @@ def labelled_texts() -> tuple[list[Example], dict[str, list[Example]]]:
         trained += [Example(text, {}, label, "") for text, label in zip(tree.key_points, tree.wordings, strict=True)]
     unseen = {example.text for examples in held_out.values() for example in examples}
     return [example for example in trained if example.text not in unseen], held_out
+
+
+def written_texts() -> list[Example]:
+    return [
+        Example(text, {}, label, language)
+        for language, by_label in written_wordings().items()
+        for label, texts in by_label.items()
+        for text in texts
+    ]
 
 
 def train(

@@ -1,7 +1,8 @@
 import json
+from itertools import product
 
 from kpa.extraction import editor
-from kpa.training.editor import main
+from kpa.training.editor import main, written_texts
 from kpa.training.heads.fitting import Example
 
 
@@ -15,3 +16,11 @@ def test_a_trained_editor_tells_its_classes_apart_and_loads_as_the_shipped_one(t
     monkeypatch.setattr(editor, "editor_folder", lambda: tmp_path)
     found = editor.load_editor("fp32").run(list(labels)).argmax(axis=1)
     assert [editor.CLASSES[place] for place in found] == list(labels.values())
+
+
+def test_every_written_language_has_every_class_and_no_text_twice():
+    examples = written_texts()
+    languages = {example.domain for example in examples}
+    assert len(languages) == 15
+    assert {(one.domain, one.label) for one in examples} == set(product(languages, editor.CLASSES))
+    assert len({(one.domain, one.text) for one in examples}) == len(examples)
