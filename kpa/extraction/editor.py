@@ -1,4 +1,4 @@
-"""The editor: a small network that reads an English wording and says whether it could go into a report."""
+"""The editor: a small network that reads a wording and says whether it could go into a report."""
 
 from functools import partial
 from pathlib import Path
@@ -15,14 +15,14 @@ CLASSES = CLEAN, FLAWED, SUBJECT, VAGUE, UNUSABLE = "point", "flawed", "theme", 
 MAX_LENGTH = 40  # tokens
 
 
-def editor_folder() -> Path:
-    return shipped_folder("model_cards") / "editor"
+def editor_folder(*, english: bool) -> Path:
+    return shipped_folder("model_cards") / ("editor" if english else "editor-multilingual")
 
 
-def load_editor(precision: str, *, shared: bool = False) -> Engine:
+def load_editor(folder: Path, precision: str, *, shared: bool = False) -> Engine:
     """It gives a text's logit for each of `CLASSES`."""
     precision = resolve_precision(precision, int8_is_checked=True, shared=shared)
-    return load_engine(_shipped_network, precision, partial(fingerprint, editor_folder()), shared=shared)
+    return load_engine(partial(_trained_network, folder), precision, partial(fingerprint, folder), shared=shared)
 
 
 def untrained_network(name: str, revision: str | None) -> Network:
@@ -47,10 +47,10 @@ def network_of(model: Any, tokenizer: Any) -> Network:
     return Network(model, lambda **inputs: model(**inputs).logits, tokenizer, MAX_LENGTH)
 
 
-def _shipped_network() -> Network:
+def _trained_network(folder: Path) -> Network:
     from kpa.runtime.adapters import merge_adapter
 
-    adapter = read_config(editor_folder(), "adapter_config.json")
+    adapter = read_config(folder, "adapter_config.json")
     base = untrained_network(adapter["base_model_name_or_path"], adapter["revision"])
-    with reading_model(editor_folder()):
-        return network_of(merge_adapter(base.model, editor_folder()), base.tokenizer)
+    with reading_model(folder):
+        return network_of(merge_adapter(base.model, folder), base.tokenizer)

@@ -20,6 +20,7 @@ from kpa.text.words import count_words
 WORDING, THEMES = "wording", "themes"
 WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.5}  # of a piece of each class, as a key point
 MOST_PIECES, MOST_PHRASES = 1000, 250  # that are encoded and weighed
+MOST_FOREIGN_PHRASES = 1000  # more, since the head that picks them knows only English words
 PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest
 SHORT, PER_WORD = 5, 0.92  # of two clean wordings the shorter is better: each word beyond the first few costs
 EDITORS_SAY = 0.7  # against the heads'
@@ -42,14 +43,15 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Readers:
-    """The heads are quick, and see how the other comments bear a text out. The `editor` knows English grammar."""
+    """The heads are quick, and see how the other comments bear a text out. The `editor` knows grammar."""
 
     heads: Reader
-    editor: Engine | None
+    editor: Engine
+    english: bool  # whether the texts are
 
     def edited(self, name: str, chances: NDArray, texts: Sequence[str]) -> NDArray:
         """The `chances` that the head of that name gave, joined with the editor's."""
-        if self.editor is None or not texts:
+        if not texts:
             return chances
         logits = self.editor.run(texts)[:, [CLASSES.index(own) for own in self.heads.head(name).classes]]
         return softmax(EDITORS_SAY * logits + (1 - EDITORS_SAY) * np.log(chances), axis=1)
@@ -80,7 +82,8 @@ def theme_candidates(sentences: Sequence[str], casing: Casing, readers: Readers)
     phrases, head = shared_phrases(sentences, PHRASES_READ), reader.head(THEMES)
     features, subject = [phrase_features(phrase, casing) for phrase in phrases], head.classes.index(SUBJECT)
     rough = head.probabilities(np.zeros((len(phrases), len(head.embedding_weights)), np.float32), features)[:, subject]
-    best = _best(rough * np.log1p([phrase.uses for phrase in phrases]), MOST_PHRASES)
+    most = MOST_PHRASES if readers.english else MOST_FOREIGN_PHRASES
+    best = _best(rough * np.log1p([phrase.uses for phrase in phrases]), most)
     chances = reader.probabilities(THEMES, [phrases[at].text for at in best], (features[at] for at in best))
     qualities = readers.edited(THEMES, chances, [casing.tidy(phrases[at].text) for at in best])[:, subject].tolist()
     return [

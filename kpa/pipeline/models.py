@@ -10,7 +10,7 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import CosineScale, Encoder, encoder_of
 from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, Seconded, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
-from kpa.extraction.editor import load_editor
+from kpa.extraction.editor import editor_folder, load_editor
 from kpa.extraction.wording import Readers
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
@@ -42,6 +42,7 @@ class Models:
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
         self._judges: dict[str, Judge] = {}
         self._scorers: dict[bool, KeyPointScorer] = {}
+        self._editors: dict[bool, Engine] = {}
         self._second_encoders: dict[str, Encoder] = {}
 
     @cached_property
@@ -65,7 +66,10 @@ class Models:
         return Reader(name, partial(self._encoder_named, name))
 
     def readers(self, *, english: bool) -> Readers:
-        return Readers(self.reader(english=english), self._editor if english else None)
+        if english not in self._editors:
+            folder = editor_folder(english=english)
+            self._editors[english] = load_editor(folder, self.settings.precision, shared=self._shared)
+        return Readers(self.reader(english=english), self._editors[english], english)
 
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""
@@ -106,10 +110,6 @@ class Models:
         if english not in self._scorers:
             self._scorers[english] = KeyPointScorer.load(self.settings, english=english)
         return self._scorers[english]
-
-    @cached_property
-    def _editor(self) -> Engine:
-        return load_editor(self.settings.precision, shared=self._shared)
 
     @cached_property
     def _model(self) -> RunningModel:

@@ -13,6 +13,11 @@ def readers():
     return Models(Settings(), None, progress=False, shared=False).readers(english=True)
 
 
+@pytest.fixture(scope="module")
+def foreign_readers():
+    return Models(Settings(model="multilingual"), None, progress=False, shared=False).readers(english=False)
+
+
 @pytest.mark.parametrize(
     "worse",
     [
@@ -30,6 +35,21 @@ def test_a_short_whole_single_point_reads_best(readers, worse):
     texts = ["The buses are too slow", worse]
     quality = {one.text: one.quality for one in point_candidates(texts, Casing(texts), readers)}
     assert quality[worse] < quality["The buses are too slow"]
+
+
+@pytest.mark.parametrize(
+    ("whole", "worse"),
+    [
+        ("Die Züge sind überfüllt", "Weil die Züge überfüllt sind"),
+        ("Die Züge sind überfüllt", "Bei allen Zügen"),
+        ("Los trenes van muy llenos", "Cuando los trenes van llenos"),
+        ("Les trains sont bondés", "Ils sont bondés"),
+        ("電車が混んでいる", "電車が混んでいるので"),
+    ],
+)
+def test_a_fragment_reads_worse_in_other_languages_too(foreign_readers, whole, worse):
+    quality = {one.text: one.quality for one in point_candidates([whole, worse], Casing([]), foreign_readers)}
+    assert quality[worse] < quality[whole] / 2
 
 
 def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):

@@ -13,8 +13,7 @@ def test_a_trained_editor_tells_its_classes_apart_and_loads_as_the_shipped_one(t
     flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--learning_rate", 0.03, "--max_steps", 60]
     main([str(flag) for flag in (*flags, "--save_strategy", "no", "--output_dir", tmp_path)])
     assert json.loads((tmp_path / "all_results.json").read_text())[editor.CLEAN]["auc"] == 1
-    monkeypatch.setattr(editor, "editor_folder", lambda: tmp_path)
-    found = editor.load_editor("fp32").run(list(labels)).argmax(axis=1)
+    found = editor.load_editor(tmp_path, "fp32").run(list(labels)).argmax(axis=1)
     assert [editor.CLASSES[place] for place in found] == list(labels.values())
 
 
