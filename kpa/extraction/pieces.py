@@ -15,6 +15,8 @@ _CLAUSE_BREAK = re.compile(
     r"\s*(?:[,:(](?!\d)|[，、،：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*",
     re.I,
 )
+# Marks around only a part of a sentence stay, as in '"Deluxe" rooms are tiny'.
+_ENCLOSED = r"""(?:["“„][^\s"“”][^"“”]*["“”]|'[^']+'|\([^()]+\)|\[[^\[\]]+\])"""
 # Some words open a sentence only before a comma or a subject: not in "First aid", "Plus sizes" or "So many queues".
 _OPENER = regex.compile(
     rf"""(?:(?:
@@ -23,12 +25,15 @@ _OPENER = regex.compile(
         |(?:i|we)\ (?:really\ )?feel(?:\ that|\ like(?!\ an?\ )|(?=\ (?:the|we|they|it|there|you)\ ))
         |(?:first|second)(?:\ of\ all|\ off)
         |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
-    )[\s,:!]+|[\s"“”'(\[¡・]|{EMOJI})*""",
+    )[\s,:!]+|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",
     regex.I | regex.VERBOSE,
 )
 _CLOSER = regex.compile(
-    rf"""(?:(?<=[\s,])(?:please|thanks|thank you|etc|asap|as well|[:;]-?[()])|[\s.!,:"“”。！，、،।…–—-]|{EMOJI})*""",
-    regex.I | regex.REVERSE,
+    rf"""(?:
+        (?<=[\s,])(?:please|thanks|thank\ you|etc|asap|as\ well|[:;]-?[()])
+        |[\s.!,:"“”。！，、،।…–—-](?<!\w\W+{_ENCLOSED})|{EMOJI}
+    )*""",
+    regex.I | regex.REVERSE | regex.VERBOSE,
 )
 
 

@@ -36,7 +36,8 @@ class Casing:
             return self.usual.get(word.lower(), word.lower() if shouted else word)
 
         tidied = _SPACE_BEFORE_MARK.sub("", " ".join(WORD.sub(respell, text).split())).rstrip(".!,:。！ ")
-        return tidied[:1].upper() + tidied[1:] if tidied.partition(" ")[0].islower() else tidied
+        is_lower = tidied.partition(" ")[0].islower()
+        return re.sub(r"\w", lambda first: first[0].upper(), tidied, count=1) if is_lower else tidied
 
 
 def is_shouted(text: str) -> bool:
