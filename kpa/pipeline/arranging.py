@@ -7,18 +7,17 @@ import numpy as np
 
 from kpa.frame.records import KeyPoint
 from kpa.hierarchy.builders import find_builder
-from kpa.hierarchy.scores import EVEN_ODDS
+from kpa.pipeline.relating import Supports
 
 
-def arrange(
-    key_points: Sequence[KeyPoint], scores: np.ndarray, builder: str, *, keeps_tree: bool = False
-) -> list[KeyPoint]:
+def arrange(supports: Supports, builder: str, *, keeps_tree: bool = False) -> list[KeyPoint]:
     """The key points that remain, with their ids, and with parents and other wordings filled in.
 
     A supplied key point is never merged away and takes in no other, and with `keeps_tree` it keeps its parent too.
     """
+    key_points = supports.key_points
     order = sorted(range(len(key_points)), key=lambda id: (key_points[id].text, key_points[id].side or ""))
-    forest = find_builder(builder)(scores[np.ix_(order, order)], EVEN_ODDS)
+    forest = find_builder(builder)(supports.scores[np.ix_(order, order)], supports.threshold)
     # Supplied key points come first, then extracted ones from the best down: the first speaks for its cluster.
     clusters = [[key_points[id] for id in sorted(order[place] for place in own)] for own in forest.clusters]
     placed = []

@@ -1,6 +1,6 @@
 """The stage that settles a summary's entries: those supplied, and those extracted that earn their place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kpa.coding.corpus import Corpus
@@ -16,7 +16,8 @@ from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, repeats, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, with_few_roots, worth_keeping
+from kpa.pipeline.relating import Supports
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -34,11 +35,13 @@ def settle_entries(
         extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, readers, settings, min_count)
         found = extraction.key_points([entry.point for entry in entries])
         entries += [Entry(point, new_heads(point)) for point in found]
-    entries = counting.with_heads(_arranged(entries, frame, counting))
+    entries, supports = _arranged(entries, frame, counting)
+    entries = counting.with_heads(entries)
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
-        pruned = _pruned(entries, Evidence.of(fitter.corpus, scores, threshold), fitter.corpus, settings, min_count)
+        evidence = Evidence.of(fitter.corpus, scores, threshold)
+        pruned = _pruned(entries, evidence, supports, fitter.corpus, settings, min_count)
         if pruned is entries:
             coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
@@ -56,18 +59,18 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
     return entries
 
 
-def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> list[Entry]:
+def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:
     """The entries in their tree, numbered anew. An extracted one has a head for each of its equivalents too."""
     settings, points = counting.models.settings, [entry.point for entry in entries]
     keeps_tree = settings.flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
-        return entries
-    scores = counting.models.scorer(english=counting.english)(points, counting.fitter)
-    placed = _only(entries, arrange(points, scores, settings.builder, keeps_tree=keeps_tree))
+        return entries, None
+    supports = counting.models.scorer(english=counting.english)(points, counting.fitter)
+    placed = _only(entries, arrange(supports, settings.builder, keeps_tree=keeps_tree))
     found = [
         replace(entry.point, parent_id=None) if settings.flat else entry.point for entry in placed[len(frame.entries) :]
     ]
-    return placed[: len(frame.entries)] + [Entry(point, new_heads(point)) for point in found]
+    return placed[: len(frame.entries)] + [Entry(point, new_heads(point)) for point in found], supports
 
 
 def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
@@ -78,7 +81,12 @@ def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
 
 
 def _pruned(
-    entries: list[Entry], evidence: Evidence, corpus: Corpus, settings: Settings, min_count: int
+    entries: list[Entry],
+    evidence: Evidence,
+    supports: Supports | None,
+    corpus: Corpus,
+    settings: Settings,
+    min_count: int,
 ) -> list[Entry]:
     """What the first step that changes anything leaves, or else the `entries` themselves."""
     points, is_themed = [entry.point for entry in entries], has_themes(settings, corpus)
@@ -86,28 +94,20 @@ def _pruned(
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
     if staying != points:
         return _only(entries, staying)
-    if same := repeats(points, evidence.matched):
-        joined = _merged(entries, same)
-        return _only(joined, [entry.point for entry in joined if entry.point.id not in same])
-    if is_themed and (staying := with_few_roots(points, evidence, len(set().union(*corpus.rows)))) != points:
-        return _only(entries, staying)
+    if is_themed and supports:
+        staying = with_few_roots(supports.among(points), evidence.matched, len(set().union(*corpus.rows)))
+        if staying != points:
+            return _only(entries, staying)
     return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries
 
 
 def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
-    """A point beyond the first `most` is merged into any extracted point above it."""
-    points = [entry.point for entry in entries]
+    """A point beyond the first `most` gives its wordings and heads to any extracted point above it."""
+    joined, points = list(entries), [entry.point for entry in entries]
     takers = {point.id for point in points if point.kind == POINT and point.source_row is not None}
-    into = {p.id: p.parent_id for p in reversed(in_tree_order(points)) if p.id >= most and p.parent_id in takers}
-    joined = _merged(entries, into)
+    for point in reversed(in_tree_order(points)):
+        if point.id >= most and point.parent_id in takers:
+            gone, kept = joined[point.id], joined[point.parent_id]
+            wordings = (*kept.point.other_wordings, gone.point.text, *gone.point.other_wordings)
+            joined[point.parent_id] = Entry(replace(kept.point, other_wordings=wordings), kept.heads + gone.heads)
     return _only(joined, [entry.point for entry in joined[:most]])
-
-
-def _merged(entries: Sequence[Entry], into: Mapping[int, int]) -> list[Entry]:
-    """Each key's wordings and heads are added to the entry that it maps to, in that order. None is taken out."""
-    joined = list(entries)
-    for id, taker in into.items():
-        gone, kept = joined[id], joined[taker]
-        wordings = (*kept.point.other_wordings, gone.point.text, *gone.point.other_wordings)
-        joined[taker] = Entry(replace(kept.point, other_wordings=wordings), kept.heads + gone.heads)
-    return joined

@@ -19,7 +19,6 @@ class Evidence:
     matched: Sequence[set[int]]  # its own rows
     shares: Floats  # of the sentences
     focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
-    akin: Floats  # the cosines between the centres of two key points' sentences
 
     @classmethod
     def of(cls, corpus: Corpus, scores: Sequence[Floats], threshold: float) -> "Evidence":
@@ -33,5 +32,4 @@ class Evidence:
             [{row for at in np.flatnonzero(own) for row in corpus.rows[at]} for own in holds],
             holds.mean(axis=1),
             (chances.sum(axis=1, where=holds) / sizes + alike).round(4),
-            (unit(sums) @ unit(sums).T).round(4),
         )

@@ -19,10 +19,24 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-POINT_CAUTION, WANTS_A_THEME = 0.6, 1.0  # for a point under a point, and under a theme
-LARGE_THEME, MOST_CAUTION = 0.015, 7  # a theme with that share of the sentences, or more, should rather be a root
-SURE, SPAN = 0.01, 30  # how near 0 and 1 a score may come, and the log-odds that make one unit for the builders
+CAUTION = 0.5  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
+LARGE_THEME = 0.04  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
+
+
+@dataclass(frozen=True)
+class Supports:
+    """`scores[i, j]` is how far `key_points[i]` supports `key_points[j]`. Relating them pays above `threshold`."""
+
+    key_points: Sequence[KeyPoint]
+    scores: np.ndarray
+    threshold: float
+
+    def among(self, key_points: Sequence[KeyPoint]) -> "Supports":
+        """For some of them, which may have been numbered anew."""
+        known = {_identity(point): place for place, point in enumerate(self.key_points)}
+        places = [known[_identity(point)] for point in key_points]
+        return Supports(key_points, self.scores[np.ix_(places, places)], self.threshold)
 
 
 @dataclass(frozen=True)
@@ -40,13 +54,14 @@ class KeyPointScorer:
         model = "default" if name in ("auto", "text", "combined") else name
         return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
-    def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> np.ndarray:
-        """Scores for a threshold of even odds. They go by log-odds, so that good pairs don't carry a very bad one."""
+    def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> Supports:
         texts, allowed = [point.text for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
-        log_odds = logit(scores.clip(SURE, 1 - SURE)) - logit(np.clip(threshold, SURE, 1 - SURE))
-        return np.where(allowed, EVEN_ODDS + (log_odds - _caution(key_points, matches)) / SPAN, BARRED)
+        is_large = (matches.mean(axis=1) >= LARGE_THEME) & [point.kind == THEME for point in key_points]
+        threshold = float(expit(logit(threshold) + CAUTION))
+        allowed[is_large] &= scores.T[is_large] > threshold
+        return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
 
     def _scores(
         self, texts: Sequence[str], matches: np.ndarray, least: float, allowed: np.ndarray
@@ -73,11 +88,8 @@ def may_support(key_points: Sequence[KeyPoint]) -> np.ndarray:
     return ((sides[:, None] == sides) | is_open) & (is_theme | ~is_theme[:, None])
 
 
-def _caution(key_points: Sequence[KeyPoint], matches: np.ndarray) -> np.ndarray:
-    """The log-odds to take off each pair. A scorer's threshold is for F1, but a reader minds a wrong parent more."""
-    is_theme = np.array([point.kind == THEME for point in key_points])
-    of_themes = np.minimum((matches.mean(axis=1, keepdims=True) / LARGE_THEME) ** 2, MOST_CAUTION)
-    return np.where(is_theme[:, None], of_themes, np.where(is_theme, -WANTS_A_THEME, POINT_CAUTION))
+def _identity(point: KeyPoint) -> tuple[str, str | None, str]:
+    return point.text, point.side, point.kind
 
 
 def _matcher_scores(texts: Sequence[str], fitter: Fitter) -> tuple[np.ndarray, float]:

@@ -12,7 +12,7 @@ from kpa.frame.settings import Settings
 from kpa.hierarchy.builders import BUILDERS
 from kpa.pipeline.arranging import arrange
 from kpa.pipeline.models import Models
-from kpa.pipeline.relating import BARRED, may_support
+from kpa.pipeline.relating import BARRED, Supports, may_support
 from tests.pipeline.test_summarize import COMMENTS
 
 
@@ -27,7 +27,7 @@ def tree():
         points = [
             KeyPoint(id, text, source_row=id, kind=POINT if " " in text else THEME) for id, text in enumerate(texts)
         ]
-        placed = arrange(points, models.scorer(english=english)(points, fitter), "tncf")
+        placed = arrange(models.scorer(english=english)(points, fitter), "tncf")
         return {
             (one.text, *one.other_wordings): None if one.parent_id is None else texts[one.parent_id] for one in placed
         }
@@ -72,6 +72,12 @@ def test_no_builder_puts_a_theme_under_a_claim_or_a_point_under_another_side(bui
     kinds = [chance.choice([(THEME, None), (POINT, "positive"), (POINT, "negative")]) for _ in range(12)]
     points = [KeyPoint(id, str(id), side=side, source_row=id, kind=kind) for id, (kind, side) in enumerate(kinds)]
     allowed = may_support(points)
-    for point in arrange(points, np.where(allowed, np.random.default_rng(seed).random((12, 12)), BARRED), builder):
+    scores = np.where(allowed, np.random.default_rng(seed).random((12, 12)), BARRED)
+    for point in arrange(Supports(points, scores, 0.5), builder):
         assert point.parent_id is None or allowed[point.id, point.parent_id]
         assert {kinds[int(text)] for text in point.other_wordings} <= {kinds[point.id]}
+
+
+def test_a_theme_that_holds_many_sentences_stays_a_root(tree):
+    points = [f"The {dish} was cold" for dish in ("soup", "tomato soup", "fish soup", "onion soup")]
+    assert tree("Food", "Soup", *points)["Soup",] is None

@@ -182,8 +182,8 @@ def test_bad_flags_get_one_clear_message(refusal, tmp_path, flags, message):
 def test_with_no_arguments_the_default_recipe_is_announced_trained_and_scored(files, tmp_path, monkeypatch, capsys):
     recipe = {"model_name_or_path": str(files / "nli"), "data_dir": str(files), "output_dir": str(tmp_path / "out")}
     recipe |= {"do_train": True, "written_trees": True, "max_steps": 1, "precision": "fp32", "builder": "greedy"}
-    (tmp_path / "kph-default-start").mkdir()
-    (tmp_path / "kph-default-start/recipe.json").write_text(json.dumps(recipe))
+    (tmp_path / "kph-default").mkdir()
+    (tmp_path / "kph-default/recipe.json").write_text(json.dumps(recipe))
     monkeypatch.setattr("kpa.training.command_line.shipped_folder", lambda _: tmp_path)
     monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
     main([])

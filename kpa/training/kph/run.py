@@ -28,7 +28,7 @@ OUTPUTS = (RESULTS, SCORES, HIERARCHIES, *EVALUATION_FILES, "adapter/adapter_mod
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        task, model, args = parse_arguments(ARGUMENTS, argv, default_recipe="kph-default-start")
+        task, model, args = parse_arguments(ARGUMENTS, argv, default_recipe="kph-default")
         with pushing_afterwards(args) as ready:
             run(task, model, args, ready)
 
