@@ -20,9 +20,9 @@ from tests.pipeline.test_summarize import COMMENTS
 def tree():
     models = Models(Settings(), None, progress=False, shared=False)
 
-    def tree(*texts, english=True):
+    def tree(*texts, english=True, said=()):
         """Each node's wordings, and its parent's text. A single word is a theme."""
-        corpus = build_corpus(list(enumerate([*COMMENTS, *texts])), models.encoder, None)
+        corpus = build_corpus(list(enumerate([*COMMENTS, *said, *texts])), models.encoder, None)
         fitter = Fitter(corpus, models.encoder, models.encoder.scale(corpus.embeddings), has_judge=False)
         points = [
             KeyPoint(id, text, source_row=id, kind=POINT if " " in text else THEME) for id, text in enumerate(texts)
@@ -79,5 +79,6 @@ def test_no_builder_puts_a_theme_under_a_claim_or_a_point_under_another_side(bui
 
 
 def test_a_theme_that_holds_many_sentences_stays_a_root(tree):
-    points = [f"The {dish} was cold" for dish in ("soup", "tomato soup", "fish soup", "onion soup")]
-    assert tree("Food", "Soup", *points)["Soup",] is None
+    said = [f"The soup, {times} times" for times in range(len(COMMENTS) // 4)]
+    assert tree("Food", "Soup")["Soup",] == "Food"
+    assert tree("Food", "Soup", said=said)["Soup",] is None
