@@ -19,7 +19,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-CAUTION = 0.9  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
+CAUTION = 0.5  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
 LARGE_THEME = 0.04  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
@@ -51,7 +51,7 @@ class KeyPointScorer:
         name = settings.scorer
         if name in INCLUSION_SCORERS or (name == "auto" and not english):
             return cls(name, None)
-        model = {"auto": "fast", "text": "default", "combined": "default"}.get(name, name)
+        model = "default" if name in ("auto", "text", "combined") else name
         return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> Supports:
@@ -71,7 +71,7 @@ class KeyPointScorer:
         if self.text and self.text.weighs_sentences:
             return self.text.with_sentences(texts, matches, allowed), self.text.config.sentence_threshold
         if self.name == "auto":
-            config = ScorerConfig.read(scorer_folder("fast"))
+            config = ScorerConfig.read(scorer_folder("default"))
             scores = by_sentences(texts, sentence_features(matches), config.relations[SENTENCES])
             return scores, config.sentence_threshold
         shared = INCLUSION_SCORERS["bininc" if self.text else self.name](sparse.csr_array(matches * (matches >= least)))

@@ -13,16 +13,16 @@ from kpa.runtime.folders import shipped_folder
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder
 
-SHIPPED = {"default": "kph-default", "fast": "kph-fast"}  # folders in model_cards/
+SHIPPED = {"default": "kph-default"}  # folders in model_cards/
 
 
 def load_text_scorer(
     name: str = "default", precision: str = "auto", *, revision: str | None = None, shared: bool = False
 ) -> NliScorer:
-    """Load `default` or `fast`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
+    """Load `default`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
 
     `revision` is a branch, tag or commit of a Hub id.
-    `precision` is fp32, bf16 or int8. `auto` is int8 for a shipped scorer on a processor;
+    `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped scorer on a processor;
     otherwise it is bf16 where that is native, and fp32 elsewhere.
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
