@@ -44,8 +44,8 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
         explained = own & set().union(*(rows[id] for id in children))
         is_vague = evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own)
         points = [p.id for p in key_points if (p.kind == POINT or p.id in children) and theme not in below[p.id]]
-        most_said = max((len(rows[id] & rows[theme]) for id in points), default=-1)
-        is_said = len(children) <= 1 and most_said >= SAYS_IT_ALL * len(rows[theme])
+        enough = SAYS_IT_ALL * len(rows[theme])
+        is_said = len(children) <= 1 and any(len(rows[id] & rows[theme]) >= enough for id in points)
         if evidence.shares[theme] > WHOLE_FILE or is_vague or is_said:
             idle.add(theme)
     return idle
