@@ -66,7 +66,7 @@ def _network(model: SentenceTransformer) -> Network:
 
 def _transformer_network(model: SentenceTransformer, prompt_length: int | None) -> Network:
     def forward(**inputs: Any) -> torch.Tensor:
-        features = {**inputs, "attention_mask": torch.ones_like(inputs["input_ids"])}
+        features = {"attention_mask": torch.ones_like(inputs["input_ids"]), **inputs}
         features |= {"prompt_length": prompt_length} if prompt_length else {}
         return model(features)["sentence_embedding"][:, : model.truncate_dim]
 

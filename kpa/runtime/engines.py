@@ -47,13 +47,14 @@ class Network:
 
 
 class Engine(ABC):
-    """A batch holds inputs of one length, so nothing is padded and no result depends on its batch.
+    """Unless it `pads`, a batch holds inputs of one length, so no result depends on its batch.
 
     A `shared` engine divides its work among the processes of a launch, which must all make the same calls.
     """
 
     precision: str
     tokens_per_batch: int
+    pads = False
 
     def __init__(self, tokenizer: Tokenizer, prompt: str = "", *, shared: bool = False) -> None:
         self.tokenizer, self.prompt = tokenizer, prompt
@@ -84,19 +85,22 @@ class Engine(ABC):
 
     def _rows(self, encodings: Sequence[Encoding], bar: tqdm) -> list[NDArray[np.float32]]:
         token_ids = [encoding.ids for encoding in encodings]
-        batches = list(length_sorted_batches(token_ids, self.tokens_per_batch, pad=False))
-        arrays = (
-            {
-                "input_ids": np.array([token_ids[index] for index in batch], np.int64),
-                "token_type_ids": np.array([encodings[index].type_ids for index in batch], np.int64),
-            }
-            for batch in batches
-        )
+        batches = list(length_sorted_batches(token_ids, self.tokens_per_batch, pad=self.pads))
+        arrays = (self._arrays([encodings[index] for index in batch]) for batch in batches)
         rows: dict[int, NDArray[np.float32]] = {}
         for batch, found in zip(batches, self._forward(arrays), strict=True):
             rows.update(zip(batch, found, strict=True))
             bar.update(len(batch))
         return [rows[index] for index in range(len(encodings))]
+
+    def _arrays(self, encodings: Sequence[Encoding]) -> Batch:
+        """The last is the longest. The mask hides the padding, so any token will do for that."""
+        fields = {"input_ids": "ids", "token_type_ids": "type_ids"}
+        if self.pads:
+            fields["attention_mask"] = "attention_mask"
+            for encoding in encodings:
+                encoding.pad(len(encodings[-1]))
+        return {name: np.array([getattr(one, field) for one in encodings], np.int64) for name, field in fields.items()}
 
     @abstractmethod
     def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...

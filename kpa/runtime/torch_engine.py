@@ -19,6 +19,8 @@ class TorchEngine(Engine):
         self.precision = precision
         self.device = next(network.model.parameters()).device
         self.tokens_per_batch = TOKENS_PER_BATCH.get(self.device.type, TOKENS_PER_BATCH["cpu"])
+        # A GPU takes about as long for a batch of one as for a full one.
+        self.pads = self.device.type == "cuda" and "attention_mask" in network.tokenizer.model_input_names
         network.model.eval()
 
     def _forward(self, batches: Iterable[Batch]) -> Iterator[NDArray[np.float32]]:

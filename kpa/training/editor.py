@@ -4,14 +4,19 @@ import json
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+import torch
+from numpy.typing import NDArray
 from scipy.special import softmax
 from transformers import Trainer, set_seed
 
 from kpa.data.loading import load_dataset
 from kpa.data.wordings import labelled_wordings, written_wordings
 from kpa.errors import exit_on_error
-from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, network_of, untrained_network
+from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, load_editor, network_of, untrained_network
 from kpa.hub.run_files import RESULTS
 from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.torch_engine import TorchEngine
@@ -20,7 +25,7 @@ from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.heads.fitting import Example
 from kpa.training.heads.wording import figures
 from kpa.training.output_folder import checkpoint_to_resume, staged_output, write_json
-from kpa.training.real_texts import tidy_trees
+from kpa.training.real_texts import sentences_of, tidy_trees, wordings_in
 
 HELD_OUT = ("farmland", "town-2050", "coursera")  # the ends of sources' names
 
@@ -31,6 +36,7 @@ class EditorArguments:
     model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
     lora_rank: int = flag(8, "The rank of the adapter.")
     other_languages: int = flag(0, "How many times an epoch reads the wordings in other languages than English.")
+    teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -55,6 +61,11 @@ def labelled_texts() -> tuple[list[Example], dict[str, list[Example]]]:
     return [example for example in trained if example.text not in unseen], held_out
 
 
+def unlabelled_texts() -> list[str]:
+    sources = (source for source in labelled_wordings() if not source.name.endswith(HELD_OUT))
+    return sorted({text for source in sources for text in wordings_in(sentences_of(source.comments))})
+
+
 def written_texts() -> list[Example]:
     return [
         Example(text, {}, label, language)
@@ -71,10 +82,13 @@ def train(
     base = untrained_network(model.model_name_or_path, model.model_revision)
     set_dropout(base.model, 0)
     adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
-    rows = [{"input_ids": tokenizer.encode(one.text).ids, "labels": CLASSES.index(one.label)} for one in examples]
-    trainer = Trainer(adapted, args, train_dataset=_in_even_batches(rows, args), processing_class=base.tokenizer)
+    texts, chances = _targets(examples, model.teacher, {one.text for own in held_out.values() for one in own})
+    encodings = tokenizer.encode_batch_fast(texts)
+    rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, chances.tolist(), strict=True)]
+    batches = _in_even_batches(rows, args)
+    trainer = Trainer(adapted, args, train_dataset=batches, processing_class=base.tokenizer, compute_loss_func=_loss)
     metrics = trainer.train(resume_from_checkpoint=checkpoint_to_resume(args, vars(model))).metrics
-    results = {"examples": len(examples), "train_loss": metrics["train_loss"]}
+    results = {"examples": len(texts), "train_loss": metrics["train_loss"]}
     engine = TorchEngine(network_of(adapted, base.tokenizer), "fp32")
     for good, own in held_out.items():
         chances = softmax(engine.run([example.text for example in own]), axis=1)
@@ -84,6 +98,24 @@ def train(
             save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
             write_json(folder / RESULTS, results)
     return results
+
+
+def _targets(examples: Sequence[Example], teacher: str | None, unseen: set[str]) -> tuple[list[str], NDArray]:
+    """The texts to train on, and each one's chance of each class. A teacher has half the say on a labelled one."""
+    texts, labels = [one.text for one in examples], np.eye(len(CLASSES))[[CLASSES.index(one.label) for one in examples]]
+    if not teacher:
+        return texts, labels
+    texts += sorted(set(unlabelled_texts()) - set(texts) - unseen)
+    chances = softmax(load_editor(Path(teacher), "auto", shared=True).run(texts, "Asking the teacher"), axis=1)
+    chances[: len(labels)] = (chances[: len(labels)] + labels) / 2
+    return texts, chances
+
+
+def _loss(outputs: Any, labels: torch.Tensor, num_items_in_batch: torch.Tensor) -> torch.Tensor:
+    """`Trainer` counts an item for each class of each text."""
+    return (
+        torch.nn.functional.cross_entropy(outputs.logits, labels, reduction="sum") * len(CLASSES) / num_items_in_batch
+    )
 
 
 def _in_even_batches(rows: list[dict], args: RunArguments) -> list[dict]:

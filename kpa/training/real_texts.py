@@ -5,15 +5,28 @@ from dataclasses import replace
 
 from kpa.coding.corpus import plain_text
 from kpa.data.labelled_trees import LabelledTree, labelled_trees
+from kpa.extraction.phrases import shared_phrases
+from kpa.extraction.pieces import find_pieces
+from kpa.extraction.wording import PHRASES_READ
 from kpa.pipeline.comments import split_comments
 from kpa.text.casing import Casing
 from kpa.text.language import ENGLISH
 from kpa.text.markup import clean_text
+from kpa.text.words import count_words
+
+MOST_WORDS = 15  # a longer piece is hardly ever chosen
 
 
 def sentences_of(comments: Sequence[str]) -> list[str]:
     spans, _ = split_comments(comments, ENGLISH)
     return sorted({plain_text(clean_text(comments[span.row][span.start : span.end])) for span in spans})
+
+
+def wordings_in(sentences: Sequence[str]) -> list[str]:
+    """The short pieces and the shared phrases, of which a summary would choose its key points and themes."""
+    pieces = [piece.text for piece in find_pieces(sentences) if count_words(piece.text) <= MOST_WORDS]
+    phrases = [phrase.text for phrase in shared_phrases(sentences, PHRASES_READ)]
+    return sorted(set(map(Casing(sentences).tidy, pieces + phrases)) - {""})
 
 
 def tidy_trees() -> tuple[list[LabelledTree], list[LabelledTree]]:

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from kpa.errors import KpaError
+from kpa.matching.pooling import POOLINGS
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Network
 from kpa.runtime.loading import model_folder, read_config, reading_model
@@ -58,7 +59,8 @@ def similarity_network(name: str, revision: str | None, max_length: int) -> Netw
         tokenizer = AutoTokenizer.from_pretrained(folder)
 
     def forward(**inputs: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.normalize(model(**inputs).last_hidden_state.float().mean(dim=1), dim=1)
+        states = model(**inputs).last_hidden_state.float()
+        return torch.nn.functional.normalize(POOLINGS["avg_last"].pool([states], inputs.get("attention_mask"), False))
 
     return Network(model, forward, tokenizer, min(max_length, tokenizer.model_max_length))
 

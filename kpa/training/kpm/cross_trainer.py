@@ -8,7 +8,9 @@ import numpy as np
 import torch
 
 from kpa.matching.bundle import ModelBundle
+from kpa.matching.config import CrossEncoderConfig
 from kpa.matching.topic import with_topic
+from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.pairs import LabelledPair
 from kpa.training.kpm.trainer import MatcherTrainer
 
@@ -18,13 +20,14 @@ class CrossEncoderTrainer(MatcherTrainer):
         tokenizer = bundle.network().plain_tokenizer()
         examples: list[dict[str, Any]] = []
         self.truncated = 0
-        for pair in pairs:
-            topic = pair.topic if bundle.model.config.use_topic else None
-            texts = with_topic(pair.argument, topic, pair.stance), pair.key_point
-            encoding = tokenizer.encode(*(reversed(texts) if bundle.model.config.key_point_first else texts))
-            self.truncated += bool(encoding.overflowing)
-            tokens = {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids}
-            examples.append({**tokens, "label": pair.label})
+        for at in range(0, len(pairs), INPUTS_AT_A_TIME):
+            part = pairs[at : at + INPUTS_AT_A_TIME]
+            encodings = tokenizer.encode_batch_fast([_texts(pair, bundle.model.config) for pair in part])
+            self.truncated += sum(bool(encoding.overflowing) for encoding in encodings)
+            examples += [
+                {"input_ids": encoding.ids, "token_type_ids": encoding.type_ids, "label": pair.label}
+                for pair, encoding in zip(part, encodings, strict=True)
+            ]
         if fusion := bundle.fusion:
             fusion.prepare([text for pair in pairs for text in (pair.argument, pair.key_point)], "Embedding for fusion")
             for example, pair in zip(examples, pairs, strict=True):
@@ -33,10 +36,15 @@ class CrossEncoderTrainer(MatcherTrainer):
         super().__init__(bundle, train_dataset=examples, data_collator=collator, **arguments)
 
 
+def _texts(pair: LabelledPair, config: CrossEncoderConfig) -> tuple[str, str]:
+    argument = with_topic(pair.argument, pair.topic if config.use_topic else None, pair.stance)
+    return (pair.key_point, argument) if config.key_point_first else (argument, pair.key_point)
+
+
 def _collate(tokenizer: Any, examples: list[dict[str, Any]]) -> dict[str, torch.Tensor]:
     names = [name for name in tokenizer.model_input_names if name in examples[0]]
     batch = dict(tokenizer.pad({name: [example[name] for example in examples] for name in names}, return_tensors="pt"))
-    batch["labels"] = torch.tensor([example["label"] for example in examples])
+    batch["labels"] = torch.tensor([[1.0 - example["label"], example["label"]] for example in examples])
     if "sbert" in examples[0]:
         batch["sbert_embeddings"] = torch.from_numpy(np.array([example["sbert"] for example in examples])).flatten(1)
     return batch

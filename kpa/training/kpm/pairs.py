@@ -1,7 +1,8 @@
-"""The pairs that a cross-encoder trains on: all labelled ones, or those that a bi-encoder finds hard."""
+"""The pairs that a cross-encoder trains on: all, or those that a bi-encoder finds hard, and any teacher's scores."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,10 @@ from tqdm import tqdm
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.matching.loading import load_model
-from kpa.matching.matcher import matcher_of
+from kpa.matching.matcher import Matcher, matcher_of
+from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.arguments import LossArguments
+from kpa.training.kpm.found import found_groups
 
 # A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
 RANK_POWER = 1.5
@@ -22,19 +25,46 @@ MATCH_BONUS = 1.5  # log-odds for a true match, since those that the bi-encoder 
 class LabelledPair:
     argument: str
     key_point: str
-    label: int
+    label: float  # the chance of a match
     topic: str | None
     stance: int | None
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
+    pairs = _chosen_pairs([*groups, *found_groups(groups)] if loss.found_key_points else groups, loss, seed)
+    if not loss.teacher:
+        return pairs
+    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), pairs, "Asking the teacher")
+    labels = np.array([pair.label for pair in pairs])
+    targets = np.where(labels == UNDECIDED, scores, labels + loss.teacher_weight * (scores - labels))
+    return [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
+
+
+def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | None = None) -> NDArray[np.float64]:
+    places, scores = defaultdict(list), np.zeros(len(pairs))
+    for place, pair in enumerate(pairs):
+        places[pair.topic, pair.stance if pair.topic else None].append(place)
+    with tqdm(total=len(pairs), desc=progress, disable=not progress, unit=" pairs") as bar:
+        for (topic, stance), own in places.items():
+            for part in (own[at : at + INPUTS_AT_A_TIME] for at in range(0, len(own), INPUTS_AT_A_TIME)):
+                scores[part] = matcher.score_pairs(
+                    [(pairs[at].argument, pairs[at].key_point) for at in part], topic, stance
+                )
+                bar.update(len(part))
+    return scores
+
+
+def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
+    def labels_of(group: Group) -> NDArray:
+        return group.labels.clip(min=0) if loss.teacher else group.labels
+
     if loss.miner is None:
-        return [pair for group in groups for pair in _pairs(group, np.argwhere(group.labels != UNDECIDED))]
+        return [pair for group in groups for pair in _pairs(group, np.argwhere(labels_of(group) != UNDECIDED))]
     miner, generator = matcher_of(load_model(loss.miner, None, "auto", shared=True)), np.random.default_rng(seed)
     pairs: list[LabelledPair] = []
     for group in tqdm(groups, "Finding hard pairs", unit=" groups"):
         scores = miner.score(group.arguments.values(), group.key_points.values())
-        places = hard_pairs(scores, group.labels, round(loss.mined_pairs * len(scores)), generator)
+        places = hard_pairs(scores, labels_of(group), round(loss.mined_pairs * len(scores)), generator)
         bare = (generator.random(len(places)) < loss.topic_dropout) & (not group.needs_topic)
         pairs += [*_pairs(group, places[~bare]), *_pairs(group, places[bare], with_topic=False)]
     return pairs

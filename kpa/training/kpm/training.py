@@ -90,6 +90,6 @@ def _trainer(bundle: ModelBundle, groups: Sequence[Group], loss: LossArguments, 
         # A bi-encoder can't read a question, so it leaves out what holds only under one.
         groups = [group for group in groups if not group.needs_topic]
         return BiEncoderTrainer(bundle, groups, training_targets(groups, loss), loss, **arguments)
-    if loss.teacher or loss.contrastive_weight or loss.undecided_target is not None:
-        raise KpaError("The teacher and loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
+    if loss.contrastive_weight or loss.undecided_target is not None:
+        raise KpaError("The loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
     return CrossEncoderTrainer(bundle, training_pairs(groups, loss, arguments["args"].seed), **arguments)
