@@ -1,20 +1,43 @@
 import json
 from itertools import product
 
+import pytest
+
 from kpa.extraction import editor
 from kpa.training.editor import main, written_texts
 from kpa.training.heads.fitting import Example
 
+LABELS = {"it costs money": editor.CLEAN, "money": editor.SUBJECT, "it is": editor.UNUSABLE}
+EXAMPLES = [Example(text, {}, label, "survey") for text, label in LABELS.items()]
 
-def test_a_trained_editor_tells_its_classes_apart_and_loads_as_the_shipped_one(tiny_backbone, tmp_path, monkeypatch):
-    labels = {"it costs money": editor.CLEAN, "money": editor.SUBJECT, "it is": editor.UNUSABLE}
-    examples = [Example(text, {}, label, "survey") for text, label in labels.items()]
-    monkeypatch.setattr("kpa.training.editor.labelled_texts", lambda: (examples * 8, {editor.CLEAN: examples}))
-    flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--learning_rate", 0.03, "--max_steps", 60]
-    main([str(flag) for flag in (*flags, "--save_strategy", "no", "--output_dir", tmp_path)])
-    assert json.loads((tmp_path / "all_results.json").read_text())[editor.CLEAN]["auc"] == 1
-    found = editor.load_editor(tmp_path, "fp32").run(list(labels)).argmax(axis=1)
-    assert [editor.CLASSES[place] for place in found] == list(labels.values())
+
+@pytest.fixture
+def train(tiny_backbone, monkeypatch):
+    def run(folder, examples, held_out, *more):
+        monkeypatch.setattr("kpa.training.editor.labelled_texts", lambda: (examples, held_out))
+        flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--learning_rate", 0.03, "--max_steps", 60]
+        main([str(flag) for flag in (*flags, "--save_strategy", "no", "--output_dir", folder, *more)])
+        return json.loads((folder / "all_results.json").read_text())
+
+    return run
+
+
+def classes_by(folder):
+    return [editor.CLASSES[place] for place in editor.load_editor(folder, "fp32").run(list(LABELS)).argmax(axis=1)]
+
+
+def test_a_trained_editor_tells_its_classes_apart_and_loads_as_the_shipped_one(train, tmp_path):
+    assert train(tmp_path, EXAMPLES * 8, {editor.CLEAN: EXAMPLES})[editor.CLEAN]["auc"] == 1
+    assert classes_by(tmp_path) == list(LABELS.values())
+
+
+def test_a_student_learns_unlabelled_texts_from_its_teacher_but_not_the_held_out(train, tmp_path, monkeypatch):
+    train(tmp_path / "teacher", EXAMPLES * 8, {})
+    held_out = [Example("it is safe", {}, editor.CLEAN, "survey"), Example("is", {}, editor.UNUSABLE, "survey")]
+    monkeypatch.setattr("kpa.training.editor.unlabelled_texts", lambda: [*LABELS, "it is safe"])
+    flags = ["--teacher", tmp_path / "teacher", "--per_device_train_batch_size", 3]
+    assert train(tmp_path / "student", EXAMPLES[:1], {editor.CLEAN: held_out}, *flags)["examples"] == 3
+    assert classes_by(tmp_path / "student") == list(LABELS.values())
 
 
 def test_every_written_language_has_every_class_and_no_text_twice():

@@ -168,11 +168,13 @@ def test_the_best_checkpoint_is_kept(measure, best, run_kpm, tmp_path):
     assert read(tmp_path)[f"eval_{measure}"] == pytest.approx(best(figures))
 
 
-def test_a_student_moves_towards_its_teacher(trained_cross, run_kpm, tmp_path):
+@pytest.mark.parametrize("kind", ["bi", "cross"])
+def test_a_student_moves_towards_its_teacher(kind, trained_cross, run_kpm, tmp_path):
     teacher = flat(read(trained_cross, "predictions_dev.json"))
     distances = []
     for weight in (0, 1):
-        out = run_kpm(tmp_path / str(weight), "--teacher", trained_cross, "--teacher_weight", weight, "--max_steps", 25)
+        flags = ["--architecture", kind, "--teacher", trained_cross, "--teacher_weight", weight, "--max_steps", 25]
+        out = run_kpm(tmp_path / str(weight), *flags)
         student = flat(read(out, "predictions_dev.json"))
         distances.append(np.mean([abs(student[pair] - teacher[pair]) for pair in teacher]))
     assert distances[1] < distances[0]
