@@ -70,10 +70,14 @@ class Usage:
         return math.log((max(0, counts[word] - is_own) / USUAL_SHARE + 1) / max(1, self._uses[word]))
 
 
+def is_name(text: str, casing: Casing) -> bool:
+    last = "".join(words_of(text)[-1:])
+    return casing.usual.get(last, last).istitle()
+
+
 def phrase_features(phrase: Phrase, casing: Casing) -> dict[str, float]:
     """A whole phrase stands at pauses and beside many words. Part of one has the same neighbour again and again."""
-    last = "".join(words_of(phrase.text)[-1:])
-    features = form_features(phrase.text) | {"a name": casing.usual.get(last, last).istitle()}
+    features = form_features(phrase.text) | {"a name": is_name(phrase.text, casing)}
     for side, neighbours in (("before", phrase.before), ("after", phrase.after)):
         shares = {word: count / phrase.uses for word, count in neighbours.items()}
         features |= {f"{side} {word}": math.sqrt(share) for word, share in shares.items()}

@@ -1,6 +1,6 @@
 """How well each piece would read as a key point, and each phrase as a theme, by two heads and the editor."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import Reader
-from kpa.extraction.editor import CLASSES, CLEAN, FLAWED, SUBJECT
-from kpa.extraction.features import Usage, phrase_features, written_features
+from kpa.extraction.editor import CLASSES, CLEAN, FLAWED, SUBJECT, VAGUE
+from kpa.extraction.features import Usage, is_name, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
 from kpa.runtime.engines import Engine
@@ -76,16 +76,24 @@ def point_candidates(sentences: Sequence[str], casing: Casing, readers: Readers)
     ]
 
 
-def theme_candidates(sentences: Sequence[str], casing: Casing, readers: Readers) -> list[Candidate]:
-    """The shared phrases that read well as headings. They are first read without an embedding."""
+def theme_candidates(
+    sentences: Sequence[str], answers: Collection[str], casing: Casing, readers: Readers
+) -> list[Candidate]:
+    """The shared phrases that read well as headings. They are first read without an embedding.
+
+    A name is a vague heading, unless it is among the `answers`: what several people say alone, in lower case.
+    """
     reader = readers.heads
     phrases, head = shared_phrases(sentences, PHRASES_READ), reader.head(THEMES)
-    features, subject = [phrase_features(phrase, casing) for phrase in phrases], head.classes.index(SUBJECT)
-    rough = head.probabilities(np.zeros((len(phrases), len(head.embedding_weights)), np.float32), features)[:, subject]
+    features = [phrase_features(phrase, casing) for phrase in phrases]
+    worth = np.tile([name == SUBJECT for name in head.classes], (len(phrases), 1))
+    worth[:, head.classes.index(VAGUE)] = [one.text.lower() in answers and is_name(one.text, casing) for one in phrases]
+    rough = head.probabilities(np.zeros((len(phrases), len(head.embedding_weights)), np.float32), features)
     most = MOST_PHRASES if readers.english else MOST_FOREIGN_PHRASES
-    best = _best(rough * np.log1p([phrase.uses for phrase in phrases]), most)
+    best = _best(rough.sum(axis=1, where=worth) * np.log1p([phrase.uses for phrase in phrases]), most)
     chances = reader.probabilities(THEMES, [phrases[at].text for at in best], (features[at] for at in best))
-    qualities = readers.edited(THEMES, chances, [casing.tidy(phrases[at].text) for at in best])[:, subject].tolist()
+    chances = readers.edited(THEMES, chances, [casing.tidy(phrases[at].text) for at in best])
+    qualities = chances.sum(axis=1, where=worth[best]).tolist()
     return [
         Candidate(phrases[at].text, phrases[at].sentence, phrases[at].text, quality, is_subject=True)
         for at, quality in zip(best, qualities, strict=True)

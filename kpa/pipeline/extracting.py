@@ -28,6 +28,7 @@ SPARE = 1.05  # more are extracted than wanted, since some will turn out equival
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
+SEVERAL = 3  # comments
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -63,14 +64,20 @@ class Extraction:
     def key_points(self, seeds: Sequence[KeyPoint] = ()) -> list[KeyPoint]:
         """New ones, numbered after the `seeds`. Themes lead; then the one that adds most."""
         room = most_key_points(self._settings) - len(seeds)
-        is_themed = has_themes(self._settings, self._sample)
-        phrases = theme_candidates(self._sample.texts, self._casing, self._readers) if is_themed else []
+        phrases = self._phrases() if has_themes(self._settings, self._sample) else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         points = self._points(
             self._candidates(phrases, themes), seeds, max(LEAST_POOL, math.ceil(SPARE * (room - len(themes))))
         )
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
+
+    def _phrases(self) -> list[Candidate]:
+        said: Counter[str] = Counter()
+        for text, count in zip(self._sample.texts, self._counts.tolist(), strict=True):
+            said[text.lower().rstrip(".! ")] += count
+        answers = {text for text, count in said.items() if count >= SEVERAL}
+        return theme_candidates(self._sample.texts, answers, self._casing, self._readers)
 
     def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
         cosines = self._embed(phrases) @ self._sample.embeddings.T

@@ -58,9 +58,26 @@ def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):
         for subject in ("public transport", "economic growth")
         for start, end in (("We need", "."), ("I worry about", " in this town"), ("Invest in", " now"))
     ]
-    headings = {one.text for one in theme_candidates(sentences, Casing(sentences), readers)}
+    headings = {one.text for one in theme_candidates(sentences, (), Casing(sentences), readers)}
     assert {"public transport", "economic growth"} <= headings
     assert headings.isdisjoint({"economic", "public", "about", "We need", "Invest in"})
+
+
+def test_a_name_is_a_heading_where_people_give_it_as_their_whole_answer(readers):
+    sentences = [
+        "Biden",
+        "I worry about Biden",
+        "Only Biden can",
+        "Things",
+        "All the things",
+        "Health care",
+        "More health care",
+    ]
+
+    def headings(answers):
+        return {one.text.lower() for one in theme_candidates(sentences, answers, Casing(sentences), readers)}
+
+    assert headings({"biden", "things"}) - headings(()) == {"biden"}
 
 
 def test_a_label_is_a_subject_unless_it_makes_a_claim_or_request(readers):
