@@ -16,7 +16,7 @@ from kpa.coding.heads import Head
 
 SHARPNESS = 10.0
 USUAL_RIVALRY = 1.0  # even a right match leaves some share to its neighbours, which should cost it nothing
-USUAL_IF_LITERAL = 0.5  # an analyst's code often means more than its words, and an extracted one doesn't
+USUAL_IF_LITERAL = 0.5  # an analyst's code often means more than its words, and an extracted point doesn't
 
 
 def awaits_rivals(head: Head) -> bool:
