@@ -41,7 +41,7 @@ class EditorArguments:
 
 def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
-        model, args = parse_arguments((EditorArguments, RunArguments), argv, default_recipe="editor")
+        model, args = parse_arguments((EditorArguments, RunArguments), argv)
         examples, held_out = labelled_texts()
         print(json.dumps(train(model, args, examples + model.other_languages * written_texts(), held_out), indent=2))
 

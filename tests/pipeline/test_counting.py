@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 import kpa
+from kpa.frame.editing import CodeFrame, Entry, new_heads
+from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.result import own_rows, subtree_rows
+from kpa.frame.settings import Settings
+from kpa.pipeline.comments import read_comments
+from kpa.pipeline.summarizer import Summarizer
 from kpa.tables.reading import read_table
 
 CASES = Path(__file__).parent / "cases"
@@ -31,6 +36,16 @@ def test_praise_that_opens_with_nothing_is_no_complaint():
 def test_one_doctor_is_not_another():
     summary = summarize(CASES / "named-person.txt", key_points=["Dr Aaa is amazing"])
     assert own_rows(summary) == [{0, 1, 2}]
+
+
+@pytest.mark.parametrize(("source_row", "kind", "competes"), [(0, THEME, False), (None, THEME, True), (0, POINT, True)])
+def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
+    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
+    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    points = [KeyPoint(0, "Buses", kind=kind, source_row=source_row), KeyPoint(1, THE_THREE[0], kind=POINT)]
+    first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
+    alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))
+    assert (beside.sum() < alone.sum()) == competes
 
 
 def test_a_file_may_mix_languages():

@@ -6,6 +6,7 @@ import pytest
 from kpa.extraction import editor
 from kpa.training.editor import main, written_texts
 from kpa.training.heads.fitting import Example
+from kpa.training.real_texts import wordings_in
 
 LABELS = {"it costs money": editor.CLEAN, "money": editor.SUBJECT, "it is": editor.UNUSABLE}
 EXAMPLES = [Example(text, {}, label, "survey") for text, label in LABELS.items()]
@@ -38,6 +39,12 @@ def test_a_student_learns_unlabelled_texts_from_its_teacher_but_not_the_held_out
     flags = ["--teacher", tmp_path / "teacher", "--per_device_train_batch_size", 3]
     assert train(tmp_path / "student", EXAMPLES[:1], {editor.CLEAN: held_out}, *flags)["examples"] == 3
     assert classes_by(tmp_path / "student") == list(LABELS.values())
+
+
+def test_the_unlabelled_wordings_are_tidy_short_pieces_and_shared_phrases():
+    found = wordings_in(["honestly the trams are slow, my aunt says!", "the trams go" + " on" * 15])
+    assert {"The trams are slow", "My aunt says", "Trams"} <= set(found)
+    assert max(len(text.split()) for text in found) == 7
 
 
 def test_every_written_language_has_every_class_and_no_text_twice():

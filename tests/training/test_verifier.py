@@ -11,7 +11,6 @@ import kpa
 from kpa.data.groups import Group
 from kpa.data.mixing import CREDITS, TRAINING_SETS
 from kpa.training.kpm.arguments import LossArguments
-from kpa.training.kpm.found import found_groups
 from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import hard_pairs, training_pairs
 
@@ -76,35 +75,15 @@ def test_hard_pairs_are_labelled_and_mostly_rank_high():
     assert np.median(rows) < 20
 
 
-def group_of(topic, stance, texts, key_points=("it is safe",), labels=None):
-    labels = np.array(labels or [[0]] * len(texts), np.int8)
-    return Group(topic, stance, dict(enumerate(texts)), dict(enumerate(key_points)), labels)
-
-
 def test_a_teacher_softens_labelled_pairs_and_labels_the_undecided(trained_cross):
     texts, key_points = zip(*PAIRS, strict=True)
-    group = group_of("We should ban cars", -1, texts, key_points, [[1, 0], [-1, 0]])
+    group = Group(
+        "We should ban cars", -1, dict(enumerate(texts)), dict(enumerate(key_points)), np.array([[1, 0], [-1, 0]])
+    )
     assert [pair.label for pair in training_pairs([group], LossArguments(), 0)] == [1, 0, 0]
     (a, b), (c, d) = kpa.Matcher.from_pretrained(trained_cross).score(texts, key_points, "We should ban cars", -1)
     taught = training_pairs([group], LossArguments(teacher=str(trained_cross), teacher_weight=0.25), 0)
     assert [pair.label for pair in taught] == pytest.approx([0.75 + a / 4, b / 4, c, d / 4], abs=0.01)
-
-
-def test_key_points_are_found_among_both_stances_of_a_topic_and_left_undecided():
-    groups = [
-        group_of("Trams", 1, ["Trams are cleaner than buses, and my aunt", "Honestly the air pollution is"]),
-        group_of("Trams", -1, ["So there we were with air pollution"]),
-        group_of(None, None, ["Yes the rooms are too small!", "It"]),
-    ]
-    trams, rooms = found_groups(groups)
-    assert (len(trams.arguments), trams.topic, trams.stance, len(rooms.arguments)) == (3, "Trams", None, 2)
-    assert list(trams.key_points.values()) == ["Trams are cleaner than buses", "Air pollution"]
-    assert (trams.labels == -1).all()
-
-
-def test_found_key_points_need_a_teacher():
-    with pytest.raises(kpa.KpaError, match="--teacher to score them"):
-        LossArguments(found_key_points=True, miner="default")
 
 
 def test_a_set_is_capped_by_whole_groups():

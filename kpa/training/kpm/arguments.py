@@ -71,11 +71,8 @@ class LossArguments:
     teacher_weight: float = flag(0.5, "The teacher's share in the target of a labelled pair.")
     miner: str | None = flag(None, "cross: train on the pairs that this bi-encoder ranks high, in place of all.")
     mined_pairs: float = flag(3.0, "cross: how many pairs --miner picks for each text.")
-    found_key_points: bool = flag(False, "cross: also train on key points found in the texts, by --teacher's scores.")
 
     def __post_init__(self) -> None:
-        if self.found_key_points and not (self.teacher and self.miner):
-            raise KpaError("--found_key_points needs a --miner to pick its pairs, and a --teacher to score them.")
         for name in ("undecided_target", "topic_dropout", "teacher_weight"):
             if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise KpaError(f"--{name} must be between 0 and 1.")

@@ -14,7 +14,6 @@ from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.arguments import LossArguments
-from kpa.training.kpm.found import found_groups
 
 # A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
 RANK_POWER = 1.5
@@ -31,7 +30,7 @@ class LabelledPair:
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
-    pairs = _chosen_pairs([*groups, *found_groups(groups)] if loss.found_key_points else groups, loss, seed)
+    pairs = _chosen_pairs(groups, loss, seed)
     if not loss.teacher:
         return pairs
     scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), pairs, "Asking the teacher")
