@@ -17,6 +17,7 @@ class Evidence:
     """Each field is indexed by the key points' ids."""
 
     matched: Sequence[set[int]]  # its own rows
+    sentences: Sequence[set[int]]  # the places of its own
     shares: Floats  # of the sentences
     focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
 
@@ -30,6 +31,7 @@ class Evidence:
         alike = ((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(min=1)
         return cls(
             [{row for at in np.flatnonzero(own) for row in corpus.rows[at]} for own in holds],
+            [set(np.flatnonzero(own).tolist()) for own in holds],
             holds.mean(axis=1),
             (chances.sum(axis=1, where=holds) / sizes + alike).round(4),
         )

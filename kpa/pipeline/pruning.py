@@ -14,8 +14,8 @@ from kpa.pipeline.relating import Supports
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
 NOTABLE = 0.02
 LAST_RESORT = 0.1  # of the scorer's threshold: the score from which a root too many goes under a theme
-SAYS_IT_ALL = 0.75  # of a theme's comments
-# A theme with less focus is vague ("Service"), unless the key points under it explain this share of its comments.
+SAYS_IT_ALL = 0.75  # of a theme's sentences
+# A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
 LEAST_FOCUS, LEAST_EXPLAINED = 0.97, 0.25
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
@@ -36,8 +36,11 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
-    """Those that are the whole file's subject, that are vague, or of which one point says nearly all."""
-    matched, below, idle = evidence.matched, subtrees(key_points), set()
+    """Those that are the whole file's subject, that are vague, or of which one point says nearly all.
+
+    This goes by sentences: in long comments, a popular point stands beside most themes.
+    """
+    matched, below, idle = evidence.sentences, subtrees(key_points), set()
     rows = _subtree_rows(key_points, matched)
     for theme in (point.id for point in key_points if point.kind == THEME):
         own, children = matched[theme], [point.id for point in key_points if point.parent_id == theme]

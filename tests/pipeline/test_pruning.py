@@ -13,12 +13,13 @@ FIRST = MOST_ROOTS  # the id of the first root too many
 
 
 def counted(*nodes, share=0.1, focus=1.2):
-    """Each node is its kind, its parent and its own rows."""
+    """Each node is its kind, its parent and its own rows, of one sentence each."""
     points = [
         KeyPoint(id, f"text {id}", parent_id=parent, kind=kind, source_row=0)
         for id, (kind, parent, _) in enumerate(nodes)
     ]
-    return points, Evidence([set(rows) for *_, rows in nodes], [share] * len(nodes), [focus] * len(nodes))
+    matched = [set(rows) for *_, rows in nodes]
+    return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes))
 
 
 def test_the_evidence_says_how_close_together_sentences_lie():
@@ -27,6 +28,7 @@ def test_the_evidence_says_how_close_together_sentences_lie():
     scores = np.array([[0.9, 0.7, 0.1, 0], [0.6, 0, 0.6, 0], [0, 0, 0, 0.5], [0, 0, 0, 0]])
     evidence = Evidence.of(corpus, scores, 0.5)
     assert evidence.matched == [{0, 1, 2}, {0, 3}, {4}, set()]
+    assert evidence.sentences == [{0, 1}, {0, 2}, {3}, set()]
     assert evidence.shares.tolist() == [0.5, 0.5, 0.25, 0]
     assert evidence.focus[:3] == pytest.approx([0.8 + 1, 0.6 - 1, 0.5])
 
@@ -42,6 +44,11 @@ def test_a_theme_is_idle_if_its_only_child_says_it_all_or_it_is_the_subject_of_t
 def test_a_theme_is_idle_if_a_point_beside_it_says_it_all():
     assert idle_themes(*counted((THEME, None, range(10)), (POINT, None, range(1, 20)))) == {0}
     assert not idle_themes(*counted((THEME, None, range(10)), (POINT, None, range(5, 20))))
+
+
+def test_a_theme_stays_where_its_comments_make_a_popular_point_in_other_sentences():
+    points, evidence = counted((THEME, None, range(10)), (POINT, None, range(20)))
+    assert not idle_themes(points, replace(evidence, sentences=[set(range(10)), set(range(10, 30))]))
 
 
 def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
