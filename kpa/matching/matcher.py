@@ -14,7 +14,7 @@ from kpa.errors import KpaError
 from kpa.matching.curve import ScoreCurve, unit, without_direction
 from kpa.matching.loading import Pair, RunningModel, load_model
 from kpa.matching.names import CROSS_ENCODER
-from kpa.matching.topic import with_topic
+from kpa.matching.topic import cross_input
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 
 SURE = 1e-9  # how near 0 and 1 a score may come where its log-odds are taken
@@ -132,9 +132,7 @@ class CrossMatcher(Matcher):
 
     def _score_pairs(self, pairs: list[Pair], topic: str | None, stance: int | None) -> NDArray[np.float64]:
         topic = topic if self._use_topic else None
-        inputs = [(with_topic(sentence, topic, stance), key_point) for sentence, key_point in pairs]
-        if self._key_point_first:
-            inputs = [(key_point, sentence) for sentence, key_point in inputs]
+        inputs = [cross_input(*pair, topic, stance, key_point_first=self._key_point_first) for pair in pairs]
         logits = self.engine.run(inputs).astype(np.float64)
         if self._fused_logits:
             logits += self._fused_logits(pairs)

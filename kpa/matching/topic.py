@@ -30,3 +30,11 @@ def with_topic(sentence: str, topic: str | None, stance: int | None) -> str:
         return sentence
     stated = state_topic(topic, stance)
     return f"{stated} {sentence}" if stated.endswith((".", "?", "!")) else f"{stated}. {sentence}"
+
+
+def cross_input(
+    sentence: str, key_point: str, topic: str | None, stance: int | None, *, key_point_first: bool
+) -> tuple[str, str]:
+    """The two texts as a cross-encoder reads them, in training and in use."""
+    sentence = with_topic(sentence, topic, stance)
+    return (key_point, sentence) if key_point_first else (sentence, key_point)

@@ -29,9 +29,10 @@ class Evidence:
         sizes = holds.sum(axis=1).clip(min=1)
         sums = holds.astype(np.float32) @ unit(corpus.embeddings - corpus.embeddings.mean(axis=0))
         alike = ((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(min=1)
+        sentences = [set(np.flatnonzero(own).tolist()) for own in holds]
         return cls(
-            [{row for at in np.flatnonzero(own) for row in corpus.rows[at]} for own in holds],
-            [set(np.flatnonzero(own).tolist()) for own in holds],
+            [{row for at in own for row in corpus.rows[at]} for own in sentences],
+            sentences,
             holds.mean(axis=1),
             (chances.sum(axis=1, where=holds) / sizes + alike).round(4),
         )

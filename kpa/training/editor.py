@@ -82,12 +82,13 @@ def train(
     base = untrained_network(model.model_name_or_path, model.model_revision)
     set_dropout(base.model, 0)
     adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
+    checkpoint = checkpoint_to_resume(args, vars(model))  # it may refuse, and a teacher takes long
     texts, chances = _targets(examples, model.teacher, {one.text for own in held_out.values() for one in own})
     encodings = tokenizer.encode_batch_fast(texts)
     rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, chances.tolist(), strict=True)]
     batches = _in_even_batches(rows, args)
     trainer = Trainer(adapted, args, train_dataset=batches, processing_class=base.tokenizer, compute_loss_func=_loss)
-    metrics = trainer.train(resume_from_checkpoint=checkpoint_to_resume(args, vars(model))).metrics
+    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
     results = {"examples": len(texts), "train_loss": metrics["train_loss"]}
     engine = TorchEngine(network_of(adapted, base.tokenizer), "fp32")
     for good, own in held_out.items():

@@ -9,7 +9,7 @@ import torch
 
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.config import CrossEncoderConfig
-from kpa.matching.topic import with_topic
+from kpa.matching.topic import cross_input
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.pairs import LabelledPair
 from kpa.training.kpm.trainer import MatcherTrainer
@@ -37,8 +37,8 @@ class CrossEncoderTrainer(MatcherTrainer):
 
 
 def _texts(pair: LabelledPair, config: CrossEncoderConfig) -> tuple[str, str]:
-    argument = with_topic(pair.argument, pair.topic if config.use_topic else None, pair.stance)
-    return (pair.key_point, argument) if config.key_point_first else (argument, pair.key_point)
+    topic = pair.topic if config.use_topic else None
+    return cross_input(pair.argument, pair.key_point, topic, pair.stance, key_point_first=config.key_point_first)
 
 
 def _collate(tokenizer: Any, examples: list[dict[str, Any]]) -> dict[str, torch.Tensor]:

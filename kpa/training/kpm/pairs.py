@@ -14,6 +14,7 @@ from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.arguments import LossArguments
+from kpa.training.kpm.targets import softened
 
 # A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
 RANK_POWER = 1.5
@@ -34,8 +35,7 @@ def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> l
     if not loss.teacher:
         return pairs
     scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), pairs, "Asking the teacher")
-    labels = np.array([pair.label for pair in pairs])
-    targets = np.where(labels == UNDECIDED, scores, labels + loss.teacher_weight * (scores - labels))
+    targets = softened(np.array([pair.label for pair in pairs]), scores, loss.teacher_weight)
     return [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
 
 

@@ -38,6 +38,11 @@ def training_targets(groups: Sequence[Group], loss: LossArguments) -> list[Targe
     ]
 
 
+def softened(labels: NDArray, scores: NDArray[np.float64], weight: float) -> NDArray[np.float64]:
+    """The labels with that `weight` of a teacher's `scores`, which alone stand for the undecided."""
+    return np.where(labels == UNDECIDED, scores, (1 - weight) * labels + weight * scores)
+
+
 def _labelled(group: Group, loss: LossArguments) -> NDArray[np.float64]:
     # In ArgKP the annotators disagreed; in a written tree, which has no topic, nothing is known of the pair.
     undecided = np.nan if loss.undecided_target is None or group.topic is None else loss.undecided_target
@@ -50,5 +55,4 @@ def _taught(group: Group, teacher: Matcher, weight: float) -> Targets:
     others = arguments if isinstance(teacher, BiMatcher) else []
     scores = teacher.score(arguments, key_points + others, group.topic, group.stance)
     pairs, between = np.hsplit(scores, [len(key_points)])
-    mixed = np.where(group.labels == UNDECIDED, pairs, (1 - weight) * group.labels + weight * pairs)
-    return Targets(mixed, between if others else None)
+    return Targets(softened(group.labels, pairs, weight), between if others else None)
