@@ -6,7 +6,7 @@ from typing import TypeVar
 from kpa.frame.decisions import Decisions
 from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, PartName, Skipped, Span, Wave
 from kpa.frame.settings import Settings
-from kpa.frame.tree import in_tree_order
+from kpa.frame.tree import subtree_unions
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,11 +64,7 @@ def own_rows(summary: Result) -> list[set[int]]:
 
 def subtree_rows(summary: Result) -> list[set[int]]:
     """For each key point, the rows that match it or any below it."""
-    rows = own_rows(summary)
-    for key_point in reversed(in_tree_order(summary.key_points)):
-        if key_point.parent_id is not None:
-            rows[key_point.parent_id] |= rows[key_point.id]
-    return rows
+    return subtree_unions(summary.key_points, own_rows(summary))
 
 
 def unmatched_rows(summary: Result) -> list[int]:

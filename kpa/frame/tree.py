@@ -77,6 +77,11 @@ def subtrees(key_points: Sequence[KeyPoint]) -> list[list[int]]:
     return ids
 
 
+def subtree_unions(key_points: Sequence[KeyPoint], own: Sequence[set[int]]) -> list[set[int]]:
+    """For each key point, its `own` and those of all under it."""
+    return [set().union(*(own[id] for id in ids)) for ids in subtrees(key_points)]
+
+
 def subtree_codes(key_points: Sequence[KeyPoint]) -> list[list[str]]:
     return [[key_points[id].code for id in own] for own in subtrees(key_points)]
 

@@ -58,23 +58,24 @@ class Counting:
     def with_rivals(self, entry: Entry, entries: Sequence[Entry]) -> Entry:
         """The entry with any newly judged heads fitted again, against the other `entries` of its side.
 
-        Those under it are no rivals, since it has their comments too. A theme that was extracted has only themes
-        for rivals, since a comment that makes some point is still on its subject.
+        Those under it are no rivals, since it has their comments too. An extracted theme has only themes for
+        rivals, since a comment that makes some point is still on its subject. Themes keep a bare mention of their
+        subject from counting as a point, which an extracted point with a side has no need of.
         """
         if not any(map(awaits_rivals, entry.heads)):
             return entry
         point, own = entry.point, subtrees([other.point for other in entries])[entry.point.id]
         is_extracted = entry.was_extracted or point.source_row is not None
-        is_heading = is_extracted and point.kind == THEME
+        keeps_to_kind = is_extracted and (point.kind == THEME or point.side is not None)
         rivals = [
             head.text
             for other in entries
             if other.point.id not in own and not are_opposed(point.side, other.point.side)
-            if other.point.kind == THEME or not is_heading
+            if other.point.kind == point.kind or not keeps_to_kind
             for head in other.heads
         ]
         # The multilingual judge misses too much to be held to an extracted wording.
-        is_literal = is_extracted and not is_heading and not self.multilingual
+        is_literal = is_extracted and point.kind != THEME and not self.multilingual
         settled = partial(among_rivals, encoder=self.fitter.encoder, is_literal=is_literal)
         heads = (settled(head, rivals) if awaits_rivals(head) else head for head in entry.heads)
         return Entry(point, tuple(map(self._fitted, heads)))

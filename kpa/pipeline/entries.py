@@ -16,8 +16,9 @@ from kpa.pipeline.arranging import arrange, keep
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, with_few_roots, worth_keeping
+from kpa.pipeline.pruning import idle_themes, without_twins, worth_keeping
 from kpa.pipeline.relating import Supports
+from kpa.pipeline.roots import with_few_roots
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
@@ -90,12 +91,14 @@ def _pruned(
 ) -> list[Entry]:
     """What the first step that changes anything leaves, or else the `entries` themselves."""
     points, is_themed = [entry.point for entry in entries], has_themes(settings, corpus)
+    if is_themed and (staying := without_twins(points, evidence)) != points:
+        return _only(entries, staying)
     idle = idle_themes(points, evidence) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
     if staying != points:
         return _only(entries, staying)
     if is_themed and supports:
-        staying = with_few_roots(supports.among(points), evidence.matched, len(set().union(*corpus.rows)))
+        staying = with_few_roots(supports.among(points), evidence, len(set().union(*corpus.rows)))
         if staying != points:
             return _only(entries, staying)
     return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries

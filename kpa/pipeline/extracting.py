@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import CosineScale, Encoder
+from kpa.coding.heads import terms_of
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
@@ -96,7 +97,7 @@ class Extraction:
         found = [
             one
             for one in point_candidates(self._sample.texts, self._casing, self._readers)
-            if one.text.lower() not in named
+            if one.text.lower() not in named and (not one.is_subject or self._shares_a_word(one.text))
         ]
         if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
             clearness = np.abs(sentiment.values([one.encoded_as for one in found]))
@@ -108,6 +109,10 @@ class Extraction:
             return found
         repeats = (self._embed(found) @ self._embed(themes).T).max(axis=1) >= SAME_SUBJECT
         return [one for one, is_repeat in zip(found, repeats, strict=True) if not (is_repeat and one.is_subject)]
+
+    def _shares_a_word(self, text: str) -> bool:
+        """Keys struck at random read as a noun, and lie close to other such, but only one comment has them."""
+        return any(self._counts[self._sample.holders.get(term, [])].sum() > 1 for term in terms_of(text))
 
     def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints."""

@@ -48,6 +48,18 @@ def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
     assert (beside.sum() < alone.sum()) == competes
 
 
+@pytest.mark.parametrize(("side", "competes"), [(None, True), ("negative", False)])
+def test_a_theme_is_no_rival_of_an_extracted_point_with_a_side(side, competes):
+    settings = Settings(text_column="text", sides="always")
+    comments = read_comments(read_table(CASES / "several-points.txt"), settings)
+    counting = Summarizer(settings, CodeFrame(), None, progress=False, shared=False).counting(comments)
+    points = [KeyPoint(0, THE_THREE[0], kind=POINT, side=side, source_row=0), KeyPoint(1, "Buses", kind=THEME)]
+    first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
+    alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))
+    assert alone.sum() > 0
+    assert (beside.sum() < alone.sum()) == competes
+
+
 def test_a_file_may_mix_languages():
     summary = summarize(CASES / "mixed-languages.txt")
     buses, tickets, seats = {*range(6), 18, 19, 24}, {*range(6, 12), 20, 21, 25}, {*range(12, 18), 22, 23, 26}

@@ -4,22 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from kpa.frame.records import POINT, THEME, KeyPoint
+from kpa.frame.records import POINT, THEME
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import MOST_ROOTS, idle_themes, with_few_roots
-from kpa.pipeline.relating import Supports
-
-FIRST = MOST_ROOTS  # the id of the first root too many
-
-
-def counted(*nodes, share=0.1, focus=1.2):
-    """Each node is its kind, its parent and its own rows, of one sentence each."""
-    points = [
-        KeyPoint(id, f"text {id}", parent_id=parent, kind=kind, source_row=0)
-        for id, (kind, parent, _) in enumerate(nodes)
-    ]
-    matched = [set(rows) for *_, rows in nodes]
-    return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes))
+from kpa.pipeline.pruning import idle_themes, without_twins
+from tests.pipeline.trees import counted
 
 
 def test_the_evidence_says_how_close_together_sentences_lie():
@@ -57,41 +45,36 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
     assert not idle_themes(*counted(theme, (POINT, 0, range(6)), focus=0.8))
 
 
-def placed(*small, scores):
-    """The parents of those `small` ones that stay, and of any that moved, beside a theme and a full set of roots."""
-    large = [(THEME, None, range(51)), *[(POINT, None, range(100, 150))] * (MOST_ROOTS - 1)]
-    points, evidence = counted(*large, *small)
-    matrix = np.zeros((len(points),) * 2)
-    for pair, score in scores.items():
-        matrix[pair] = score
-    staying = with_few_roots(Supports(points, matrix, 0.5), evidence.matched, 1000)
-    return {point.id: point.parent_id for point in staying if point.id >= FIRST or point.parent_id is not None}
+def twinned(*nodes, **evidence):
+    return {point.id: point.parent_id for point in without_twins(*counted(*nodes, **evidence))}
 
 
-def test_a_root_too_many_joins_a_likely_theme_or_goes_unless_one_in_fifty_raises_it():
-    notable, kin, stray = ((POINT, None, rows) for rows in (range(200, 220), range(300, 310), range(400, 410)))
-    scores = {(FIRST, 0): 0.01, (FIRST + 1, 0): 0.2, (FIRST + 2, 1): 0.4}
-    assert placed(notable, kin, stray, (POINT, FIRST + 2, [55]), scores=scores) == {FIRST: None, FIRST + 1: 0}
+def test_the_first_of_two_themes_with_the_same_sentences_takes_the_points_of_both():
+    first, point = (THEME, None, range(10)), (POINT, 1, range(5))
+    assert twinned(first, (THEME, None, range(2, 12)), point) == {0: None, 2: 0}
+    assert twinned(first, (THEME, None, range(5, 15)), point) == {0: None, 1: None, 2: 1}
+    assert twinned(first, (POINT, None, range(10))) == {0: None, 1: None}
 
 
-def test_two_small_themes_stay_together_under_the_larger_where_each_alone_would_go():
-    small = (THEME, None, range(200, 212)), (THEME, None, range(300, 311))
-    assert placed(*small, scores={}) == {}
-    assert placed(*small, scores={(FIRST, FIRST + 1): 0.3, (FIRST + 1, FIRST): 0.2}) == {FIRST: None, FIRST + 1: FIRST}
+def test_a_theme_under_its_twin_takes_its_place():
+    nodes = (THEME, 2, range(10)), (THEME, 3, range(10)), (THEME, 1, range(20, 25)), (THEME, None, range(30, 60))
+    assert twinned(*nodes) == {0: 3, 2: 0, 3: None}
 
 
-def test_no_more_roots_move_than_make_room():
-    stray = POINT, None, range(300, 310)
-    assert placed(scores={(1, 0): 0.4}) == {}
-    assert placed(stray, scores={(1, 0): 0.4, (FIRST, 0): 0.1}) == {FIRST: 0}
-    assert placed(stray, scores={(1, 0): 0.4}) == {1: 0, FIRST: None}
+def test_twins_leave_a_forest_with_every_point():
+    generator = np.random.default_rng(0)
+    for _ in range(200):
+        order = generator.permutation(8).tolist()
+        above = {id: generator.choice([None, *order[:at]]) for at, id in enumerate(order)}
+        rows = [range(start, start + 10) for start in generator.integers(0, 12, 8)]
+        left = twinned(*((THEME if id < 6 else POINT, above[id], rows[id]) for id in range(8)))
+        assert {0, 6, 7} <= left.keys()
+        reached = {None}
+        for _ in left:
+            reached |= {id for id, parent in left.items() if parent in reached}
+        assert reached >= left.keys()
 
 
-def test_a_large_root_does_not_move_on_a_guess_that_would_move_a_small_one():
-    assert placed((POINT, None, range(300, 310)), scores={(1, 0): 0.1}) == {}
-
-
-def test_supports_follow_key_points_that_were_numbered_anew():
-    first, _, third = points = counted(*[(POINT, None, [])] * 3)[0]
-    supports = Supports(points, np.arange(9).reshape(3, 3), 0.5)
-    assert supports.among([replace(third, id=0), replace(first, id=1)]).scores.tolist() == [[8, 6], [2, 0]]
+def test_praise_never_says_all_of_a_theme():
+    [theme, praise], evidence = counted((THEME, None, range(10)), (POINT, 0, range(9)))
+    assert not idle_themes([theme, replace(praise, side="positive")], evidence)

@@ -1,0 +1,58 @@
+"""Bringing a counted tree down to a few roots."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpa.frame.records import POINT, THEME, KeyPoint
+from kpa.frame.tree import subtree_unions, subtrees
+from kpa.pipeline.evidence import Evidence
+from kpa.pipeline.relating import Supports
+
+MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
+NOTABLE = 0.02
+LAST_RESORT = 0.1  # the support from which a root too many goes under a theme, where 1 is enough for any root
+
+
+def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> list[KeyPoint]:
+    """Those that stay, with their ids. From the smallest up, each root goes under the theme that it supports enough.
+
+    While roots are too many, less is enough, the more so for a small one. If they are still too many, the smallest go.
+    """
+    points, notable = list(supports.key_points), NOTABLE * comments
+    for root in reversed(_roots(points, evidence)):
+        roots = _roots(points, evidence)
+        enough = min(1, LAST_RESORT * max(1, roots[root] / notable)) if len(roots) > MOST_ROOTS else 1
+        support = _support(points[root], points, supports, evidence)
+        if support.max() > enough:
+            points[root] = replace(points[root], parent_id=int(support.argmax()))
+    below, surplus = subtrees(points), list(_roots(points, evidence).items())[MOST_ROOTS:]
+    gone = {id for root, size in surplus if size < notable for id in below[root]}
+    return [point for point in points if point.id not in gone]
+
+
+def _support(root: KeyPoint, points: Sequence[KeyPoint], supports: Supports, evidence: Evidence) -> NDArray[np.float64]:
+    """For each theme that shares a sentence with the root: the scorer's score, as a multiple of its threshold.
+
+    A point adds the share of its sentences that the theme counts too. A theme supports only larger ones.
+    """
+    is_open = np.array([point.kind == THEME for point in points])
+    sentences = subtree_unions(points, evidence.sentences)
+    is_open &= [not own.isdisjoint(sentences[root.id]) for own in sentences]
+    support = supports.scores[root.id] / supports.threshold
+    if root.kind == POINT:
+        own = evidence.sentences[root.id]
+        support = support + np.array([len(own & other) for other in evidence.sentences]) / max(1, len(own))
+    else:
+        sizes = np.array(list(map(len, subtree_unions(points, evidence.matched))))
+        is_open &= sizes > sizes[root.id]
+    return np.where(is_open, support, 0)
+
+
+def _roots(points: Sequence[KeyPoint], evidence: Evidence) -> dict[int, int]:
+    """Their numbers of comments by their ids, the largest first."""
+    rows = subtree_unions(points, evidence.matched)
+    sizes = {point.id: len(rows[point.id]) for point in points if point.parent_id is None}
+    return dict(sorted(sizes.items(), key=lambda item: -item[1]))
