@@ -22,10 +22,10 @@ from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.text.casing import Casing
 from kpa.text.sampling import stable_sample
+from kpa.text.words import count_words, words_of
 
 # Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
 EXTRACTION_SAMPLE = 10_000
-SPARE = 1.05  # more are extracted than wanted, since some will turn out equivalent
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
@@ -67,9 +67,7 @@ class Extraction:
         room = most_key_points(self._settings) - len(seeds)
         phrases = self._phrases() if has_themes(self._settings, self._sample) else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
-        points = self._points(
-            self._candidates(phrases, themes), seeds, max(LEAST_POOL, math.ceil(SPARE * (room - len(themes))))
-        )
+        points = self._points(self._candidates(phrases, themes), seeds, max(LEAST_POOL, room - len(themes)))
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
@@ -97,7 +95,7 @@ class Extraction:
         found = [
             one
             for one in point_candidates(self._sample.texts, self._casing, self._readers)
-            if one.text.lower() not in named and (not one.is_subject or self._shares_a_word(one.text))
+            if one.text.lower() not in named and not self._is_stray(one.text)
         ]
         if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
             clearness = np.abs(sentiment.values([one.encoded_as for one in found]))
@@ -110,9 +108,13 @@ class Extraction:
         repeats = (self._embed(found) @ self._embed(themes).T).max(axis=1) >= SAME_SUBJECT
         return [one for one, is_repeat in zip(found, repeats, strict=True) if not (is_repeat and one.is_subject)]
 
-    def _shares_a_word(self, text: str) -> bool:
-        """Keys struck at random read as a noun, and lie close to other such, but only one comment has them."""
-        return any(self._counts[self._sample.holders.get(term, [])].sum() > 1 for term in terms_of(text))
+    def _is_stray(self, text: str) -> bool:
+        """One word that only one comment has. Keys struck at random read as a noun, and lie close to other such."""
+        if count_words(text) > 1:
+            return False
+        words, texts = set(words_of(text)), self._sample.texts
+        places = {place for term in terms_of(text) for place in self._sample.holders.get(term, ())}
+        return sum(self._counts[place] for place in places if words <= set(words_of(texts[place]))) <= 1
 
     def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints."""

@@ -98,11 +98,11 @@ def test_twenty_comments_are_enough_and_a_few_are_not():
         summarize(["n/a"] * 30 + ["Late bus", "Dirty bus"])
 
 
-def test_keys_struck_at_random_make_no_theme(data_dir):
-    summary = kpa.summarize(data_dir / "comments" / "football.csv", judge="none", progress=False)
-    themes = [point.text.lower() for point in summary.key_points if point.kind == "theme"]
-    assert "injuries" in themes
-    assert not {"fjasoidjf", "dsfdsf"} & set(themes)
+def test_keys_struck_at_random_make_no_key_point(data_dir):
+    summary = kpa.summarize(data_dir("comments") / "football.csv", judge="none", progress=False)
+    single_words = {point.text for point in summary.key_points if " " not in point.text}
+    assert "Safety" in single_words
+    assert not any(re.search("sdf|jf|fdg", word.lower()) for word in single_words)
 
 
 def test_granularity_and_least_count_steer_extraction():
