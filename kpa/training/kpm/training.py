@@ -63,6 +63,8 @@ def train(
     let_any_process_save(bundle.model)
     if bundle.fusion:
         let_any_process_save(bundle.fusion.model)
+    if args.bf16 and args.device.type == "cpu":  # there, the fused attention's backward pass is 40% of a step
+        bundle.model.encoder.set_attn_implementation("eager")
     trainable = make_trainable(bundle, model)
     groups = [*splits["train"], *mixed_in(data.training_sets)]
     if data.written_trees:
