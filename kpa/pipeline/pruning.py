@@ -1,6 +1,6 @@
 """Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -33,16 +33,16 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 def without_twins(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
     """Those that stay, with their ids. Of two themes with much the same sentences, the first stands for both."""
-    points, sentences = {point.id: point for point in key_points}, evidence.sentences
+    points, sentences, gone = list(key_points), evidence.sentences, set()
     themes = [point.id for point in key_points if point.kind == THEME and evidence.shares[point.id] <= WHOLE_FILE]
     for second, first in combinations(reversed(themes), 2):
         shared, sizes = len(sentences[first] & sentences[second]), len(sentences[first]) + len(sentences[second])
-        if second in points and 2 * shared > TWINS * sizes:
-            if _is_under(points[first], second, points):
+        if second not in gone and 2 * shared > TWINS * sizes:
+            if first in subtrees(points)[second]:
                 points[first] = replace(points[first], parent_id=points[second].parent_id)
-            del points[second]
-            points |= {id: replace(point, parent_id=first) for id, point in points.items() if point.parent_id == second}
-    return list(points.values())
+            points = [replace(point, parent_id=first) if point.parent_id == second else point for point in points]
+            gone.add(second)
+    return [point for point in points if point.id not in gone]
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
@@ -62,8 +62,3 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:
         if evidence.shares[theme] > WHOLE_FILE or is_vague or is_said:
             idle.add(theme)
     return idle
-
-
-def _is_under(point: KeyPoint, other: int, points: Mapping[int, KeyPoint]) -> bool:
-    parent = point.parent_id
-    return parent is not None and (parent == other or _is_under(points[parent], other, points))

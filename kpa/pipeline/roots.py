@@ -22,18 +22,22 @@ def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> lis
     While roots are too many, less is enough, the more so for a small one. If they are still too many, the smallest go.
     """
     points, notable = list(supports.key_points), NOTABLE * comments
-    for root in reversed(_roots(points, evidence)):
-        roots = _roots(points, evidence)
-        enough = min(1, LAST_RESORT * max(1, roots[root] / notable)) if len(roots) > MOST_ROOTS else 1
-        support = _support(points[root], points, supports, evidence)
+    sizes = _sizes(points, evidence)
+    for root in reversed(_roots(points, sizes)):
+        are_many = len(_roots(points, sizes)) > MOST_ROOTS
+        enough = min(1, LAST_RESORT * max(1, sizes[root] / notable)) if are_many else 1
+        support = _support(points[root], points, sizes, supports, evidence)
         if support.max() > enough:
             points[root] = replace(points[root], parent_id=int(support.argmax()))
-    below, surplus = subtrees(points), list(_roots(points, evidence).items())[MOST_ROOTS:]
-    gone = {id for root, size in surplus if size < notable for id in below[root]}
+            sizes = _sizes(points, evidence)
+    below, surplus = subtrees(points), _roots(points, sizes)[MOST_ROOTS:]
+    gone = {id for root in surplus if sizes[root] < notable for id in below[root]}
     return [point for point in points if point.id not in gone]
 
 
-def _support(root: KeyPoint, points: Sequence[KeyPoint], supports: Supports, evidence: Evidence) -> NDArray[np.float64]:
+def _support(
+    root: KeyPoint, points: Sequence[KeyPoint], sizes: NDArray[np.intp], supports: Supports, evidence: Evidence
+) -> NDArray[np.float64]:
     """For each theme that shares a sentence with the root: the scorer's score, as a multiple of its threshold.
 
     A point adds the share of its sentences that the theme counts too. A theme supports only larger ones.
@@ -46,13 +50,15 @@ def _support(root: KeyPoint, points: Sequence[KeyPoint], supports: Supports, evi
         own = evidence.sentences[root.id]
         support = support + np.array([len(own & other) for other in evidence.sentences]) / max(1, len(own))
     else:
-        sizes = np.array(list(map(len, subtree_unions(points, evidence.matched))))
         is_open &= sizes > sizes[root.id]
     return np.where(is_open, support, 0)
 
 
-def _roots(points: Sequence[KeyPoint], evidence: Evidence) -> dict[int, int]:
-    """Their numbers of comments by their ids, the largest first."""
-    rows = subtree_unions(points, evidence.matched)
-    sizes = {point.id: len(rows[point.id]) for point in points if point.parent_id is None}
-    return dict(sorted(sizes.items(), key=lambda item: -item[1]))
+def _sizes(points: Sequence[KeyPoint], evidence: Evidence) -> NDArray[np.intp]:
+    """Each one's number of comments, with those under it."""
+    return np.array(list(map(len, subtree_unions(points, evidence.matched))))
+
+
+def _roots(points: Sequence[KeyPoint], sizes: NDArray[np.intp]) -> list[int]:
+    """Their ids, the largest first."""
+    return sorted((point.id for point in points if point.parent_id is None), key=lambda id: -sizes[id])

@@ -45,8 +45,8 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
     assert not idle_themes(*counted(theme, (POINT, 0, range(6)), focus=0.8))
 
 
-def twinned(*nodes, **evidence):
-    return {point.id: point.parent_id for point in without_twins(*counted(*nodes, **evidence))}
+def twinned(*nodes):
+    return {point.id: point.parent_id for point in without_twins(*counted(*nodes))}
 
 
 def test_the_first_of_two_themes_with_the_same_sentences_takes_the_points_of_both():
