@@ -16,18 +16,17 @@ from kpa.coding.heads import Head
 
 SHARPNESS = 10.0
 USUAL_RIVALRY = 1.0  # even a right match leaves some share to its neighbours, which should cost it nothing
-USUAL_IF_LITERAL = 0.5  # an analyst's code often means more than its words, and an extracted point doesn't
 
 
 def awaits_rivals(head: Head) -> bool:
     return any(answer.rivalry is None for answer in head.judged_answers)
 
 
-def among_rivals(head: Head, rivals: Sequence[str], encoder: Encoder, *, is_literal: bool) -> Head:
+def among_rivals(head: Head, rivals: Sequence[str], encoder: Encoder) -> Head:
     """The head with the rivalry of each of its judge's answers, to be fitted again."""
-    judged, usual = head.judged_answers, USUAL_IF_LITERAL if is_literal else USUAL_RIVALRY
+    judged = head.judged_answers
     key_points = encoder.embed([head.text, *sorted(set(rivals) - {head.text})]).astype(float)
     logits = SHARPNESS * encoder.embed([answer.text for answer in judged]) @ key_points.T
-    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - usual, 4).tolist()
+    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - USUAL_RIVALRY, 4).tolist()
     settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in zip(judged, rivalries, strict=True)}
     return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,10 +73,7 @@ class Counting:
             if other.point.kind == point.kind or not keeps_to_kind
             for head in other.heads
         ]
-        # The multilingual judge misses too much to be held to an extracted wording.
-        is_literal = is_extracted and point.kind != THEME and not self.multilingual
-        settled = partial(among_rivals, encoder=self.fitter.encoder, is_literal=is_literal)
-        heads = (settled(head, rivals) if awaits_rivals(head) else head for head in entry.heads)
+        heads = (among_rivals(one, rivals, self.fitter.encoder) if awaits_rivals(one) else one for one in entry.heads)
         return Entry(point, tuple(map(self._fitted, heads)))
 
     def scores(self, entry: Entry) -> Floats:
