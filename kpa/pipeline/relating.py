@@ -19,7 +19,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-CAUTION = 0.5  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
+CAUTION = 1.1  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
 LARGE_THEME = 0.04  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 

@@ -13,7 +13,7 @@ from kpa.pipeline.relating import Supports
 
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
 NOTABLE = 0.02
-LAST_RESORT = 0.1  # the support from which a root too many goes under a theme, where 1 is enough for any root
+LAST_RESORT = 0.07  # the support from which a root too many goes under a theme, where 1 is enough for any root
 
 
 def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> list[KeyPoint]:
