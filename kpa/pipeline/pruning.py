@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from kpa.extraction.themes import WHOLE_FILE
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import Evidence
 
+WHOLE_FILE = 0.5  # a theme that counts more of the sentences is what they are all about
 TWINS = 0.6  # Dice's coefficient of two themes' sentences
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 # A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
 from kpa.frame.records import THEME, KeyPoint
@@ -19,8 +19,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
-CAUTION = 1.1  # log-odds. A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
-LARGE_THEME = 0.04  # of the sentences. Such a theme may be equivalent to another, but is not under one.
+LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 
@@ -58,8 +57,9 @@ class KeyPointScorer:
         texts, allowed = [point.text for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
-        is_large = (matches.mean(axis=1) >= LARGE_THEME) & [point.kind == THEME for point in key_points]
-        threshold = float(expit(logit(threshold) + CAUTION))
+        is_large = theme_shares(key_points, matches) >= LARGE_THEME
+        # A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
+        threshold = max(threshold, EVEN_ODDS)
         allowed[is_large] &= scores.T[is_large] > threshold
         return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
 
@@ -86,6 +86,15 @@ def may_support(key_points: Sequence[KeyPoint]) -> np.ndarray:
     sides = np.array([point.side or "" for point in key_points])
     is_open = is_theme & (sides == "")
     return ((sides[:, None] == sides) | is_open) & (is_theme | ~is_theme[:, None])
+
+
+def theme_shares(key_points: Sequence[KeyPoint], matches: np.ndarray) -> np.ndarray:
+    """Each one's mean score, or 0 for a point. A sentence counts only for its closest theme.
+
+    Otherwise every dish would be large in a file that is about food.
+    """
+    scores = matches * np.array([[point.kind == THEME] for point in key_points])
+    return np.where(scores == scores.max(axis=0), scores, 0).mean(axis=1)
 
 
 def _identity(point: KeyPoint) -> tuple[str, str | None, str]:

@@ -12,7 +12,7 @@ from kpa.frame.settings import Settings
 from kpa.hierarchy.builders import BUILDERS
 from kpa.pipeline.arranging import arrange
 from kpa.pipeline.models import Models
-from kpa.pipeline.relating import BARRED, Supports, may_support
+from kpa.pipeline.relating import BARRED, Supports, may_support, theme_shares
 from tests.pipeline.test_summarize import COMMENTS
 
 
@@ -82,3 +82,9 @@ def test_a_theme_that_holds_many_sentences_stays_a_root(tree):
     said = [f"The soup, {times} times" for times in range(len(COMMENTS) // 4)]
     assert tree("Food", "Soup")["Soup",] == "Food"
     assert tree("Food", "Soup", said=said)["Soup",] is None
+
+
+def test_a_dish_is_not_large_for_being_like_every_sentence_on_food():
+    food, salad, point = (KeyPoint(0, "Food", kind=THEME), KeyPoint(1, "Salad", kind=THEME), KeyPoint(2, "Good food"))
+    matches = np.array([[0.8, 0.8, 0.8, 0.4], [0.3, 0.3, 0.3, 0.8], [0.9, 0.9, 0.9, 0.9]])
+    assert theme_shares([food, salad, point], matches) == pytest.approx([0.6, 0.2, 0])

@@ -104,3 +104,15 @@ def test_a_detail_is_needed(austin):
 
 def test_two_requests_in_one_breath_count_twice(austin):
     assert all(any("FIX THE ROADS AND LOWER PROPERTY TAXES" in text for text in texts) for texts in austin[2:])
+
+
+def test_an_extracted_point_counts_as_the_same_words_supplied():
+    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
+    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+
+    def scores(source_row):
+        points = [KeyPoint(id, text, kind=POINT, source_row=source_row) for id, text in enumerate(THE_THREE)]
+        entries = counting.with_heads([Entry(point, new_heads(point)) for point in points])
+        return [counting.scores(counting.with_rivals(entry, entries)).tolist() for entry in entries]
+
+    assert scores(0) == scores(None)

@@ -27,6 +27,7 @@ def test_a_theme_is_idle_if_its_only_child_says_it_all_or_it_is_the_subject_of_t
     assert not idle_themes(*counted(theme, (POINT, 0, range(5))))
     assert not idle_themes(*counted(theme, (POINT, 0, range(9)), (POINT, 0, [9])))
     assert idle_themes(*counted(theme, share=0.6)) == {0}
+    assert not idle_themes(*counted(theme, share=0.35))  # as food is among a restaurant's reviews
 
 
 def test_a_theme_is_idle_if_a_point_beside_it_says_it_all():

@@ -58,7 +58,9 @@ def test_no_more_roots_move_on_a_guess_than_make_room():
 
 
 def test_a_large_root_does_not_move_on_a_guess_that_would_move_a_small_one():
-    assert placed(touching(300), scores={(1, 0): 0.1}) == {}
+    small = POINT, None, [0, *range(300, 318)]
+    assert placed(small, scores={(1, 0): 0.05}) == {}
+    assert placed(small, scores={(FIRST, 0): 0.05}) == {FIRST: 0}
 
 
 def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_roots():
