@@ -13,11 +13,11 @@ from kpa.pipeline.relating import Supports
 
 MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
 NOTABLE = 0.02
-LAST_RESORT = 0.07  # the support from which a root too many goes under a theme, where 1 is enough for any root
+LAST_RESORT = 0.07  # the support from which a root too many gets a parent, where 1 is enough for any root
 
 
 def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> list[KeyPoint]:
-    """Those that stay, with their ids. From the smallest up, each root goes under the theme that it supports enough.
+    """Those that stay, with their ids. From the smallest up, each root goes under what it supports most, if enough.
 
     While roots are too many, less is enough, the more so for a small one. If they are still too many, the smallest go.
     """
@@ -38,20 +38,21 @@ def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> lis
 def _support(
     root: KeyPoint, points: Sequence[KeyPoint], sizes: NDArray[np.intp], supports: Supports, evidence: Evidence
 ) -> NDArray[np.float64]:
-    """For each theme that shares a sentence with the root: the scorer's score, as a multiple of its threshold.
+    """For each possible parent that shares a sentence with the root: the scorer's score over its threshold.
 
-    A point adds the share of its sentences that the theme counts too. A theme supports only larger ones.
+    A point adds the share of its sentences that the parent counts too. It may go under any theme, or a larger point
+    of its side. Without a side, that point might wish the opposite. A theme goes only under a larger theme.
     """
-    is_open = np.array([point.kind == THEME for point in points])
-    sentences = subtree_unions(points, evidence.sentences)
-    is_open &= [not own.isdisjoint(sentences[root.id]) for own in sentences]
+    is_theme, is_larger = np.array([point.kind == THEME for point in points]), sizes > sizes[root.id]
     support = supports.scores[root.id] / supports.threshold
     if root.kind == POINT:
         own = evidence.sentences[root.id]
         support = support + np.array([len(own & other) for other in evidence.sentences]) / max(1, len(own))
+        is_open = is_theme | (is_larger & [bool(root.side) and point.side == root.side for point in points])
     else:
-        is_open &= sizes > sizes[root.id]
-    return np.where(is_open, support, 0)
+        is_open = is_theme & is_larger
+    sentences = subtree_unions(points, evidence.sentences)
+    return np.where(is_open & [not own.isdisjoint(sentences[root.id]) for own in sentences], support, 0)
 
 
 def _sizes(points: Sequence[KeyPoint], evidence: Evidence) -> NDArray[np.intp]:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from kpa.frame.records import POINT, THEME
 from kpa.pipeline.relating import BARRED, Supports
@@ -67,6 +68,17 @@ def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_r
     nodes = (THEME, None, range(20)), (POINT, None, range(2, 24))
     assert parents(nodes, {(1, 0): 0.2}) == {0: None, 1: 0}
     assert parents(nodes, {}) == {0: None, 1: None}
+
+
+@pytest.mark.parametrize(
+    ("sides", "parent"), [(("negative", "negative"), 1), (("positive", "negative"), 0), ((None, None), 0)]
+)
+def test_a_larger_point_is_a_better_parent_than_a_loose_theme_only_on_its_own_side(sides, parent):
+    (theme, *points), evidence = counted((THEME, None, range(9)), (POINT, None, range(30)), (POINT, None, range(10)))
+    points = [theme, *(replace(point, side=side) for point, side in zip(points, sides, strict=True))]
+    scores = np.array([[0, 0, 0], [0, 0, 0.9], [0.1, 0.4, 0]])
+    staying = with_few_roots(Supports(points, scores, 0.5), evidence, 1000)
+    assert [point.parent_id for point in staying] == [None, None, parent]
 
 
 def test_supports_follow_key_points_that_were_numbered_anew():
