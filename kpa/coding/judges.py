@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Protocol
 
@@ -79,7 +79,10 @@ class ByLanguage:
 
 @dataclass(frozen=True)
 class Seconded:
-    """A judge whose answers are joined with the matcher's, for a matcher that is about as good as it is."""
+    """A judge whose answers are joined with the matcher's, for a matcher that is about as good as it is.
+
+    It reads the matcher's topic in place of a missing question.
+    """
 
     judge: Judge
     encoder: Encoder
@@ -95,7 +98,8 @@ class Seconded:
         embed = self.encoder.embed
         cosines = (embed([case.sentence for case in cases]) * embed([case.key_point for case in cases])).sum(axis=1)
         logits = (self.scale.slope * (cosines - self.scale.centre)).clip(-SUREST_SECOND, SUREST_SECOND)
-        return joined(self.judge(cases).clip(SURE, 1 - SURE), expit(logits + LENIENCE), JUDGES_SAY)
+        answers = self.judge([replace(case, question=case.question or self.encoder.topic or "") for case in cases])
+        return joined(answers.clip(SURE, 1 - SURE), expit(logits + LENIENCE), JUDGES_SAY)
 
 
 def mark_of(model: str) -> str:
