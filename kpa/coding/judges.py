@@ -81,7 +81,7 @@ class ByLanguage:
 class Seconded:
     """A judge whose answers are joined with the matcher's, for a matcher that is about as good as it is.
 
-    It reads the matcher's topic in place of a missing question.
+    It reads the matcher's topic in place of a missing question. Other judges don't: it harms the multilingual one.
     """
 
     judge: Judge

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 
 OVERLAP = 0.3  # what a sentence costs under a second theme, against what it gains under its first
-WHOLE_FILE = 0.3  # a phrase that holds more of the sentences than this is what they are all about
+WIDEST = 0.3  # the most of the sentences that a phrase may clearly hold, by the matcher alone
 OWN = 0.4  # the least share of its sentences that a theme has to itself
 PASSES = 1
 
@@ -18,7 +18,7 @@ def choose_themes(chances: Floats, worth: Floats, weights: Floats, most: int, le
     A greedy choice starts with phrases that straddle several themes, so each is then weighed again, given the rest.
     """
     sizes = chances @ weights
-    worth = worth * (sizes <= WHOLE_FILE * weights.sum())[:, None]
+    worth = worth * (sizes <= WIDEST * weights.sum())[:, None]
     chosen: list[int] = []
     for turn in range(most * (PASSES + 1)):
         if turn >= most:

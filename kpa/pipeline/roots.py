@@ -38,7 +38,7 @@ def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> lis
 def _support(
     root: KeyPoint, points: Sequence[KeyPoint], sizes: NDArray[np.intp], supports: Supports, evidence: Evidence
 ) -> NDArray[np.float64]:
-    """For each possible parent that shares a sentence with the root: the scorer's score over its threshold.
+    """For each possible parent that shares a sentence with the root: its score, as a multiple of the threshold.
 
     A point adds the share of its sentences that the parent counts too. It may go under any theme, or a larger point
     of its side. Without a side, that point might wish the opposite. A theme goes only under a larger theme.
