@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kpa.frame.records import KeyPoint
+from kpa.frame.tree import subtrees
 from kpa.hierarchy.builders import find_builder
 from kpa.pipeline.relating import Supports
 
@@ -29,6 +30,17 @@ def arrange(supports: Supports, builder: str, *, keeps_tree: bool = False) -> li
     if keeps_tree:
         placed = [key_points[point.id] if point.source_row is None else point for point in placed]
     return sorted(placed, key=lambda point: point.id)
+
+
+def merge(key_points: Sequence[KeyPoint], gone: int, kept: int) -> list[KeyPoint]:
+    """With the wordings and children of one given to another, which takes its place if it stood under it."""
+    points, giver, taker = list(key_points), key_points[gone], key_points[kept]
+    points[kept] = replace(
+        taker,
+        other_wordings=(*taker.other_wordings, giver.text, *giver.other_wordings),
+        parent_id=giver.parent_id if kept in subtrees(points)[gone] else taker.parent_id,
+    )
+    return [replace(point, parent_id=kept) if point.parent_id == gone else point for point in points]
 
 
 def keep(key_points: Sequence[KeyPoint], kept: Sequence[int]) -> list[KeyPoint]:

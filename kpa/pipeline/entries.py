@@ -1,9 +1,9 @@
 """The stage that settles a summary's entries: those supplied, and those extracted that earn their place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
 from kpa.extraction.wording import are_subjects
@@ -12,11 +12,11 @@ from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.frame.tree import in_tree_order
-from kpa.pipeline.arranging import arrange, keep
+from kpa.pipeline.arranging import arrange, keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, without_twins, worth_keeping
+from kpa.pipeline.pruning import idle_themes, twins, worth_keeping
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.roots import with_few_roots
 
@@ -42,7 +42,7 @@ def settle_entries(
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         evidence = Evidence.of(fitter.corpus, scores, threshold)
-        pruned = _pruned(entries, evidence, supports, fitter.corpus, settings, min_count)
+        pruned = _pruned(entries, evidence, supports, counting, min_count)
         if pruned is entries:
             coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
@@ -82,35 +82,37 @@ def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
 
 
 def _pruned(
-    entries: list[Entry],
-    evidence: Evidence,
-    supports: Supports | None,
-    corpus: Corpus,
-    settings: Settings,
-    min_count: int,
+    entries: list[Entry], evidence: Evidence, supports: Supports | None, counting: Counting, min_count: int
 ) -> list[Entry]:
     """What the first step that changes anything leaves, or else the `entries` themselves."""
-    points, is_themed = [entry.point for entry in entries], has_themes(settings, corpus)
-    if is_themed and (staying := without_twins(points, evidence)) != points:
-        return _only(entries, staying)
+    points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
+    supports, is_themed = supports and supports.among(points), has_themes(settings, corpus)
+    if is_themed and supports and (takers := twins(supports, evidence)):
+        return _merged(entries, takers)
     idle = idle_themes(points, evidence) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
+    if staying == points and is_themed and supports:
+        read = partial(counting.models.scorer(english=counting.english).read_closest, counting.fitter.encoder)
+        staying = with_few_roots(supports, read, evidence, len(set().union(*corpus.rows)))
     if staying != points:
         return _only(entries, staying)
-    if is_themed and supports:
-        staying = with_few_roots(supports.among(points), evidence, len(set().union(*corpus.rows)))
-        if staying != points:
-            return _only(entries, staying)
     return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries
 
 
 def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
-    """A point beyond the first `most` gives its wordings and heads to any extracted point above it."""
-    joined, points = list(entries), [entry.point for entry in entries]
-    takers = {point.id for point in points if point.kind == POINT and point.source_row is not None}
-    for point in reversed(in_tree_order(points)):
-        if point.id >= most and point.parent_id in takers:
-            gone, kept = joined[point.id], joined[point.parent_id]
-            wordings = (*kept.point.other_wordings, gone.point.text, *gone.point.other_wordings)
-            joined[point.parent_id] = Entry(replace(kept.point, other_wordings=wordings), kept.heads + gone.heads)
+    """A point beyond the first `most` is merged into any extracted point above it."""
+    points = [entry.point for entry in entries]
+    extracted = {point.id for point in points if point.kind == POINT and point.source_row is not None}
+    surplus = (point for point in reversed(in_tree_order(points)) if point.id >= most)
+    joined = _merged(entries, {one.id: one.parent_id for one in surplus if one.parent_id in extracted})
     return _only(joined, [entry.point for entry in joined[:most]])
+
+
+def _merged(entries: Sequence[Entry], takers: Mapping[int, int]) -> list[Entry]:
+    """In their order, each key of `takers` goes, and the entry that it maps to gains its wordings and heads."""
+    points, heads = [entry.point for entry in entries], [entry.heads for entry in entries]
+    for gone, kept in takers.items():
+        points = merge(points, gone, kept)
+        heads[kept] += heads[gone]
+    joined = [replace(entry, point=points[id], heads=heads[id]) for id, entry in enumerate(entries)]
+    return _only(joined, [point for point in points if point.id not in takers])

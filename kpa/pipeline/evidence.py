@@ -21,6 +21,12 @@ class Evidence:
     shares: Floats  # of the sentences
     focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
 
+    @property
+    def inclusion(self) -> Floats:
+        """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
+        shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]
+        return np.reshape(shares, (len(shares), len(shares)))
+
     @classmethod
     def of(cls, corpus: Corpus, scores: Sequence[Floats], threshold: float) -> "Evidence":
         """Cosines are seen from the centre of the corpus, since what all sentences share tells none apart."""

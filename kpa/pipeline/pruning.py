@@ -1,15 +1,18 @@
 """Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import combinations
+
+import numpy as np
 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import Evidence
+from kpa.pipeline.relating import Supports
 
 WHOLE_FILE = 0.5  # a theme that counts more of the sentences is what they are all about
-TWINS = 0.6  # Dice's coefficient of two themes' sentences
+TWINS = 0.7  # the lower of two key points' scores for each other, plus Dice's coefficient of their sentences
+AGREEING = 0.2  # the least such score of two points, since opposite wishes can share sentences
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 # A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
 LEAST_FOCUS, LEAST_EXPLAINED = 0.92, 0.25
@@ -31,18 +34,21 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
     return kept
 
 
-def without_twins(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """Those that stay, with their ids. Of two themes with much the same sentences, the first stands for both."""
-    points, sentences, gone = list(key_points), evidence.sentences, set()
-    themes = [point.id for point in key_points if point.kind == THEME and evidence.shares[point.id] <= WHOLE_FILE]
-    for second, first in combinations(reversed(themes), 2):
-        shared, sizes = len(sentences[first] & sentences[second]), len(sentences[first]) + len(sentences[second])
-        if second not in gone and 2 * shared > TWINS * sizes:
-            if first in subtrees(points)[second]:
-                points[first] = replace(points[first], parent_id=points[second].parent_id)
-            points = [replace(point, parent_id=first) if point.parent_id == second else point for point in points]
-            gone.add(second)
-    return [point for point in points if point.id not in gone]
+def twins(supports: Supports, evidence: Evidence) -> dict[int, int]:
+    """For each extracted one that repeats an earlier one, that one's id, from the last to the first.
+
+    They count much the same sentences, or fewer and the scorer relates them both ways.
+    """
+    points = [
+        one for one in supports.key_points if one.source_row is not None and evidence.shares[one.id] <= WHOLE_FILE
+    ]
+    mutual, found = np.minimum(supports.scores, supports.scores.T).clip(min=0), dict[int, int]()
+    for second, first in combinations(reversed(points), 2):
+        own, other, score = evidence.sentences[first.id], evidence.sentences[second.id], mutual[first.id, second.id]
+        is_alike = (first.kind, first.side) == (second.kind, second.side) and (first.kind == THEME or score > AGREEING)
+        if is_alike and score + 2 * len(own & other) / max(1, len(own) + len(other)) > TWINS:
+            found.setdefault(second.id, first.id)
+    return found
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> set[int]:

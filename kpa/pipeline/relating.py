@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from kpa.coding.encoder import Encoder
 from kpa.coding.fitting import Fitter
 from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.settings import Settings
@@ -20,6 +21,7 @@ from kpa.text.sampling import stable_sample
 
 SAMPLE = 10_000  # sentences, as evidence
 LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
+CLOSEST = 6  # possible parents, that the network reads for a root
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 
@@ -62,6 +64,19 @@ class KeyPointScorer:
         threshold = max(threshold, EVEN_ODDS)
         allowed[is_large] &= scores.T[is_large] > threshold
         return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
+
+    def read_closest(self, encoder: Encoder, key_points: Sequence[KeyPoint], wanted: np.ndarray) -> np.ndarray:
+        """The network's own chance of entailment, for each one's closest `wanted` pairs. The rest are 0.
+
+        The scores lean on shared sentences, so they miss a parent such as "Infrastructure" for "Sidewalks".
+        """
+        chances, texts = np.zeros(wanted.shape), [point.text for point in key_points]
+        if self.text and wanted.any():
+            embeddings = encoder.embed(texts)
+            order = np.argsort(np.where(wanted, -embeddings @ embeddings.T, np.inf), kind="stable")
+            read = wanted & (order.argsort() < CLOSEST)
+            chances[read] = expit(self.text.entailment.run([(texts[i], texts[j]) for i, j in np.argwhere(read)])[:, 0])
+        return chances
 
     def _scores(
         self, texts: Sequence[str], matches: np.ndarray, least: float, allowed: np.ndarray

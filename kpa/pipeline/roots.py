@@ -1,6 +1,6 @@
 """Bringing a counted tree down to a few roots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,57 +9,74 @@ from numpy.typing import NDArray
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.relating import Supports
+from kpa.pipeline.relating import BARRED, Supports
 
-MOST_ROOTS = 20  # unless each further one has a `NOTABLE` share of the comments
-NOTABLE = 0.02
-LAST_RESORT = 0.07  # the support from which a root too many gets a parent, where 1 is enough for any root
+MOST_ROOTS = 20
+NOTABLE = 0.02  # a root with this share of the comments is never left out
+LAST_RESORT = 0.3  # the support from which a root too many gets a parent, where 1 is enough for any point
+
+Pairs = NDArray[np.bool_]
+Reading = Callable[[Sequence[KeyPoint], Pairs], NDArray[np.floating]]
 
 
-def with_few_roots(supports: Supports, evidence: Evidence, comments: int) -> list[KeyPoint]:
-    """Those that stay, with their ids. From the smallest up, each root goes under what it supports most, if enough.
+def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, comments: int) -> list[KeyPoint]:
+    """Those that stay, with their ids. A point goes under what it plainly supports.
 
-    While roots are too many, less is enough, the more so for a small one. If they are still too many, the smallest go.
+    While roots are too many, the surest move of a small one comes first. Rather than move a large one on a guess,
+    the smallest goes, unless it is notable.
     """
-    points, notable = list(supports.key_points), NOTABLE * comments
-    sizes = _sizes(points, evidence)
-    for root in reversed(_roots(points, sizes)):
-        are_many = len(_roots(points, sizes)) > MOST_ROOTS
-        enough = min(1, LAST_RESORT * max(1, sizes[root] / notable)) if are_many else 1
-        support = _support(points[root], points, sizes, supports, evidence)
-        if support.max() > enough:
-            points[root] = replace(points[root], parent_id=int(support.argmax()))
-            sizes = _sizes(points, evidence)
-    below, surplus = subtrees(points), _roots(points, sizes)[MOST_ROOTS:]
-    gone = {id for root in surplus if sizes[root] < notable for id in below[root]}
-    return [point for point in points if point.id not in gone]
+    forest, notable = _Forest(supports.key_points, evidence), NOTABLE * comments
+    are_many = len(forest.roots) > MOST_ROOTS
+    may_move = [point.parent_id is None and (are_many or point.kind == POINT) for point in forest.points]
+    wanted = forest.may_adopt & (supports.scores > BARRED) & np.array(may_move, bool)[:, None]
+    support = wanted * (supports.scores / supports.threshold + read(forest.points, wanted) + evidence.inclusion)
+    for root in reversed(forest.roots):
+        own = support[root] * forest.may_adopt[root]
+        if forest.points[root].kind == POINT and own.max() > 1:
+            forest.move(root, int(own.argmax()))
+    while len(roots := forest.roots) > MOST_ROOTS:
+        possible = (support * (support > LAST_RESORT) * forest.may_adopt)[roots]
+        worth = possible / np.maximum(1, forest.sizes[roots, None] / notable) ** 2
+        if worth.max() <= LAST_RESORT and forest.sizes[roots[-1]] < notable:
+            forest.drop(roots[-1])
+        elif worth.any():
+            place, parent = divmod(int(worth.argmax()), len(forest.points))
+            forest.move(roots[place], parent)
+        else:
+            break
+    return [point for point in forest.points if forest.stays[point.id]]
 
 
-def _support(
-    root: KeyPoint, points: Sequence[KeyPoint], sizes: NDArray[np.intp], supports: Supports, evidence: Evidence
-) -> NDArray[np.float64]:
-    """For each possible parent that shares a sentence with the root: its score, as a multiple of the threshold.
+class _Forest:
+    def __init__(self, key_points: Sequence[KeyPoint], evidence: Evidence) -> None:
+        self.points, self._matched = list(key_points), evidence.matched
+        self.stays = np.ones(len(key_points), bool)
+        self.sizes = self._sizes()
 
-    A point adds the share of its sentences that the parent counts too. It may go under any theme, or a larger point
-    of its side. Without a side, that point might wish the opposite. A theme goes only under a larger theme.
-    """
-    is_theme, is_larger = np.array([point.kind == THEME for point in points]), sizes > sizes[root.id]
-    support = supports.scores[root.id] / supports.threshold
-    if root.kind == POINT:
-        own = evidence.sentences[root.id]
-        support = support + np.array([len(own & other) for other in evidence.sentences]) / max(1, len(own))
-        is_open = is_theme | (is_larger & [bool(root.side) and point.side == root.side for point in points])
-    else:
-        is_open = is_theme & is_larger
-    sentences = subtree_unions(points, evidence.sentences)
-    return np.where(is_open & [not own.isdisjoint(sentences[root.id]) for own in sentences], support, 0)
+    @property
+    def roots(self) -> list[int]:
+        """Their ids, the largest first."""
+        ids = (point.id for point in self.points if point.parent_id is None and self.stays[point.id])
+        return sorted(ids, key=lambda id: -self.sizes[id])
 
+    @property
+    def may_adopt(self) -> Pairs:
+        """At `[i, j]`, whether root `i` may go under `j`: a point under any theme, a theme under a larger one.
 
-def _sizes(points: Sequence[KeyPoint], evidence: Evidence) -> NDArray[np.intp]:
-    """Each one's number of comments, with those under it."""
-    return np.array(list(map(len, subtree_unions(points, evidence.matched))))
+        A point may also go under a larger one of its side. Without a side, that one might wish the opposite.
+        """
+        is_theme = np.array([point.kind == THEME for point in self.points], bool)
+        sides = np.array([point.side or "" for point in self.points])
+        is_larger, agrees = self.sizes > self.sizes[:, None], (sides == sides[:, None]) & (sides != "")
+        return np.where(is_theme[:, None], is_theme & is_larger, is_theme | (agrees & is_larger)) & self.stays
 
+    def move(self, root: int, parent: int) -> None:
+        self.points[root] = replace(self.points[root], parent_id=parent)
+        self.sizes = self._sizes()
 
-def _roots(points: Sequence[KeyPoint], sizes: NDArray[np.intp]) -> list[int]:
-    """Their ids, the largest first."""
-    return sorted((point.id for point in points if point.parent_id is None), key=lambda id: -sizes[id])
+    def drop(self, root: int) -> None:
+        self.stays[subtrees(self.points)[root]] = False
+
+    def _sizes(self) -> NDArray[np.intp]:
+        """Each one's number of comments, with those under it."""
+        return np.array(list(map(len, subtree_unions(self.points, self._matched))))

@@ -10,10 +10,11 @@ from kpa.coding.fitting import Fitter
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.hierarchy.builders import BUILDERS
-from kpa.pipeline.arranging import arrange
+from kpa.pipeline.arranging import arrange, merge
 from kpa.pipeline.models import Models
-from kpa.pipeline.relating import BARRED, Supports, may_support, theme_shares
+from kpa.pipeline.relating import BARRED, CLOSEST, Supports, may_support, theme_shares
 from tests.pipeline.test_summarize import COMMENTS
+from tests.pipeline.trees import counted
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +89,35 @@ def test_a_dish_is_not_large_for_being_like_every_sentence_on_food():
     food, salad, point = (KeyPoint(0, "Food", kind=THEME), KeyPoint(1, "Salad", kind=THEME), KeyPoint(2, "Good food"))
     matches = np.array([[0.8, 0.8, 0.8, 0.4], [0.3, 0.3, 0.3, 0.8], [0.9, 0.9, 0.9, 0.9]])
     assert theme_shares([food, salad, point], matches) == pytest.approx([0.6, 0.2, 0])
+
+
+def test_the_network_finds_a_parent_among_the_closest_possible_ones():
+    models = Models(Settings(), None, progress=False, shared=False)
+    texts = "Sidewalks", "Infrastructure", "Taxes", "Police", "Schools", "Music", "Cheese", "Poetry", "Pavements"
+    points, wanted = [KeyPoint(id, text) for id, text in enumerate(texts)], np.zeros((len(texts),) * 2, bool)
+    wanted[0, 1:-1] = True
+    chances = models.scorer(english=True).read_closest(models.encoder, points, wanted)
+    assert np.argwhere(chances > 0.5).tolist() == [[0, 1]]
+    assert np.count_nonzero(chances) == np.count_nonzero(chances[wanted]) == CLOSEST
+    assert not models.scorer(english=False).read_closest(models.encoder, points, wanted).any()
+
+
+def test_a_key_point_under_its_twin_takes_its_place_its_children_and_its_wording():
+    points, _ = counted((THEME, 2, []), (THEME, 3, []), (THEME, 1, []), (THEME, None, []))
+    merged = merge(points, 1, 0)
+    assert [merged[id].parent_id for id in (0, 2, 3)] == [3, 0, None]
+    assert merged[0].other_wordings == ("text 1",)
+
+
+def test_merging_leaves_a_forest():
+    generator = np.random.default_rng(0)
+    for _ in range(200):
+        order = generator.permutation(8).tolist()
+        above = {id: generator.choice([None, *order[:at]]) for at, id in enumerate(order)}
+        points, _ = counted(*((THEME, above[id], []) for id in range(8)))
+        for gone in 7, 6, 5:
+            points = merge(points, gone, int(generator.integers(gone)))
+        reached = {None}
+        for _ in range(5):
+            reached |= {point.id for point in points[:5] if point.parent_id in reached}
+        assert reached == {None, *range(5)}

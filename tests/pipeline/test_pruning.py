@@ -6,8 +6,9 @@ import pytest
 
 from kpa.frame.records import POINT, THEME
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import idle_themes, without_twins
-from tests.pipeline.trees import counted
+from kpa.pipeline.pruning import idle_themes, twins
+from kpa.pipeline.relating import BARRED, Supports
+from tests.pipeline.trees import counted, square
 
 
 def test_the_evidence_says_how_close_together_sentences_lie():
@@ -18,6 +19,7 @@ def test_the_evidence_says_how_close_together_sentences_lie():
     assert evidence.matched == [{0, 1, 2}, {0, 3}, {4}, set()]
     assert evidence.sentences == [{0, 1}, {0, 2}, {3}, set()]
     assert evidence.shares.tolist() == [0.5, 0.5, 0.25, 0]
+    assert evidence.inclusion.tolist() == [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
     assert evidence.focus[:3] == pytest.approx([0.8 + 1, 0.6 - 1, 0.5])
 
 
@@ -46,34 +48,36 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
     assert not idle_themes(*counted(theme, (POINT, 0, range(6)), focus=0.8))
 
 
-def twinned(*nodes):
-    return {point.id: point.parent_id for point in without_twins(*counted(*nodes))}
+def twinned(*nodes, score=0, back=None, **last):
+    """`score` is the first one's for the second, and `back` the second's for it. `last` changes the last one."""
+    points, evidence = counted(*nodes)
+    points[-1] = replace(points[-1], **last)
+    scores = square(len(points), {(0, 1): score, (1, 0): score if back is None else back})
+    return twins(Supports(points, scores, 0.5), evidence)
 
 
-def test_the_first_of_two_themes_with_the_same_sentences_takes_the_points_of_both():
-    first, point = (THEME, None, range(10)), (POINT, 1, range(5))
-    assert twinned(first, (THEME, None, range(2, 12)), point) == {0: None, 2: 0}
-    assert twinned(first, (THEME, None, range(5, 15)), point) == {0: None, 1: None, 2: 1}
-    assert twinned(first, (POINT, None, range(10))) == {0: None, 1: None}
+def test_two_themes_are_twins_by_their_sentences_and_need_fewer_if_they_support_each_other():
+    first, half = (THEME, None, range(10)), (THEME, None, range(5, 15))
+    assert twinned(first, (THEME, None, range(2, 12)), score=BARRED) == {1: 0}
+    assert twinned(first, half) == {}
+    assert twinned(first, half, score=0.3) == {1: 0}
+    assert twinned(first, half, score=0.9, back=0.1) == {}
 
 
-def test_a_theme_under_its_twin_takes_its_place():
-    nodes = (THEME, 2, range(10)), (THEME, 3, range(10)), (THEME, 1, range(20, 25)), (THEME, None, range(30, 60))
-    assert twinned(*nodes) == {0: 3, 2: 0, 3: None}
+def test_two_points_are_twins_only_if_they_agree():
+    same = [(POINT, None, range(10))] * 2
+    assert twinned(*same, score=0.3) == {1: 0}
+    assert twinned(*same, score=0.1) == {}
+    assert twinned(*same, score=0.3, side="negative") == {}
+    assert twinned(*same, score=0.3, kind=THEME) == {}
 
 
-def test_twins_leave_a_forest_with_every_point():
-    generator = np.random.default_rng(0)
-    for _ in range(200):
-        order = generator.permutation(8).tolist()
-        above = {id: generator.choice([None, *order[:at]]) for at, id in enumerate(order)}
-        rows = [range(start, start + 10) for start in generator.integers(0, 12, 8)]
-        left = twinned(*((THEME if id < 6 else POINT, above[id], rows[id]) for id in range(8)))
-        assert {0, 6, 7} <= left.keys()
-        reached = {None}
-        for _ in left:
-            reached |= {id for id, parent in left.items() if parent in reached}
-        assert reached >= left.keys()
+def test_a_supplied_key_point_has_no_twin():
+    assert twinned(*[(THEME, None, range(10))] * 2, source_row=None) == {}
+
+
+def test_each_twin_is_merged_before_the_one_that_takes_it():
+    assert list(twinned(*[(THEME, None, range(10))] * 3).items()) == [(2, 1), (1, 0)]
 
 
 def test_praise_never_says_all_of_a_theme():

@@ -1,5 +1,7 @@
 """Counted trees, made by hand."""
 
+import numpy as np
+
 from kpa.frame.records import KeyPoint
 from kpa.pipeline.evidence import Evidence
 
@@ -12,3 +14,10 @@ def counted(*nodes, share=0.1, focus=1.2):
     ]
     matched = [set(rows) for *_, rows in nodes]
     return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes))
+
+
+def square(size, cells):
+    matrix = np.zeros((size, size))
+    for pair, value in cells.items():
+        matrix[pair] = value
+    return matrix
