@@ -109,6 +109,9 @@ def build_corpus(
 
 
 def with_sentiment(corpus: Corpus, sentiment: Sentiment) -> Corpus:
-    """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that."""
+    """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that.
+
+    The wordings of key points are few and a wrong side shows, so the network will read them all.
+    """
     sides = sentiment.sides(corpus.texts, corpus.leanings)
-    return replace(corpus, sides=sides, side_names=SIDES, sentiment=sentiment)
+    return replace(corpus, sides=sides, side_names=SIDES, sentiment=replace(sentiment, sure=np.inf))

@@ -1,17 +1,25 @@
-"""Praise and complaint, as the shipped head of sides reads them."""
+"""Praise and complaint, as the shipped head of sides reads them, and a slower network where that is unsure."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import softmax
 
+from kpa.coding.embeddings import Embeddings
 from kpa.coding.reader import Reader
 from kpa.coding.sides import NEGATIVE, NO_SIDE, POSITIVE
 from kpa.matching.names import MULTILINGUAL
-from kpa.text.language import ENGLISH
+from kpa.runtime.classifiers import load_classifier
+from kpa.runtime.engines import Engine
+from kpa.runtime.folders import shipped_folder
+from kpa.runtime.hardware import resolve_precision
+from kpa.runtime.loading import fingerprint
+from kpa.text.language import ENGLISH, is_foreign
 from kpa.text.sampling import stable_sample
 
 HEAD = "sides"
@@ -20,6 +28,7 @@ SIDES = (NEGATIVE, POSITIVE)
 
 # From these probabilities up, a text takes no side. Few are both, so the head seldom gives that more than even odds.
 LEAST_NEITHER, LEAST_BOTH = 0.5, 0.25
+SURE = 0.7  # the head's probability of a class from which the network isn't asked
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
@@ -37,18 +46,44 @@ def word_features(text: str) -> dict[str, float]:
     return dict.fromkeys(names, max(len(names), 1) ** -0.5)
 
 
+class SidesNetwork:
+    """It reads English. It is loaded only for a text that it hasn't read, and that `known` doesn't hold."""
+
+    def __init__(self, precision: str, known: Embeddings | None, *, progress: bool, shared: bool) -> None:
+        self._folder, self._shared = shipped_folder("model_cards") / "sides", shared
+        self._precision = resolve_precision(precision, int8_is_checked=True, shared=shared)
+        self._label = "Reading sides" if progress else None
+        model = f"{fingerprint(self._folder)} {self._precision}"
+        self.known = known.by(model) if known else Embeddings.empty(model)
+
+    def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        self.known = self.known.including(texts, lambda new: self._engine.run(new, self._label))
+        return self.known.of(texts)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return load_classifier(self._folder, CLASSES, self._precision, shared=self._shared)
+
+
 @dataclass(frozen=True)
 class Sentiment:
     """A request is a complaint, so "Improve the buses" is no praise."""
 
     reader: Reader
+    network: SidesNetwork | None = None
+    sure: float = SURE
 
     def reads(self, language: str) -> bool:
         return language == ENGLISH or self.reader.model == MULTILINGUAL
 
     def chances(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """An array [texts, `CLASSES`]."""
-        return self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
+        chances = self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
+        unsure = np.flatnonzero(chances.max(axis=1) < self.sure).tolist()
+        if self.network and (asked := [at for at in unsure if not is_foreign(texts[at])]):
+            logits = self.network.logits([texts[at] for at in asked])
+            chances[asked] = softmax((logits + np.log(chances[asked])) / 2, axis=1)
+        return chances
 
     def values(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """From -1 for a plain complaint to 1 for plain praise."""

@@ -1,56 +1,13 @@
 """The editor: a small network that reads a wording and says whether it could go into a report."""
 
-from functools import partial
-from pathlib import Path
-from typing import Any
-
-from kpa.runtime.engine_choice import load_engine
-from kpa.runtime.engines import Engine, Network
+from kpa.runtime.classifiers import load_classifier
+from kpa.runtime.engines import Engine
 from kpa.runtime.folders import shipped_folder
-from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import fingerprint, model_folder, read_config, reading_model
 
 # A flawed point wants editing, and a vague phrase is a poor heading.
 CLASSES = CLEAN, FLAWED, SUBJECT, VAGUE, UNUSABLE = "point", "flawed", "theme", "vague", "none"
-MAX_LENGTH = 40  # tokens
 
 
-def editor_folder(*, english: bool) -> Path:
-    return shipped_folder("model_cards") / ("editor" if english else "editor-multilingual")
-
-
-def load_editor(folder: Path, precision: str, *, shared: bool = False) -> Engine:
-    """It gives a text's logit for each of `CLASSES`."""
-    precision = resolve_precision(precision, int8_is_checked=True, shared=shared)
-    return load_engine(partial(_trained_network, folder), precision, partial(fingerprint, folder), shared=shared)
-
-
-def untrained_network(name: str, revision: str | None) -> Network:
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    from kpa.runtime.deberta import narrow_positions
-
-    folder = model_folder(name, revision)
-    with reading_model(name):
-        model = AutoModelForSequenceClassification.from_pretrained(
-            folder,
-            use_safetensors=True,
-            dtype="float32",
-            id2label=dict(enumerate(CLASSES)),
-            ignore_mismatched_sizes=True,
-        )
-        narrow_positions(model)
-        return network_of(model, AutoTokenizer.from_pretrained(folder))
-
-
-def network_of(model: Any, tokenizer: Any) -> Network:
-    return Network(model, lambda **inputs: model(**inputs).logits, tokenizer, MAX_LENGTH)
-
-
-def _trained_network(folder: Path) -> Network:
-    from kpa.runtime.adapters import merge_adapter
-
-    adapter = read_config(folder, "adapter_config.json")
-    base = untrained_network(adapter["base_model_name_or_path"], adapter["revision"])
-    with reading_model(folder):
-        return network_of(merge_adapter(base.model, folder), base.tokenizer)
+def load_editor(precision: str, *, english: bool, shared: bool) -> Engine:
+    folder = shipped_folder("model_cards") / ("editor" if english else "editor-multilingual")
+    return load_classifier(folder, CLASSES, precision, shared=shared)

@@ -98,7 +98,8 @@ class Extraction:
             if one.text.lower() not in named and not self._is_stray(one.text)
         ]
         if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
-            clearness = np.abs(sentiment.values([one.encoded_as for one in found]))
+            texts = [one.encoded_as for one in found]
+            clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
         least = min(LEAST_QUALITY, np.median([one.quality for one in found] or [0]))

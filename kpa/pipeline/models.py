@@ -10,7 +10,8 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import CosineScale, Encoder, encoder_of
 from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, Seconded, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
-from kpa.extraction.editor import editor_folder, load_editor
+from kpa.coding.sentiment import SidesNetwork
+from kpa.extraction.editor import load_editor
 from kpa.extraction.wording import Readers
 from kpa.frame.settings import Settings
 from kpa.matching.loading import RunningModel, load_model
@@ -67,15 +68,19 @@ class Models:
 
     def readers(self, *, english: bool) -> Readers:
         if english not in self._editors:
-            folder = editor_folder(english=english)
-            self._editors[english] = load_editor(folder, self.settings.precision, shared=self._shared)
+            self._editors[english] = load_editor(self.settings.precision, english=english, shared=self._shared)
         return Readers(self.reader(english=english), self._editors[english], english)
+
+    @cached_property
+    def sides_network(self) -> SidesNetwork:
+        return SidesNetwork(self.settings.precision, self._known, progress=self.progress, shared=self._shared)
 
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""
-        beside = [encoder.known.only(texts) for encoder in self._second_encoders.values()]
+        others = *(encoder.known for encoder in self._second_encoders.values()), self.sides_network.known
+        beside = (known.only(texts) for known in others)
         own = self.encoder.known.only([*texts, self.encoder.topic or ""])
-        return replace(own, beside=max(beside, key=lambda known: len(known.keys), default=None))
+        return own.joined([known for known in beside if len(known.keys)])
 
     @property
     def languages(self) -> tuple[str, ...]:

@@ -113,7 +113,8 @@ class Summarizer:
         is_split = has_sides or settings.sides == "always"
         if not is_split and sentiment.reads(comments.language):
             is_split = bool(corpus.side_names) or sentiment.finds_both_sides(corpus.texts)
-        return with_sentiment(corpus, sentiment) if is_split else corpus
+        network = self.models.sides_network if comments.language == ENGLISH else None
+        return with_sentiment(corpus, replace(sentiment, network=network)) if is_split else corpus
 
     def _model_record(self) -> ModelRecord:
         matcher, saved, has_judge = self.models.matcher, self.frame.saved, self.models.has_judge

@@ -1,4 +1,4 @@
-"""The shipped head of sides. It was trained on texts like these, and on none of them."""
+"""The shipped head and network of sides. They were trained on texts like these, and on none of them."""
 
 import pytest
 
@@ -20,7 +20,7 @@ def models():
 def corpus_of(models):
     def build(text, rating=None):
         corpus = build_corpus([(0, text)], models.encoder, [rating])
-        return with_sentiment(corpus, Sentiment(models.reader(english=True)))
+        return with_sentiment(corpus, Sentiment(models.reader(english=True), models.sides_network))
 
     return build
 
@@ -39,6 +39,8 @@ def side_of(corpus):
         ("We need more bike lanes", "negative"),
         ("Nothing, the staff are great", "positive"),
         ("The driver couldn't have been kinder", "positive"),
+        ("There is no fridge in the room", "negative"),
+        ("There is a fridge in the room", None),
         ("We arrived on a Tuesday", None),
         ("The room was small but very clean", None),
     ],
@@ -51,7 +53,7 @@ def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
     def sides(text):
         return [side_of(corpus_of(text, rating)) for rating in ("positive", "negative")]
 
-    assert sides("Build a great library") == ["positive", "negative"]
+    assert sides("The bar is always busy") == ["positive", "negative"]
     assert sides("The shower was broken") == ["negative", "negative"]
 
 
@@ -60,6 +62,19 @@ def test_a_clause_has_its_own_side_unless_a_stance_gave_the_sentence_one(corpus_
     corpora = corpus_of(sentence), build_corpus([(0, sentence)], models.encoder, ["pro"])
     found = [list(map(corpus.side_name, corpus.sides_of(clauses, [0, 0]))) for corpus in corpora]
     assert found == [["negative", "positive"], ["pro", "pro"]]
+
+
+def test_the_network_reads_only_unsure_english_sentences_but_every_wording(corpus_of):
+    fresh = Models(Settings(), None, progress=False, shared=False)
+    sentiment = Sentiment(fresh.reader(english=True), fresh.sides_network, sure=0.9)
+    sentiment.sides(["The staff were wonderful", "Wir sind am Dienstag mit dem Zug angekommen"])
+    assert not len(fresh.sides_network.known.keys)
+    sentiment.sides(["There is a fridge in the room"])
+    assert len(fresh.sides_network.known.keys) == 1
+
+    misread = "The room was very confortable"  # by the head, which is sure of it
+    corpus = corpus_of(misread)
+    assert corpus.side_name(corpus.sides_of([misread], [0])[0]) == "positive"
 
 
 def test_reviews_have_both_sides_and_requests_do_not(models):

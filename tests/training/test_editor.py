@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from kpa.extraction import editor
+from kpa.runtime.classifiers import load_classifier
 from kpa.training.editor import main, written_texts
 from kpa.training.heads.fitting import Example
 from kpa.training.real_texts import wordings_in
@@ -24,7 +25,8 @@ def train(tiny_backbone, monkeypatch):
 
 
 def classes_by(folder):
-    return [editor.CLASSES[place] for place in editor.load_editor(folder, "fp32").run(list(LABELS)).argmax(axis=1)]
+    logits = load_classifier(folder, editor.CLASSES, "fp32").run(list(LABELS))
+    return [editor.CLASSES[place] for place in logits.argmax(axis=1)]
 
 
 def test_a_trained_editor_tells_its_classes_apart_and_loads_as_the_shipped_one(train, tmp_path):

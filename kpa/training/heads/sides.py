@@ -1,7 +1,7 @@
-"""What the head of sides learns from, and how it is measured. `model_cards/heads/README.md` gives the rules."""
+"""What the head and network of sides learn from, and their measures. `model_cards/heads/README.md` gives the rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
 
 RESTAURANTS, WRITTEN = "restaurants", "written"  # the domains beside ROAST's four
 MOST_OF_A_CLASS = 1200  # from one source, or one domain of ROAST
-MOST_UNMARKED = 600
 LONGEST = 22  # words; a summary cuts most longer sentences at their pauses
 UNMARKED_WEIGHT = 0.7  # annotators pass over some opinions
 WRITTEN_WEIGHT, HARD_CASE_WEIGHT = 0.5, 3.0
@@ -37,8 +36,9 @@ _OPPOSITES = {PRAISE: COMPLAINT, COMPLAINT: PRAISE}
 Labelled = Iterable[tuple[str, str]]  # texts with their classes
 
 
-def examples() -> list[Example]:
-    found = [*_roast(), *_sampled(_mams(), RESTAURANTS), *_sampled(_cebab(), RESTAURANTS)]
+def examples(most: int = MOST_OF_A_CLASS) -> list[Example]:
+    """With `most` of a class from each source of real reviews."""
+    found = roast_examples("train", most) + _sampled(_mams(), RESTAURANTS, most) + _sampled(_cebab(), RESTAURANTS, most)
     for source in (*map(_written, ("trees", "mirrored", "surveys", "debates")), _themes()):
         found += _sampled(source, WRITTEN, weight=WRITTEN_WEIGHT)
     return found + _sampled(_written("sides"), WRITTEN, weight=HARD_CASE_WEIGHT)
@@ -76,20 +76,21 @@ def _sampled(labelled: Labelled, domain: str, most: int = MOST_OF_A_CLASS, weigh
     ]
 
 
-def _roast() -> Iterator[Example]:
+def roast_examples(split: str, most: int) -> list[Example]:
     """Cut as a summary cuts comments. A part in which the annotators marked nothing is neither."""
     marked, unmarked = defaultdict[str, list[tuple[str, str]]](list), defaultdict[str, list[tuple[str, str]]](list)
     non_answers = NonAnswers()
-    for review in roast_reviews("train"):
+    for review in roast_reviews(split):
         for start, end in sentence_spans(review.text, ENGLISH, non_answers):
             polarities = review.polarities(start, end)
             if polarities is not None and polarities <= {POSITIVE, NEGATIVE}:
                 (marked if polarities else unmarked)[review.domain].append(
                     (review.text[start:end], class_of(polarities))
                 )
+    found = []
     for domain in marked:
-        yield from _sampled(marked[domain], domain)
-        yield from _sampled(unmarked[domain], domain, MOST_UNMARKED, UNMARKED_WEIGHT)
+        found += _sampled(marked[domain], domain, most) + _sampled(unmarked[domain], domain, most // 2, UNMARKED_WEIGHT)
+    return found
 
 
 def _mams() -> Labelled:

@@ -1,0 +1,77 @@
+"""Training an adapter that sorts single texts into classes."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from scipy.special import softmax
+from transformers import Trainer, set_seed
+
+from kpa.hub.run_files import RESULTS
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
+from kpa.runtime.classifiers import network_of, untrained_network
+from kpa.runtime.torch_engine import TorchEngine
+from kpa.training.command_line import RunArguments, flag
+from kpa.training.heads.fitting import Chances, Example
+from kpa.training.output_folder import checkpoint_to_resume, staged_output, write_json
+
+Predict = Callable[[Sequence[Example]], Chances]
+
+
+@dataclass
+class ClassifierArguments:
+    model_name_or_path: str = flag("cross-encoder/nli-deberta-v3-xsmall", "The encoder to fine-tune.")
+    model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
+    lora_rank: int = flag(8, "The rank of the adapter.")
+
+
+def train_classifier(
+    model: ClassifierArguments,
+    args: RunArguments,
+    classes: Sequence[str],
+    targets: Callable[[], tuple[list[str], NDArray]],
+    measure: Callable[[Predict], dict[str, Any]],
+) -> dict[str, Any]:
+    """Write the adapter and the results. `targets` gives the texts, and each one's weight for each class."""
+    set_seed(args.seed)
+    base = untrained_network(model.model_name_or_path, model.model_revision, classes)
+    set_dropout(base.model, 0)
+    adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
+    checkpoint = checkpoint_to_resume(args, vars(model))  # it may refuse, and the targets can take long
+    texts, weights = targets()
+    encodings = tokenizer.encode_batch_fast(texts)
+    rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, weights.tolist(), strict=True)]
+    batches = _in_even_batches(rows, args)
+    trainer = Trainer(adapted, args, train_dataset=batches, processing_class=base.tokenizer, compute_loss_func=_loss)
+    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
+    engine = TorchEngine(network_of(adapted, base.tokenizer), "fp32")
+
+    def predict(examples: Sequence[Example]) -> Chances:
+        return dict(zip(classes, softmax(engine.run([example.text for example in examples]), axis=1).T, strict=True))
+
+    results = {"examples": len(texts), "train_loss": metrics["train_loss"], **measure(predict)}
+    if args.should_save:
+        with staged_output(args, obsolete=()) as folder:
+            save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
+            write_json(folder / RESULTS, results)
+    return results
+
+
+def _loss(outputs: Any, labels: torch.Tensor, num_items_in_batch: torch.Tensor) -> torch.Tensor:
+    """`Trainer` counts an item for each class of each text."""
+    loss = torch.nn.functional.cross_entropy(outputs.logits, labels, reduction="sum")
+    return loss * labels.shape[1] / num_items_in_batch
+
+
+def _in_even_batches(rows: list[dict], args: RunArguments) -> list[dict]:
+    """Each batch of one length, which saves padding, and the batches shuffled.
+
+    `Trainer` would go from long to short. The length tells much of the class, and training then diverges.
+    """
+    chance, size = random.Random(args.seed), args.per_device_train_batch_size
+    ordered = sorted(rows, key=lambda row: (len(row["input_ids"]), chance.random()))
+    batches = [ordered[end - size : end] for end in range(size, len(ordered) + 1, size)]
+    return [row for batch in chance.sample(batches, len(batches)) for row in batch]

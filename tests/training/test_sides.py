@@ -1,0 +1,21 @@
+import json
+
+from kpa.coding.sentiment import CLASSES, COMPLAINT, PRAISE
+from kpa.runtime.classifiers import load_classifier
+from kpa.training.heads.fitting import Example
+from kpa.training.sides import main
+
+LABELS = {"it is safe": PRAISE, "it costs money": COMPLAINT}
+
+
+def test_the_network_learns_sides_from_all_but_the_domain_left_out(tiny_backbone, tmp_path, monkeypatch):
+    hotels = [Example(text, {}, label, "hotels") for text, label in LABELS.items()]
+    phones = [Example(text, {}, PRAISE, "phones") for text in LABELS]
+    monkeypatch.setattr("kpa.training.sides.examples", lambda _: 8 * hotels + 30 * phones)
+    monkeypatch.setattr("kpa.training.sides.roast_examples", lambda *_: hotels)
+    flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--learning_rate", 0.03, "--max_steps", 60]
+    main([str(flag) for flag in (*flags, "--without_domain", "phones", "--output_dir", tmp_path)])
+    results = json.loads((tmp_path / "all_results.json").read_text())
+    assert (results["examples"], results["hotels"]["told_apart"]) == (16, 1)
+    logits = load_classifier(tmp_path, CLASSES, "fp32").run(list(LABELS))
+    assert [CLASSES[place] for place in logits.argmax(axis=1)] == list(LABELS.values())
