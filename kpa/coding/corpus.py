@@ -1,7 +1,7 @@
 """The comments as the models see them: distinct sentences, each embedded once and given a side."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -32,7 +32,7 @@ class Corpus:
     side_names: tuple[str, ...]
     questions: list[str]  # what each text answers, or ""
     leanings: NDArray[np.intp]  # 1 where the text's comments are rated well, -1 where badly, and otherwise 0
-    sentiment: Sentiment | None = None  # what read the sides, unless a column gave them or there are none
+    sentiment: Sentiment | None = None  # for the sides of wordings, unless a column gave sides or there are none
 
     @cached_property
     def holders(self) -> dict[str, list[int]]:
@@ -108,10 +108,13 @@ def build_corpus(
     return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings)
 
 
-def with_sentiment(corpus: Corpus, sentiment: Sentiment) -> Corpus:
+def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, str | None]) -> Corpus:
     """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that.
 
-    The wordings of key points are few and a wrong side shows, so the network will read them all.
+    `known` has the sides that need no reading, by places among the sentences that the corpus was built from.
     """
-    sides = sentiment.sides(corpus.texts, corpus.leanings)
-    return replace(corpus, sides=sides, side_names=SIDES, sentiment=replace(sentiment, sure=np.inf))
+    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment.for_wordings())
+    sides = np.array([corpus.side_index(known.get(own[0])) for own in corpus.places])
+    new = [at for at, own in enumerate(corpus.places) if own[0] not in known]
+    sides[new] = sentiment.sides([corpus.texts[at] for at in new], corpus.leanings[new])
+    return replace(corpus, sides=sides)

@@ -16,7 +16,7 @@ _STORED, _BESIDE = ("model", "keys", "vectors"), "beside_"
 class Embeddings:
     """`vectors[i]` is what `model` gave for the text whose hash is `keys[i]`. The keys are sorted.
 
-    `beside` are those of a further model, which are stored with them, and may have others beside them in turn.
+    `beside` are those of a second model, which are stored with them.
     """
 
     model: str
@@ -33,7 +33,8 @@ class Embeddings:
         """None where the file is absent or damaged, since all of it can be made again."""
         try:
             with np.load(file) as arrays:
-                return cls._stored(arrays, "")
+                found = cls._stored(arrays, "")
+                return replace(found, beside=cls._stored(arrays, _BESIDE)) if _BESIDE + "model" in arrays else found
         except (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile):
             return None
 
@@ -42,21 +43,18 @@ class Embeddings:
         model, keys, vectors = (arrays[prefix + name] for name in _STORED)
         if vectors.ndim != 2 or keys.shape != vectors.shape[:1]:
             raise ValueError("The keys don't fit the vectors.")
-        beside = cls._stored(arrays, prefix + _BESIDE) if prefix + _BESIDE + "model" in arrays else None
-        return cls(str(model), keys, vectors, beside)
+        return cls(str(model), keys, vectors)
 
     def write(self, file: Path) -> None:
-        arrays = {at * _BESIDE + name: getattr(part, name) for at, part in enumerate(self._parts) for name in _STORED}
+        parts = {"": self, _BESIDE: self.beside}
+        arrays = {prefix + name: getattr(part, name) for prefix, part in parts.items() if part for name in _STORED}
         with file.open("wb") as stream:
             np.savez(stream, **arrays)
 
     def by(self, model: str) -> "Embeddings":
         """Those that `model` gave, which may be none."""
-        found = (replace(part, beside=None) for part in self._parts if part.model == model)
+        found = (replace(part, beside=None) for part in (self, self.beside) if part and part.model == model)
         return next(found, Embeddings.empty(model))
-
-    def joined(self, others: Sequence["Embeddings"]) -> "Embeddings":
-        return replace(self, beside=others[0].joined(others[1:])) if others else self
 
     def including(self, texts: Sequence[str], encode: Callable[[list[str]], NDArray]) -> "Embeddings":
         """These embeddings, and those that `encode` gives for the texts that they lack."""
@@ -75,10 +73,6 @@ class Embeddings:
 
     def of(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self.vectors[np.searchsorted(self.keys, _keys(texts))].astype(np.float32)
-
-    @property
-    def _parts(self) -> list["Embeddings"]:
-        return [self, *(self.beside._parts if self.beside else ())]
 
 
 def _keys(texts: Sequence[str]) -> NDArray[np.uint64]:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,10 +15,7 @@ from kpa.coding.reader import Reader
 from kpa.coding.sides import NEGATIVE, NO_SIDE, POSITIVE
 from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.classifiers import load_classifier
-from kpa.runtime.engines import Engine
 from kpa.runtime.folders import shipped_folder
-from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import fingerprint
 from kpa.text.language import ENGLISH, is_foreign
 from kpa.text.sampling import stable_sample
 
@@ -47,22 +44,16 @@ def word_features(text: str) -> dict[str, float]:
 
 
 class SidesNetwork:
-    """It reads English. It is loaded only for a text that it hasn't read, and that `known` doesn't hold."""
+    """It reads English. It is loaded when it is first asked, and reads no text twice."""
 
-    def __init__(self, precision: str, known: Embeddings | None, *, progress: bool, shared: bool) -> None:
-        self._folder, self._shared = shipped_folder("model_cards") / "sides", shared
-        self._precision = resolve_precision(precision, int8_is_checked=True, shared=shared)
-        self._label = "Reading sides" if progress else None
-        model = f"{fingerprint(self._folder)} {self._precision}"
-        self.known = known.by(model) if known else Embeddings.empty(model)
+    def __init__(self, precision: str, *, progress: bool, shared: bool) -> None:
+        folder = shipped_folder("model_cards") / "sides"
+        self._engine = cache(partial(load_classifier, folder, CLASSES, precision, shared=shared))
+        self._label, self.known = "Reading sides" if progress else None, Embeddings.empty(HEAD)
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        self.known = self.known.including(texts, lambda new: self._engine.run(new, self._label))
+        self.known = self.known.including(texts, lambda new: self._engine().run(new, self._label))
         return self.known.of(texts)
-
-    @cached_property
-    def _engine(self) -> Engine:
-        return load_classifier(self._folder, CLASSES, self._precision, shared=self._shared)
 
 
 @dataclass(frozen=True)
@@ -72,6 +63,10 @@ class Sentiment:
     reader: Reader
     network: SidesNetwork | None = None
     sure: float = SURE
+
+    def for_wordings(self) -> "Sentiment":
+        """The network reads every text. Key points are few, and a wrong side shows."""
+        return replace(self, sure=np.inf)
 
     def reads(self, language: str) -> bool:
         return language == ENGLISH or self.reader.model == MULTILINGUAL

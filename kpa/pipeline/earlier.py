@@ -1,14 +1,19 @@
 """What a run takes over from the summary that its frame came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from kpa.coding.corpus import plain_text
 from kpa.coding.embeddings import Embeddings
+from kpa.coding.sentiment import SIDES
 from kpa.frame.editing import CodeFrame
+from kpa.frame.result import Result
 from kpa.frame.supplied import KeyPointSource
+from kpa.pipeline.comments import Comments
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
+from kpa.text.markup import clean_text
 
 # Counts compare only if these stay. Giving one of a group replaces the whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",))
@@ -28,3 +33,20 @@ def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:
     if isinstance(source, Summary):
         return source.embeddings
     return read_embeddings(Path(source)) if isinstance(source, str | Path) else None
+
+
+def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | None]:
+    """By their places, the sides of the sentences that `saved` has with the same rating.
+
+    So a recount gives the same counts, even in a release that reads sides better.
+    """
+    if saved is None or not saved.sentence_sides or set(saved.sentence_sides) - {*SIDES, None}:  # such as stances
+        return {}
+    sides = dict(zip(_rated_sentences(saved), saved.sentence_sides, strict=True))
+    return {place: sides[key] for place, key in enumerate(_rated_sentences(comments)) if key in sides}
+
+
+def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None]]:
+    for span in source.sentences:
+        text = plain_text(clean_text(source.texts[span.row][span.start : span.end]))
+        yield text, source.row_sides[span.row] if source.row_sides else None

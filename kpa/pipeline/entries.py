@@ -42,6 +42,7 @@ def settle_entries(
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         evidence = Evidence.of(fitter.corpus, scores, threshold)
+        supports = supports and supports.among([entry.point for entry in entries])
         pruned = _pruned(entries, evidence, supports, counting, min_count)
         if pruned is entries:
             coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
@@ -86,7 +87,7 @@ def _pruned(
 ) -> list[Entry]:
     """What the first step that changes anything leaves, or else the `entries` themselves."""
     points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
-    supports, is_themed = supports and supports.among(points), has_themes(settings, corpus)
+    is_themed = has_themes(settings, corpus)
     if is_themed and supports and (takers := twins(supports, evidence)):
         return _merged(entries, takers)
     idle = idle_themes(points, evidence) if is_themed else set()

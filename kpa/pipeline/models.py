@@ -41,6 +41,7 @@ class Models:
             settings = replace(settings, judge="auto")
         self.settings, self.progress = settings, progress
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
+        self.sides_network = SidesNetwork(settings.precision, progress=progress, shared=shared)
         self._judges: dict[str, Judge] = {}
         self._scorers: dict[bool, KeyPointScorer] = {}
         self._editors: dict[bool, Engine] = {}
@@ -71,16 +72,11 @@ class Models:
             self._editors[english] = load_editor(self.settings.precision, english=english, shared=self._shared)
         return Readers(self.reader(english=english), self._editors[english], english)
 
-    @cached_property
-    def sides_network(self) -> SidesNetwork:
-        return SidesNetwork(self.settings.precision, self._known, progress=self.progress, shared=self._shared)
-
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""
-        others = *(encoder.known for encoder in self._second_encoders.values()), self.sides_network.known
-        beside = (known.only(texts) for known in others)
+        beside = [encoder.known.only(texts) for encoder in self._second_encoders.values()]
         own = self.encoder.known.only([*texts, self.encoder.topic or ""])
-        return own.joined([known for known in beside if len(known.keys)])
+        return replace(own, beside=max(beside, key=lambda known: len(known.keys), default=None))
 
     @property
     def languages(self) -> tuple[str, ...]:

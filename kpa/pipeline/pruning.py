@@ -35,18 +35,17 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 
 def twins(supports: Supports, evidence: Evidence) -> dict[int, int]:
-    """For each extracted one that repeats an earlier one, that one's id, from the last to the first.
+    """For each extracted one that repeats an earlier one that stays, the id of the first such.
 
-    They count much the same sentences, or fewer and the scorer relates them both ways.
+    Twins count much the same sentences, or fewer if a learned scorer relates them both ways.
     """
-    points = [
-        one for one in supports.key_points if one.source_row is not None and evidence.shares[one.id] <= WHOLE_FILE
-    ]
-    mutual, found = np.minimum(supports.scores, supports.scores.T).clip(min=0), dict[int, int]()
-    for second, first in combinations(reversed(points), 2):
+    points = [p for p in supports.key_points if p.source_row is not None and evidence.shares[p.id] <= WHOLE_FILE]
+    mutual = np.minimum(supports.scores, supports.scores.T).clip(min=0) * supports.is_learned
+    found: dict[int, int] = {}
+    for first, second in combinations(points, 2):
         own, other, score = evidence.sentences[first.id], evidence.sentences[second.id], mutual[first.id, second.id]
         is_alike = (first.kind, first.side) == (second.kind, second.side) and (first.kind == THEME or score > AGREEING)
-        if is_alike and score + 2 * len(own & other) / max(1, len(own) + len(other)) > TWINS:
+        if is_alike and first.id not in found and score + 2 * len(own & other) / max(1, len(own) + len(other)) > TWINS:
             found.setdefault(second.id, first.id)
     return found
 

@@ -1,7 +1,7 @@
 """How far each key point of a summary supports each other one, by what `--scorer` names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -27,17 +27,21 @@ BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 @dataclass(frozen=True)
 class Supports:
-    """`scores[i, j]` is how far `key_points[i]` supports `key_points[j]`. Relating them pays above `threshold`."""
+    """`scores[i, j]` is how far `key_points[i]` supports `key_points[j]`. Relating them pays above `threshold`.
+
+    With `is_learned`, the scores are from a network that was taught equivalents and opposites.
+    """
 
     key_points: Sequence[KeyPoint]
     scores: np.ndarray
     threshold: float
+    is_learned: bool = False
 
     def among(self, key_points: Sequence[KeyPoint]) -> "Supports":
         """For some of them, which may have been numbered anew."""
         known = {_identity(point): place for place, point in enumerate(self.key_points)}
         places = [known[_identity(point)] for point in key_points]
-        return Supports(key_points, self.scores[np.ix_(places, places)], self.threshold)
+        return replace(self, key_points=key_points, scores=self.scores[np.ix_(places, places)])
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ class KeyPointScorer:
         # A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
         threshold = max(threshold, EVEN_ODDS)
         allowed[is_large] &= scores.T[is_large] > threshold
-        return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
+        is_learned = bool(self.text and self.text.config.relations)
+        return Supports(key_points, np.where(allowed, scores, BARRED), threshold, is_learned)
 
     def read_closest(self, encoder: Encoder, key_points: Sequence[KeyPoint], wanted: np.ndarray) -> np.ndarray:
         """The network's own chance of entailment, for each one's closest `wanted` pairs. The rest are 0.
@@ -73,8 +78,8 @@ class KeyPointScorer:
         chances, texts = np.zeros(wanted.shape), [point.text for point in key_points]
         if self.text and wanted.any():
             embeddings = encoder.embed(texts)
-            order = np.argsort(np.where(wanted, -embeddings @ embeddings.T, np.inf), kind="stable")
-            read = wanted & (order.argsort() < CLOSEST)
+            ranks = np.where(wanted, -embeddings @ embeddings.T, np.inf).argsort(kind="stable").argsort()
+            read = wanted & (ranks < CLOSEST)
             chances[read] = expit(self.text.entailment.run([(texts[i], texts[j]) for i, j in np.argwhere(read)])[:, 0])
         return chances
 

@@ -13,7 +13,7 @@ from kpa.pipeline.relating import BARRED, Supports
 
 MOST_ROOTS = 20
 NOTABLE = 0.02  # a root with this share of the comments is never left out
-LAST_RESORT = 0.3  # the support from which a root too many gets a parent, where 1 is enough for any point
+PLAIN, LAST_RESORT = 1.0, 0.3  # the support from which any point gets a parent, and from which a root too many does
 
 Pairs = NDArray[np.bool_]
 Reading = Callable[[Sequence[KeyPoint], Pairs], NDArray[np.floating]]
@@ -32,10 +32,11 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     support = wanted * (supports.scores / supports.threshold + read(forest.points, wanted) + evidence.inclusion)
     for root in reversed(forest.roots):
         own = support[root] * forest.may_adopt[root]
-        if forest.points[root].kind == POINT and own.max() > 1:
+        if forest.points[root].kind == POINT and own.max() > PLAIN:
             forest.move(root, int(own.argmax()))
     while len(roots := forest.roots) > MOST_ROOTS:
         possible = (support * (support > LAST_RESORT) * forest.may_adopt)[roots]
+        # A reader looks for a large subject among the roots, so moving one is worth less.
         worth = possible / np.maximum(1, forest.sizes[roots, None] / notable) ** 2
         if worth.max() <= LAST_RESORT and forest.sizes[roots[-1]] < notable:
             forest.drop(roots[-1])

@@ -22,6 +22,7 @@ from kpa.pipeline.coded_column import read_marks, with_marks
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
+from kpa.pipeline.earlier import known_sides
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
@@ -113,8 +114,10 @@ class Summarizer:
         is_split = has_sides or settings.sides == "always"
         if not is_split and sentiment.reads(comments.language):
             is_split = bool(corpus.side_names) or sentiment.finds_both_sides(corpus.texts)
+        if not is_split:
+            return corpus
         network = self.models.sides_network if comments.language == ENGLISH else None
-        return with_sentiment(corpus, replace(sentiment, network=network)) if is_split else corpus
+        return with_sentiment(corpus, replace(sentiment, network=network), known_sides(self.frame.saved, comments))
 
     def _model_record(self) -> ModelRecord:
         matcher, saved, has_judge = self.models.matcher, self.frame.saved, self.models.has_judge

@@ -20,7 +20,7 @@ def models():
 def corpus_of(models):
     def build(text, rating=None):
         corpus = build_corpus([(0, text)], models.encoder, [rating])
-        return with_sentiment(corpus, Sentiment(models.reader(english=True), models.sides_network))
+        return with_sentiment(corpus, Sentiment(models.reader(english=True), models.sides_network), {})
 
     return build
 

@@ -5,7 +5,6 @@ from kpa.coding.embeddings import Embeddings
 from kpa.frame.settings import Settings
 from kpa.matching.matcher import BiMatcher
 from kpa.pipeline.models import Models
-from kpa.runtime.engines import Engine
 
 TEXTS = ["The room was hot", "Lovely staff"]
 
@@ -34,13 +33,11 @@ def test_heads_read_the_default_matchers_own_embeddings_with_the_topic_left_in(m
     assert np.array_equal(with_topic.reader(english=True).embed(TEXTS), plain)
 
 
-def test_a_recount_with_another_matcher_encodes_nothing_for_the_heads_or_the_sides(tiny_sbert, tmp_path, monkeypatch):
+def test_a_recount_with_another_matcher_encodes_nothing_for_the_heads(tiny_sbert, tmp_path, monkeypatch):
     first = models(model=str(tiny_sbert))
     own, read = first.encoder.embed(TEXTS), first.reader(english=True).embed(TEXTS)
-    logits = first.sides_network.logits(TEXTS)
     first.embeddings(TEXTS).write(tmp_path / "kept.npz")
-    monkeypatch.delattr(Engine, "run")
+    monkeypatch.delattr(BiMatcher, "embed")
     again = models(Embeddings.read(tmp_path / "kept.npz"), model=str(tiny_sbert))
     assert np.array_equal(again.encoder.embed(TEXTS), own)
     assert np.array_equal(again.reader(english=True).embed(TEXTS), read) and read.shape != own.shape
-    assert np.array_equal(again.sides_network.logits(TEXTS), logits)

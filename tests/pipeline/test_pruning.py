@@ -48,12 +48,12 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
     assert not idle_themes(*counted(theme, (POINT, 0, range(6)), focus=0.8))
 
 
-def twinned(*nodes, score=0, back=None, **last):
+def twinned(*nodes, score=0, back=None, is_learned=True, **last):
     """`score` is the first one's for the second, and `back` the second's for it. `last` changes the last one."""
     points, evidence = counted(*nodes)
     points[-1] = replace(points[-1], **last)
     scores = square(len(points), {(0, 1): score, (1, 0): score if back is None else back})
-    return twins(Supports(points, scores, 0.5), evidence)
+    return twins(Supports(points, scores, 0.5, is_learned), evidence)
 
 
 def test_two_themes_are_twins_by_their_sentences_and_need_fewer_if_they_support_each_other():
@@ -76,8 +76,13 @@ def test_a_supplied_key_point_has_no_twin():
     assert twinned(*[(THEME, None, range(10))] * 2, source_row=None) == {}
 
 
-def test_each_twin_is_merged_before_the_one_that_takes_it():
-    assert list(twinned(*[(THEME, None, range(10))] * 3).items()) == [(2, 1), (1, 0)]
+def test_shared_sentences_do_not_count_again_as_an_inclusion_scorers_agreement():
+    assert twinned(*[(POINT, None, range(10))] * 2, score=1, is_learned=False) == {}
+    assert twinned((THEME, None, range(10)), (THEME, None, range(5, 15)), score=0.5, is_learned=False) == {}
+
+
+def test_the_twin_of_a_twin_is_no_twin():
+    assert twinned(*((THEME, None, range(start, start + 10)) for start in (0, 2, 4))) == {1: 0}
 
 
 def test_praise_never_says_all_of_a_theme():

@@ -279,3 +279,14 @@ def test_a_theme_keeps_its_praise_and_complaint_through_edits_and_a_recount(tmp_
     desk.save()
     theme = summarize(comments, tmp_path).key_points_frame().iloc[0]
     assert theme[["code", "side_positive_comments", "side_negative_comments"]].tolist() == ["ROOM", 2, 2]
+
+
+def test_a_saved_summary_keeps_its_sides_when_sides_come_to_be_read_otherwise(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"text": ["The room is clean", "The room is dirty"], "side": ["positive", "negative"]})
+    comments = ["The room was spotless", "A very clean room", "The room was filthy"]
+    first = summarize(comments, frame, judge="none")
+    first.save(tmp_path)
+    monkeypatch.setattr("kpa.coding.sentiment.LEAST_NEITHER", 0)  # now no sentence has a side
+    Desk(tmp_path).save()
+    assert kpa.Summary.load(tmp_path).sentence_sides == first.sentence_sides == ("positive", "positive", "negative")
+    assert summarize(["The floor was filthy", *comments], tmp_path).sentence_sides == (None, *first.sentence_sides)
