@@ -34,6 +34,7 @@ LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
 LEAST_QUALITY = 0.22  # of a key point's wording, unless most are worse
+POOR = 0.08  # a wording below this is never used where themes will hold its sentences
 TYPICALITY_POWER, MOST_VOICES = 0.5, 3
 
 
@@ -102,7 +103,7 @@ class Extraction:
             clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
-        least = min(LEAST_QUALITY, np.median([one.quality for one in found] or [0]))
+        least = np.median([one.quality for one in found] or [0]).clip(POOR if themes else 0, LEAST_QUALITY)
         found = [one for one in found if one.quality >= least]
         if not themes:
             return found

@@ -16,7 +16,9 @@ import pytest
 
 import kpa
 from kpa.cli import main
+from kpa.data.opinions import roast_reviews
 from kpa.tables.writing import write_csv
+from kpa.text.sampling import stable_sample
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "library-survey.csv"
 FRAME = pd.read_csv(EXAMPLE, dtype=str, keep_default_na=False)
@@ -103,6 +105,15 @@ def test_keys_struck_at_random_make_no_key_point(data_dir):
     single_words = {point.text for point in summary.key_points if " " not in point.text}
     assert "Safety" in single_words
     assert not any(re.search("sdf|jf|fdg", word.lower()) for word in single_words)
+
+
+def test_a_small_file_with_themes_makes_no_key_point_of_a_poor_wording(data_dir):
+    data_dir("labelled")
+    reviews = stable_sample((one.text for one in roast_reviews("train") if one.domain == "coursera"), 110)
+    summary = kpa.summarize(reviews, judge="none", scorer="bininc", progress=False)
+    points = [point.text for point in summary.key_points if point.kind == "point"]
+    anecdotes = [text for text in points if re.search(r"\b(I|me|my)\b", text)]
+    assert len(points) >= 20 and len(anecdotes) <= 3
 
 
 def test_granularity_and_least_count_steer_extraction():
