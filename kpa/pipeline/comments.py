@@ -49,7 +49,7 @@ class Comments:
 
     def sentence_texts(self) -> list[tuple[int, str]]:
         """Each sentence's row, and its text without markup, for the models and the key points."""
-        return [(span.row, clean_text(self.texts[span.row][span.start : span.end])) for span in self.sentences]
+        return [(span.row, sentence_text(self.texts, span)) for span in self.sentences]
 
     def rated(self, ratings: Ratings) -> "Comments":
         """With the sides and the notes of this reading, in place of any earlier one's."""
@@ -91,6 +91,11 @@ def saved_comments(summary: Result) -> Comments:
     questions = _row_questions(Table({**summary.columns, str(settings.text_column): []}), len(summary.texts), settings)
     sides = summary.row_sides or None
     return Comments(summary.texts, summary.columns, summary.sentences, summary.skipped, language, sides, (), questions)
+
+
+def sentence_text(texts: Sequence[str], span: Span) -> str:
+    """Without markup."""
+    return clean_text(texts[span.row][span.start : span.end])
 
 
 def split_comments(

@@ -10,10 +10,9 @@ from kpa.coding.sentiment import SIDES
 from kpa.frame.editing import CodeFrame
 from kpa.frame.result import Result
 from kpa.frame.supplied import KeyPointSource
-from kpa.pipeline.comments import Comments
+from kpa.pipeline.comments import Comments, sentence_text
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
-from kpa.text.markup import clean_text
 
 # Counts compare only if these stay. Giving one of a group replaces the whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",))
@@ -48,5 +47,4 @@ def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | Non
 
 def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None]]:
     for span in source.sentences:
-        text = plain_text(clean_text(source.texts[span.row][span.start : span.end]))
-        yield text, source.row_sides[span.row] if source.row_sides else None
+        yield plain_text(sentence_text(source.texts, span)), source.row_sides[span.row] if source.row_sides else None

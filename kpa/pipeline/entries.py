@@ -42,7 +42,6 @@ def settle_entries(
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         evidence = Evidence.of(fitter.corpus, scores, threshold)
-        supports = supports and supports.among([entry.point for entry in entries])
         pruned = _pruned(entries, evidence, supports, counting, min_count)
         if pruned is entries:
             coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
@@ -88,13 +87,14 @@ def _pruned(
     """What the first step that changes anything leaves, or else the `entries` themselves."""
     points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
     is_themed = has_themes(settings, corpus)
-    if is_themed and supports and (takers := twins(supports, evidence)):
+    current = supports.among(points) if supports and is_themed else None
+    if current and (takers := twins(current, evidence)):
         return _merged(entries, takers)
     idle = idle_themes(points, evidence) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
-    if staying == points and is_themed and supports:
+    if current and staying == points:
         read = partial(counting.models.scorer(english=counting.english).read_closest, counting.fitter.encoder)
-        staying = with_few_roots(supports, read, evidence, len(set().union(*corpus.rows)))
+        staying = with_few_roots(current, read, evidence, len(set().union(*corpus.rows)))
     if staying != points:
         return _only(entries, staying)
     return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries

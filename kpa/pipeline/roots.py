@@ -34,8 +34,9 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
         own = support[root] * forest.may_adopt[root]
         if forest.points[root].kind == POINT and own.max() > PLAIN:
             forest.move(root, int(own.argmax()))
+    support[support <= LAST_RESORT] = 0
     while len(roots := forest.roots) > MOST_ROOTS:
-        possible = (support * (support > LAST_RESORT) * forest.may_adopt)[roots]
+        possible = (support * forest.may_adopt)[roots]
         # A reader looks for a large subject among the roots, so moving one is worth less.
         worth = possible / np.maximum(1, forest.sizes[roots, None] / notable) ** 2
         if worth.max() <= LAST_RESORT and forest.sizes[roots[-1]] < notable:

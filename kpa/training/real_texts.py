@@ -8,10 +8,9 @@ from kpa.data.labelled_trees import LabelledTree, labelled_trees
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
 from kpa.extraction.wording import PHRASES_READ
-from kpa.pipeline.comments import split_comments
+from kpa.pipeline.comments import sentence_text, split_comments
 from kpa.text.casing import Casing
 from kpa.text.language import ENGLISH
-from kpa.text.markup import clean_text
 from kpa.text.words import count_words
 
 MOST_WORDS = 15  # a longer piece is hardly ever chosen
@@ -19,7 +18,7 @@ MOST_WORDS = 15  # a longer piece is hardly ever chosen
 
 def sentences_of(comments: Sequence[str]) -> list[str]:
     spans, _ = split_comments(comments, ENGLISH)
-    return sorted({plain_text(clean_text(comments[span.row][span.start : span.end])) for span in spans})
+    return sorted({plain_text(sentence_text(comments, span)) for span in spans})
 
 
 def wordings_in(sentences: Sequence[str]) -> list[str]:

@@ -14,7 +14,7 @@ from kpa.pipeline.arranging import arrange, merge
 from kpa.pipeline.models import Models
 from kpa.pipeline.relating import BARRED, CLOSEST, Supports, may_support, theme_shares
 from tests.pipeline.test_summarize import COMMENTS
-from tests.pipeline.trees import counted
+from tests.pipeline.trees import counted, under_a_root
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,4 @@ def test_merging_leaves_a_forest():
         points, _ = counted(*((THEME, above[id], []) for id in range(8)))
         for gone in 7, 6, 5:
             points = merge(points, gone, int(generator.integers(gone)))
-        reached = {None}
-        for _ in range(5):
-            reached |= {point.id for point in points[:5] if point.parent_id in reached}
-        assert reached == {None, *range(5)}
+        assert under_a_root({point.id: point.parent_id for point in points[:5]}) == set(range(5))

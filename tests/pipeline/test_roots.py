@@ -6,7 +6,7 @@ import pytest
 from kpa.frame.records import POINT, THEME
 from kpa.pipeline.relating import BARRED, Supports
 from kpa.pipeline.roots import MOST_ROOTS, with_few_roots
-from tests.pipeline.trees import counted, square
+from tests.pipeline.trees import counted, square, under_a_root
 
 FIRST = MOST_ROOTS  # the id of the first root too many
 
@@ -77,10 +77,7 @@ def test_what_stays_is_a_forest_with_every_notable_root():
         points, evidence = counted(*zip(kinds, [None] * 30, rows, strict=True))
         points = [replace(point, side=sides[point.id] if point.kind == POINT else None) for point in points]
         parents = staying(points, evidence, dict(np.ndenumerate(generator.random((30, 30)) ** 99)))
-        reached = {None}
-        for _ in parents:
-            reached |= {id for id, parent in parents.items() if parent in reached}
-        assert reached >= parents.keys() >= {id for id, own in enumerate(rows) if len(own) >= 20}
+        assert under_a_root(parents) >= parents.keys() >= {id for id, own in enumerate(rows) if len(own) >= 20}
 
 
 @pytest.mark.parametrize(

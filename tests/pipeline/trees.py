@@ -21,3 +21,11 @@ def square(size, cells):
     for pair, value in cells.items():
         matrix[pair] = value
     return matrix
+
+
+def under_a_root(parents):
+    """The ids from which `parents` leads up to a root, and so into no cycle and to nothing that is gone."""
+    reached = {None}
+    for _ in parents:
+        reached |= {id for id, parent in parents.items() if parent in reached}
+    return reached - {None}
