@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.sentiment import CLASSES
-from kpa.errors import exit_on_error
+from kpa.errors import KpaError, exit_on_error
 from kpa.training.classifier import ClassifierArguments, train_classifier
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.heads.sides import MOST_OF_A_CLASS, examples, figures, roast_examples
@@ -17,7 +17,7 @@ from kpa.training.heads.sides import MOST_OF_A_CLASS, examples, figures, roast_e
 @dataclass
 class SidesArguments(ClassifierArguments):
     most_of_a_class: int = flag(MOST_OF_A_CLASS, "The most texts of one class from each source of reviews.")
-    without_domain: str | None = flag(None, "A domain of ROAST to leave out of training.")
+    without_domain: str | None = flag(None, "A domain to leave out of training, such as hotels.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -31,7 +31,11 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _targets(model: SidesArguments) -> tuple[list[str], NDArray]:
-    trained = [one for one in examples(model.most_of_a_class) if one.domain != model.without_domain]
+    found = examples(model.most_of_a_class)
+    domains = sorted({one.domain for one in found})
+    if model.without_domain not in (None, *domains):
+        raise KpaError(f"--without_domain {model.without_domain} is not a domain. Name one of {', '.join(domains)}.")
+    trained = [one for one in found if one.domain != model.without_domain]
     weights = [[one.weight * (one.label == label) for label in CLASSES] for one in trained]
     return [one.text for one in trained], np.array(weights)
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from kpa.coding.sentiment import CLASSES, COMPLAINT, PRAISE
 from kpa.runtime.classifiers import load_classifier
 from kpa.training.heads.fitting import Example
@@ -19,3 +21,13 @@ def test_the_network_learns_sides_from_all_but_the_domain_left_out(tiny_backbone
     assert (results["examples"], results["hotels"]["told_apart"]) == (16, 1)
     logits = load_classifier(tmp_path, CLASSES, "fp32").run(list(LABELS))
     assert [CLASSES[place] for place in logits.argmax(axis=1)] == list(LABELS.values())
+
+
+def test_a_misspelt_domain_is_refused(tiny_backbone, tmp_path, monkeypatch, capsys):
+    hotels = [Example(text, {}, label, "hotels") for text, label in LABELS.items()]
+    monkeypatch.setattr("kpa.training.sides.examples", lambda _: hotels)
+    monkeypatch.setattr("kpa.training.sides.roast_examples", lambda *_: hotels)
+    flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--without_domain", "hotel", "--output_dir", tmp_path]
+    with pytest.raises(SystemExit) as stop:
+        main(list(map(str, flags)))
+    assert "hotel is not a domain. Name one of hotels." in f"{stop.value}{capsys.readouterr().err}"
