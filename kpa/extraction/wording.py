@@ -14,6 +14,7 @@ from kpa.extraction.features import Usage, is_name, phrase_features, written_fea
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
 from kpa.runtime.engines import Engine
+from kpa.text.accents import Accents
 from kpa.text.casing import Casing
 from kpa.text.words import count_words
 
@@ -69,7 +70,8 @@ def point_candidates(sentences: Sequence[str], casing: Casing, readers: Readers)
     texts = [sentences[pieces[at].sentence] if pieces[at].is_whole else pieces[at].text for at in best]
     chances = reader.probabilities(WORDING, texts, (features[at] for at in best), "Encoding clauses")
     chances = readers.edited(WORDING, chances, [casing.tidy(pieces[at].text) for at in best])
-    qualities, subjects = (chances @ worth * brevity[best]).tolist(), _are_subjects(chances, head)
+    spelling = Accents(sentences).chances_of_none_missing(pieces[at].text for at in best)
+    qualities, subjects = (chances @ worth * brevity[best] * spelling).tolist(), _are_subjects(chances, head)
     return [
         Candidate(pieces[at].text, pieces[at].sentence, text, quality, is_subject)
         for at, text, quality, is_subject in zip(best, texts, qualities, subjects, strict=True)
@@ -93,7 +95,8 @@ def theme_candidates(
     best = _best(rough.sum(axis=1, where=worth) * np.log1p([phrase.uses for phrase in phrases]), most)
     chances = reader.probabilities(THEMES, [phrases[at].text for at in best], (features[at] for at in best))
     chances = readers.edited(THEMES, chances, [casing.tidy(phrases[at].text) for at in best])
-    qualities = chances.sum(axis=1, where=worth[best]).tolist()
+    spelling = Accents(sentences).chances_of_none_missing(phrases[at].text for at in best)
+    qualities = (chances.sum(axis=1, where=worth[best]) * spelling).tolist()
     return [
         Candidate(phrases[at].text, phrases[at].sentence, phrases[at].text, quality, is_subject=True)
         for at, quality in zip(best, qualities, strict=True)

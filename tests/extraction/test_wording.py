@@ -52,6 +52,14 @@ def test_a_fragment_reads_worse_in_other_languages_too(foreign_readers, whole, w
     assert quality[worse] < quality[whole] / 2
 
 
+def test_the_spelling_with_accents_wins_among_points_and_among_themes(foreign_readers):
+    sentences = [f"{start} {end}" for start in ("Usar", "Fomentar") for end in ("energía solar", "energia solar")]
+    points = {one.text: one.quality for one in point_candidates(sentences, Casing([]), foreign_readers)}
+    themes = {one.text: one.quality for one in theme_candidates(sentences, (), Casing([]), foreign_readers)}
+    assert points["Usar energia solar"] < 0.7 * points["Usar energía solar"]
+    assert themes.get("energia solar", 0) < 0.7 * themes["energía solar"]
+
+
 def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):
     sentences = [
         f"{start} {subject}{end}"
