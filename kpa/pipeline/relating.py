@@ -80,7 +80,7 @@ class KeyPointScorer:
             embeddings = encoder.embed(texts)
             ranks = np.where(wanted, -embeddings @ embeddings.T, np.inf).argsort(kind="stable").argsort()
             read = wanted & (ranks < CLOSEST)
-            chances[read] = expit(self.text.entailment.run([(texts[i], texts[j]) for i, j in np.argwhere(read)])[:, 0])
+            chances[read] = expit(self.text.log_odds([(texts[i], texts[j]) for i, j in np.argwhere(read)])[:, 0])
         return chances
 
     def _scores(

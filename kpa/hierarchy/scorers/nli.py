@@ -1,7 +1,7 @@
 """Scoring by entailment, with the specific key point as the premise and the general one as the hypothesis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit
@@ -32,6 +32,7 @@ class NliScorer:
     entailment: Engine
     similarity: Engine | None = None
     progress: str | None = None
+    _known: dict[tuple[str, str], np.ndarray] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def threshold(self) -> float:
@@ -64,6 +65,12 @@ class NliScorer:
             scores[read] = support(both_ways(features, read), self.config.relations[BOTH])
         return np.where(wanted, scores, 0)
 
+    def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """A row for each of one or more pairs: entailment, then any contradiction. No pair is read twice."""
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
+            self._known.update(zip(new, self.entailment.run(new, self.progress), strict=True))
+        return np.array([self._known[pair] for pair in pairs])
+
     def candidates(self, texts: Sequence[str]) -> np.ndarray:
         """True for the pairs of distinct texts that are worth the NLI model's time."""
         others = ~np.eye(len(texts), dtype=bool)
@@ -80,7 +87,7 @@ class NliScorer:
     def _readings(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
         """The log-odds of entailment and of contradiction where a pair is `read`, and the cosine. What lacks is 0."""
         readings = np.zeros((*read.shape, 3))
-        log_odds = self.entailment.run([(texts[i], texts[j]) for i, j in np.argwhere(read)], self.progress)
+        log_odds = self.log_odds([(texts[i], texts[j]) for i, j in np.argwhere(read)])
         readings[read, : log_odds.shape[1]] = log_odds
         readings[..., 2] = self._cosines(texts)
         return readings
