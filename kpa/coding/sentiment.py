@@ -26,6 +26,7 @@ SIDES = (NEGATIVE, POSITIVE)
 # From these probabilities up, a text takes no side. Few are both, so the head seldom gives that more than even odds.
 LEAST_NEITHER, LEAST_BOTH = 0.5, 0.25
 SURE = 0.7  # the head's probability of a class from which the network isn't asked
+MOST_ASKED = 10_000  # the least sure texts, so that the network's time has a bound
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
@@ -74,8 +75,9 @@ class Sentiment:
     def chances(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """An array [texts, `CLASSES`]."""
         chances = self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
-        unsure = np.flatnonzero(chances.max(axis=1) < self.sure).tolist()
-        if self.network and (asked := [at for at in unsure if not is_foreign(texts[at])]):
+        sureness = chances.max(axis=1)
+        unsure = np.argsort(sureness, kind="stable")[: np.count_nonzero(sureness < self.sure)].tolist()
+        if self.network and (asked := [at for at in unsure if not is_foreign(texts[at])][:MOST_ASKED]):
             logits = self.network.logits([texts[at] for at in asked])
             chances[asked] = softmax((logits + np.log(chances[asked])) / 2, axis=1)
         return chances

@@ -77,6 +77,13 @@ def test_the_network_reads_only_unsure_english_sentences_but_every_wording(corpu
     assert corpus.side_name(corpus.sides_of([misread], [0])[0]) == "positive"
 
 
+def test_in_a_large_file_the_network_reads_only_the_least_sure(models, monkeypatch):
+    monkeypatch.setattr("kpa.coding.sentiment.MOST_ASKED", 1)
+    head, texts = Sentiment(models.reader(english=True)), ["The staff were wonderful", "There is a fridge in the room"]
+    both = Sentiment(head.reader, models.sides_network, sure=1)
+    assert (both.chances(texts) != head.chances(texts)).any(axis=1).tolist() == [False, True]
+
+
 def test_reviews_have_both_sides_and_requests_do_not(models):
     sentiment = Sentiment(models.reader(english=True))
     assert sentiment.finds_both_sides(["Lovely staff", "A great view", "The bathroom was filthy"])
