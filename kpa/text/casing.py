@@ -8,6 +8,8 @@ from typing import Any
 from kpa.text.words import WORD
 
 _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
+# Some exports hold text that was cut into tokens: "doesn ' t", "does n't", "the hotel 's".
+_SPLIT_CONTRACTION = re.compile(r"(?<=\w) (?:['’] ?(?:t|s|d|m|re|ve|ll)|n['’]t)\b(?![-'’])", re.I)
 _INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
 _WITH_DIGITS = re.compile(r"-?\d")
 
@@ -25,6 +27,7 @@ class Casing:
 
     def tidy(self, text: str) -> str:
         """The same words, changed only in case, spacing and punctuation."""
+        text = _SPLIT_CONTRACTION.sub(lambda found: found[0].replace(" ", ""), text)
         shouted, initials = is_shouted(text), {at for run in _INITIALS.finditer(text) for at in range(*run.span())}
 
         def respell(found: Any) -> str:

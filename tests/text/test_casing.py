@@ -13,3 +13,18 @@ def test_initials_keep_their_capitals(text):
 )
 def test_the_capital_comes_after_an_opening_mark(text, tidied):
     assert Casing([]).tidy(text) == tidied
+
+
+@pytest.mark.parametrize(
+    ("text", "tidied"),
+    [
+        ("Lectures don ' t cover it", "Lectures don't cover it"),
+        ("It does n’t fit", "It doesn’t fit"),
+        ("The hotel 's bar", "The hotel's bar"),
+        ("Size 's' is tight", "Size 's' is tight"),
+        ("The 't-shirt' shrank", "The 't-shirt' shrank"),
+        ("The 'small' room", "The 'small' room"),
+    ],
+)
+def test_a_contraction_that_was_cut_apart_is_joined(text, tidied):
+    assert Casing([]).tidy(text) == tidied
