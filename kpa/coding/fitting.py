@@ -60,7 +60,7 @@ class Fitter:
             direction, terms, bias = self._corrected(direction, terms, bias, answers)
             bias += TAUGHT_LIFT * min(1, taught / TAUGHT_ANSWERS)
         # Neither the matcher nor the verifier tells one person from another.
-        for term in sorted(terms_of(titled_name(head.wording))):
+        for term in sorted(terms_of(titled_name(head.wording, self.corpus.texts))):
             terms[term], bias = terms.get(term, 0) + NEEDED, bias - NEEDED
         rounded = tuple((term, round(float(weight), DECIMALS)) for term, weight in terms.items())
         return Weights(tuple(direction.round(DECIMALS).tolist()), rounded, round(float(bias), DECIMALS))

@@ -11,6 +11,7 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
 # Some exports hold text that was cut into tokens: "doesn ' t", "does n't", "the hotel 's".
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w) (?:['’] ?(?:t|s|d|m|re|ve|ll)|n['’]t)\b(?![-'’])", re.I)
 _INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
+_CAPITAL_NEXT = re.compile(r"\s+[A-Z]")
 _WITH_DIGITS = re.compile(r"-?\d")
 
 
@@ -34,7 +35,8 @@ class Casing:
             word = found[0]
             is_code = word.isupper() and _WITH_DIGITS.match(text, found.end())  # I-35
             is_acronym = word.isupper() and len(word) == 2 and not shouted and found.start()  # US, IT
-            if is_code or is_acronym or found.start() in initials or word == "I":
+            is_letter = len(word) == 1 and word.isupper() and not _CAPITAL_NEXT.match(text, found.end())  # Gate A
+            if is_code or is_acronym or (is_letter and not shouted) or found.start() in initials or word == "I":
                 return word
             return self.usual.get(word.lower(), word.lower() if shouted else word)
 

@@ -1,10 +1,27 @@
 """People whom a text names."""
 
+from collections.abc import Sequence
+
 import regex
 
-_TITLED = regex.compile(r"\b(?:Dr|Doctor|Prof|Professor|Nurse|Mr|Mrs|Ms|Miss)\.? (\p{Lu}\p{Ll}+)")
+_NAME = r"\p{Lu}(?:\p{L}|['’-](?=\p{Lu}))+"
+_TITLED = regex.compile(
+    rf"\b(?:(?P<sure>Dr|Prof|Mr|Mrs|Ms)\.?|Doctor|Professor|Nurse|Miss)(?: (?P<name>{_NAME})){{1,2}}"
+)
 
 
-def titled_name(text: str) -> str:
-    """The first name that follows a title, as "Lee" does in "Dr Lee". Empty if there is none."""
-    return found[1] if (found := _TITLED.search(text)) else ""
+def titled_name(text: str, sentences: Sequence[str]) -> str:
+    """The name of the one person with a title, as "Lee" in "Dr Lee". Empty if there is none, or several.
+
+    Of two names, it is the one that more `sentences` put after a title. A title in full needs such a sentence,
+    since "Doctor Communication" is nobody.
+    """
+    if len(found := list(_TITLED.finditer(text))) != 1:
+        return ""
+
+    def times_titled(name: str) -> int:
+        people = (person for sentence in sentences if name in sentence for person in _TITLED.finditer(sentence))
+        return sum(name in person.captures("name") for person in people)
+
+    name: str = max(found[0].captures("name"), key=times_titled)
+    return name if found[0]["sure"] or times_titled(name) else ""

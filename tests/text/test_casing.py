@@ -28,3 +28,12 @@ def test_the_capital_comes_after_an_opening_mark(text, tidied):
 )
 def test_a_contraction_that_was_cut_apart_is_joined(text, tidied):
     assert Casing([]).tidy(text) == tidied
+
+
+def test_a_letter_that_names_something_keeps_its_capital():
+    tidy = Casing(["We build a park", "It is a terminal"]).tidy
+    assert list(map(tidy, ["Terminal A is crowded", "Build A Park", "BUILD A PARK"])) == [
+        "Terminal A is crowded",
+        "Build a park",
+        "Build a park",
+    ]
