@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kpa.coding.sides import NEGATIVE, NEUTRAL, POSITIVE
+from kpa.coding.sides import NEGATIVE, NEUTRAL, OPPOSITES, POSITIVE
 from kpa.text.non_answers import NonAnswers
 
 _NUMBER = r"[-+]?(?:\d{1,9}(?:[.,]\d+)?|\.\d+)"
@@ -35,7 +35,6 @@ _SIDE_WORDS = {
     "support": "support",
     "oppose": "opposed?",
 }
-_OPPOSITES = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def _side_of(label: str) -> str | None:
     if side := _named_side(words):
         return side
     negation = _NOT.match(words)
-    return _OPPOSITES.get(_named_side(words[negation.end() :]) or "") if negation else None
+    return OPPOSITES.get(_named_side(words[negation.end() :]) or "") if negation else None
 
 
 def _named_side(words: str) -> str | None:

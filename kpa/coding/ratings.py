@@ -7,7 +7,7 @@ from statistics import mean
 
 from kpa.coding.rating_cells import Cell, is_placeholder, read_cell
 from kpa.coding.rating_scales import Scale, guessed_scale, missing_codes, scale_to, stated_scale
-from kpa.coding.sides import NEGATIVE, NEUTRAL, POSITIVE
+from kpa.coding.sides import NEGATIVE, NEUTRAL, OPPOSITES, POSITIVE
 from kpa.errors import KpaError
 from kpa.tables.table import Table, fold
 from kpa.text.non_answers import NonAnswers
@@ -36,9 +36,10 @@ class Ratings:
         return [self.side_of.get(cell) for cell in self.cells]
 
     def reversed(self) -> "Ratings":
-        other = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
-        side_of = {cell: other.get(side or "") for cell, side in self.side_of.items()}
-        return replace(self, side_of=side_of, scale=self.scale and self.scale.reversed())
+        """With the numbers turned round. "Excellent" is praise on any scale."""
+        worded = {text for text in self.side_of if (cell := read_cell(text)) and cell.side in OPPOSITES}
+        turned = {text: OPPOSITES.get(side or "") for text, side in self.side_of.items() if text not in worded}
+        return replace(self, side_of={**self.side_of, **turned}, scale=self.scale and self.scale.reversed())
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -135,6 +136,7 @@ def _rated(ratings: Ratings, read: Mapping[str, Cell], counts: Counter[str], sta
     numbers = {text: number for text, number in numbers.items() if number not in off_scale}
     if not numbers:
         return replace(ratings, side_of={} if stated else words)
+    words = {text: side for text, side in words.items() if side in (None, *OPPOSITES)}  # a stray "Agree" is no side
     scale = stated or (scale_to(top) if top else guessed_scale(Counter({n: seen[n] for n in numbers.values()})))
     lean = _lean(numbers, read, scale)
     sides = {

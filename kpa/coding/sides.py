@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+OPPOSITES = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 NO_SIDE = -1
 
 

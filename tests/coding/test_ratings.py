@@ -23,6 +23,9 @@ def sides(cells, scale=None):
         ("-0.7|0.2", "-+"),
         ("0|1", "-+"),
         ("1|2|3|4|4|4", "--++++"),
+        ("0|1|2|3|4|4|4", "--.++++"),
+        ("0|3|4|5|6|6|6", "-.+++++"),
+        (10 * "1|5|" + "Good|Agree", 10 * "-+" + "+."),
         ("1|3|4|5|7", "--.++"),
         ("0|5|6|10", "--++"),
         ("2|3|9|9", "--++"),
@@ -94,6 +97,11 @@ def test_a_guessed_scale_is_turned_round_when_the_low_numbers_come_with_praise()
     ratings = check(np.linspace(1, -1, 20))
     assert ratings.sides[0] == "positive"
     assert "from 5 (worst) to 1 (best)" in ratings.notes[0]
+
+
+def test_turning_a_scale_round_leaves_its_words_alone():
+    ratings = read_ratings(["1", "5", "Excellent", "Poor"], "rating").reversed()
+    assert ratings.sides == ["positive", "negative", "positive", "negative"]
 
 
 def test_a_stated_scale_a_stance_and_comments_that_show_nothing_leave_the_reading_alone():
