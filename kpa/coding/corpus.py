@@ -14,9 +14,11 @@ from kpa.coding.encoder import Encoder
 from kpa.coding.heads import terms_of
 from kpa.coding.sentiment import SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
+from kpa.text.sampling import stable_sample
 
 _LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
 
+SAMPLE = 10_000  # sentences
 RARE_WORDS = 1.5  # about what a logit gains in all, where a sentence has the words of a key point
 
 
@@ -48,6 +50,13 @@ class Corpus:
         terms = sorted(terms_of(text) & self.holders.keys())
         weights = np.log((len(self.texts) + 1) / (np.array([len(self.holders[term]) for term in terms]) + 0.5)) ** 2
         return dict(zip(terms, RARE_WORDS * weights / (np.linalg.norm(weights) or 1), strict=True))
+
+    @cached_property
+    def sample(self) -> "Corpus":
+        """Key points are chosen and related on it, which keeps the work linear. They are counted on every sentence."""
+        sampled = set(stable_sample(self.texts, SAMPLE))
+        places = [place for place, text in enumerate(self.texts) if text in sampled]
+        return self if len(places) == len(self.texts) else self.only(places)
 
     def only(self, places: Sequence[int]) -> "Corpus":
         lists: dict[str, Any] = {

@@ -49,7 +49,8 @@ class Encoder:
         self._progress = progress
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
-        return self._without_topic(self.embed_whole(texts, label))
+        embeddings = self.embed_whole(texts, label)
+        return embeddings if self.topic is None else without_direction(embeddings, self.embed_whole([self.topic]))
 
     def embed_whole(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         """With the topic left in."""
@@ -71,12 +72,6 @@ class Encoder:
         share = min(0.5, max(MATCHING_SHARE, LEAST_NEIGHBOURS / len(sample)))
         least = float(np.clip(np.quantile(cosines, 1 - share), *PLAUSIBLE_COSINES))
         return CosineScale(PLAIN_SLOPE, -PLAIN_SLOPE * least, least, least)
-
-    def _without_topic(self, embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
-        if self.topic is None:
-            return embeddings
-        self.known = self.known.including([self.topic], self.matcher.embed)
-        return without_direction(embeddings, self.known.of([self.topic]))
 
 
 def encoder_of(model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> Encoder:

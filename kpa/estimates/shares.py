@@ -34,7 +34,7 @@ class Population:
         weights, skipped = np.ones(len(summary.texts)), [skip.row for skip in summary.skipped]
         if column is not None:
             column = Table(summary.columns).find(column)
-            weights = read_weights(summary.columns[column], column, skipped)
+            weights = stored_weights(summary.columns[column])
         weights[skipped] = 0
         return cls(weights, len(summary.texts) - len(summary.skipped), column)
 
@@ -47,31 +47,36 @@ class Population:
         return f"{self.comments:,} comments{weighted}"
 
 
-def read_weights(values: Sequence[str], column: str, skipped: Sequence[int] = ()) -> NDArray[np.float64]:
-    """A column of survey weights as numbers. A `skipped` row needs none, and then has NaN.
-
-    A decimal comma is read where it can mean nothing else.
-    """
+def check_weights(values: Sequence[str], column: str, skipped: Sequence[int] = ()) -> None:
+    """Of a whole file. A `skipped` row needs none. A decimal comma is allowed where it can mean nothing else."""
     cells, needed = [value.strip() for value in values], np.ones(len(values), dtype=bool)
     needed[list(skipped)] = False
     decimal_comma = not any("." in cell for cell in compress(cells, needed)) and any(
         "," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells
     )
     weights = np.array([_number(cell.replace(",", ".") if decimal_comma else cell) for cell in cells])
-    usable = (weights >= 0) & (weights <= MAX_WEIGHT)
-    if len(bad := np.flatnonzero(needed & ~usable)):
+    if len(bad := np.flatnonzero(needed & ~_are_usable(weights))):
         way_out = "Give every comment a number of 0 or more, written like 1.25 or 1250."
         if 0 < weights[bad[0]] < math.inf:
             way_out = f"Scale the weights down to {MAX_WEIGHT:g} or less."
         raise KpaError(f"The weight in data row {bad[0] + 1} of column {column!r} is {values[bad[0]]!r}. {way_out}")
     if needed.any() and not weights[needed].any():
         raise KpaError(f"Every weight in column {column!r} is 0. Name another with --weight-column.")
-    return np.where(usable, weights, math.nan)
+
+
+def stored_weights(values: Sequence[str]) -> NDArray[np.float64]:
+    """Some or all of those that were checked, as numbers. A skipped row may have NaN."""
+    weights = np.array([_number(value.replace(",", ".")) for value in values])
+    return np.where(_are_usable(weights), weights, math.nan)
 
 
 def percent(share: float) -> str:
     """A share as it is shown everywhere."""
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def _are_usable(weights: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return (weights >= 0) & (weights <= MAX_WEIGHT)
 
 
 def _number(text: str) -> float:

@@ -54,7 +54,11 @@ def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) 
 def with_marks(frame: CodeFrame, marks: Marks, comments: Comments, fitter: Fitter) -> CodeFrame:
     """The heads learn what is new to them. Where a review has decided otherwise, that stands."""
     old, corpus, sentences = frame.decisions, fitter.corpus, Sentences(comments.sentences, fitter.corpus.places)
-    rows = {comment_key(comments.texts[span.row]): span.row for span in comments.sentences}
+    # Copies of a comment may answer different questions, and the order of rows must not choose among them.
+    spans = sorted(
+        comments.sentences, key=lambda span: comments.row_questions[span.row] if comments.row_questions else ""
+    )
+    rows = {comment_key(comments.texts[span.row]): span.row for span in spans}
     decisions = replace(old, imported=old.imported | marks)
 
     def learned(entry: Entry) -> Entry:

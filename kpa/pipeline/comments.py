@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kpa.coding.ratings import Ratings, read_ratings
-from kpa.estimates.shares import read_weights
+from kpa.estimates.shares import check_weights
 from kpa.frame.records import Skipped, Span
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
@@ -64,6 +64,8 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     selection = select_rows(table, settings.where)
     set_aside = {row: ERROR_CELL for row, text in enumerate(texts) if is_error_cell(text)} | selection.dropped
     comments = _comments(texts, columns, set_aside, settings)
+    if column := settings.weight_column:
+        check_weights(columns[column], column, [skip.row for skip in comments.skipped])
     comments = replace(comments, notes=(*selection.notes, *_placeholder_notes(comments)))
     if (column := settings.side_column) and settings.sides != "never":
         values = ["" if row in selection.dropped else cell for row, cell in enumerate(columns[column])]
@@ -121,8 +123,6 @@ def _comments(
     language = _language(read, settings)
     sentences, skipped = split_comments(read, language, settings.non_answer)
     skipped = [Skipped(skip.row, set_aside.get(skip.row, skip.reason)) for skip in skipped]
-    if column := settings.weight_column:
-        read_weights(columns[column], column, [skip.row for skip in skipped])
     questions = _row_questions(Table({**columns, str(settings.text_column): []}), len(texts), settings)
     return Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
 

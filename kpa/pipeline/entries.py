@@ -53,7 +53,10 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
     """Each with a kind. Heads that read another model's embeddings keep their answers, to be fitted again."""
     entries = list(frame.entries)
     if frame.saved and frame.saved.coding.space != encoder.space:
-        entries = [Entry(entry.point, tuple(replace(head, weights=None) for head in entry.heads)) for entry in entries]
+        entries = [
+            replace(entry, heads=tuple(replace(head, weights=None) for head in entry.heads), continues=())
+            for entry in entries
+        ]
     if unknown := [entry.point for entry in entries if not entry.point.kind]:
         for point, is_subject in zip(unknown, are_subjects([point.text for point in unknown], reader), strict=True):
             entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))

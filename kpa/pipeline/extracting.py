@@ -21,11 +21,8 @@ from kpa.extraction.wording import WORTH, Candidate, Readers, point_candidates, 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.text.casing import Casing
-from kpa.text.sampling import stable_sample
 from kpa.text.words import count_words, words_of
 
-# Key points are chosen on a sample, which keeps the work linear. They are then counted on every sentence.
-EXTRACTION_SAMPLE = 10_000
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
@@ -56,9 +53,7 @@ class Extraction:
     def __init__(
         self, corpus: Corpus, encoder: Encoder, scale: CosineScale, readers: Readers, settings: Settings, min_count: int
     ) -> None:
-        sampled = set(stable_sample(corpus.texts, EXTRACTION_SAMPLE))
-        places = [place for place, text in enumerate(corpus.texts) if text in sampled]
-        self._sample = corpus if len(places) == len(corpus.texts) else corpus.only(places)
+        self._sample = corpus.sample
         self._encoder, self._scale, self._readers, self._settings = encoder, scale, readers, settings
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())

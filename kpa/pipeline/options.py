@@ -54,7 +54,7 @@ def _plain(name: str, value: Any) -> Any:
         return ("|" if any(isinstance(level, str) for level in value) else ",").join(map(str, value))
     if name in _TEXTS or isinstance(value, Path):
         return str(value)
-    return value.item() if hasattr(value, "item") else value
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _check_scorer(name: str, revision: str | None) -> None:

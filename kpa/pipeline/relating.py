@@ -17,9 +17,7 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.nli import NliScorer, by_sentences
 from kpa.hierarchy.scorers.text import load_text_scorer, scorer_folder
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.text.sampling import stable_sample
 
-SAMPLE = 10_000  # sentences, as evidence
 LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 CLOSEST = 6  # possible parents, that the network reads for a root
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
@@ -123,6 +121,5 @@ def _identity(point: KeyPoint) -> tuple[str, str | None, str]:
 
 def _matcher_scores(texts: Sequence[str], fitter: Fitter) -> tuple[np.ndarray, float]:
     """What the bi-encoder alone says, as [key points, sentences], and the least score of a match."""
-    corpus, scale, sample = fitter.corpus, fitter.scale, set(stable_sample(fitter.corpus.texts, SAMPLE))
-    cosines = fitter.encoder.embed(texts) @ corpus.embeddings[[text in sample for text in corpus.texts]].T
+    cosines, scale = fitter.encoder.embed(texts) @ fitter.corpus.sample.embeddings.T, fitter.scale
     return expit(scale.slope * cosines + scale.bias), expit(scale.slope * scale.least + scale.bias)

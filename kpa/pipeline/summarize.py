@@ -13,6 +13,7 @@ from kpa.frame.editing import CodeFrame
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_frame
 from kpa.matching.names import MULTILINGUAL
+from kpa.pipeline.coded_column import read_marks
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import inherited_options, known_embeddings
@@ -96,6 +97,9 @@ def run(
         return _summary(*wholes.values(), summarizer=summarizer, allow_few=False)
     parts = wholes
     if rows is not None:
+        for whole in wholes.values():
+            if column := whole.settings.coded_column:  # so that an error counts the file's rows, and not a part's
+                read_marks(whole.comments, column, frame.key_points)
         parts = {
             f"{column}: {value}" if by_column else value: part
             for column, whole in wholes.items()

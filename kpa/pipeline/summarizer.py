@@ -77,7 +77,7 @@ class Summarizer:
         encoder.matcher.engine.truncated.clear()
         counting = self.counting(comments)
         corpus, model = counting.fitter.corpus, self._model_record()
-        threshold = settings.threshold or model.thresholds[settings.strictness]
+        threshold = self._threshold(model)
         min_count = settings.min_count or usual_min_count(comments.count)
 
         frame = with_marks(self.frame, marks, comments, counting.fitter) if marks else self.frame
@@ -111,9 +111,11 @@ class Summarizer:
         if not wanted or (corpus.side_names and are_stances(settings.side_column, given or ())):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
-        is_split = has_sides or settings.sides == "always"
-        if not is_split and sentiment.reads(comments.language):
-            is_split = bool(corpus.side_names) or sentiment.finds_both_sides(corpus.texts)
+        is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
+        if sentiment.reads(comments.language):
+            is_split = is_split or is_rated or sentiment.finds_both_sides(corpus.texts)
+        elif is_rated:
+            return corpus
         if not is_split:
             return corpus
         network = self.models.sides_network if comments.language == ENGLISH else None
@@ -126,6 +128,9 @@ class Summarizer:
             thresholds = saved.model.thresholds
         is_calibrated = has_judge or bool(matcher.thresholds)
         return ModelRecord(self.settings.model, matcher.engine.precision, dict(thresholds), is_calibrated)
+
+    def _threshold(self, model: ModelRecord) -> float:
+        return self.settings.threshold or model.thresholds[self.settings.strictness]
 
     def _earlier_wave(self, comments: Comments, entries: Sequence[Entry]) -> Wave | None:
         if (saved := self.frame.saved) is None:
@@ -142,7 +147,7 @@ class Summarizer:
                 sentences=comments.sentences,
                 skipped=comments.skipped,
                 row_sides=tuple(comments.row_sides or ()),
-                threshold=self.settings.threshold or model.thresholds[self.settings.strictness],
+                threshold=self._threshold(model),
                 model=model,
                 settings=self.settings,
                 **{"key_points": (), "matches": (), "near_misses": (), **found},

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from kpa.estimates.shares import read_weights
+from kpa.estimates.shares import stored_weights
 from kpa.frame.result import Result
 from kpa.tables.table import Table
 
@@ -17,7 +17,7 @@ def typed_columns(summary: Result) -> dict[str, Sequence[str | float | None]]:
     columns = {name: _typed(cells) for name, cells in summary.columns.items()}
     if summary.settings.weight_column is not None:
         name = Table(summary.columns).find(summary.settings.weight_column)
-        weights = read_weights(summary.columns[name], name, [skip.row for skip in summary.skipped])
+        weights = stored_weights(summary.columns[name])
         columns[name] = [None if math.isnan(weight) else weight for weight in weights.tolist()]
     return columns
 

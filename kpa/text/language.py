@@ -18,7 +18,7 @@ LEAST_WORDS, LEAST_LEAD = 3, 8.0  # to take a text for another language; the lea
 
 def main_language(texts: Iterable[str]) -> str:
     """An ISO 639-1 code. English has the benefit of the doubt, since short answers say little."""
-    sample = [text[:500] for text in stable_sample(texts, SAMPLE) if any(map(str.isalpha, text))]
+    sample = _sample(texts)
     if sum(bool(_ENGLISH_WORDS.search(text)) for text in sample) >= len(sample) / 2:
         return ENGLISH
     import py3langid
@@ -30,7 +30,7 @@ def main_language(texts: Iterable[str]) -> str:
 
 def has_much_foreign(texts: Iterable[str]) -> bool:
     """Whether a fifth of them or more are plainly not in English."""
-    sample = [text[:500] for text in stable_sample(texts, SAMPLE) if any(map(str.isalpha, text))]
+    sample = _sample(texts)
     least = max(1, MUCH * len(sample))
     return sum(map(_may_be_foreign, sample)) >= least and sum(map(is_foreign, sample)) >= least
 
@@ -47,3 +47,7 @@ def is_foreign(text: str) -> bool:
 def _may_be_foreign(text: str) -> bool:
     says_enough = count_words(text) >= LEAST_WORDS or not text.isascii()
     return says_enough and not (_ENGLISH_WORDS.search(text) or _ALSO_ENGLISH.search(text))
+
+
+def _sample(texts: Iterable[str]) -> list[str]:
+    return [text[:500] for text in stable_sample(texts, SAMPLE) if any(map(str.isalpha, text))]

@@ -2,15 +2,19 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import kpa
+from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.result import own_rows, subtree_rows
 from kpa.frame.settings import Settings
 from kpa.pipeline.comments import read_comments
+from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.summarizer import Summarizer
 from kpa.tables.reading import read_table
 
@@ -116,3 +120,49 @@ def test_an_extracted_point_counts_as_the_same_words_supplied():
         return [counting.scores(counting.with_rivals(entry, entries)).tolist() for entry in entries]
 
     assert scores(0) == scores(None)
+
+
+def test_a_label_in_title_case_is_no_persons_name():
+    comments = ["The doctor explained everything clearly", "The food was cold", "Parking is expensive"]
+    assert own_rows(summarize(comments, key_points=["Doctor Explained Clearly And Communicated Well"])) == [{0}]
+
+
+def test_ratings_decide_the_sides_in_a_recount_too_where_the_model_cannot_read_the_language():
+    said = ["Das Zimmer war sehr sauber", "Das Frühstück war leider kalt", "Wir waren drei Nächte dort"]
+    table = {"comment": 4 * said, "rating": 4 * ["5", "1", "3"]}
+    first = summarize(table, model="default")
+    assert summarize(table, key_points=first).sentence_sides == first.sentence_sides
+    assert first.sentence_sides[:3] == ("positive", "negative", "neutral")
+
+
+def test_weights_that_suit_the_file_suit_each_of_its_parts(tmp_path):
+    table = {"comment": 3 * THE_THREE, "w": 3 * ["1,250"] + 3 * ["0,875"] + 3 * ["0"], "group": list("aaabbbccc")}
+    options = {"text_column": "comment", "weight_column": "w", "compare_by": np.array(["group", "w"])}
+    parts = summarize(table, key_points=THE_THREE, split_by="group", **options)
+    assert [Population.of(part).weights.sum() for part in parts.values()] == [3.75, 2.625, 0]
+    parts["c"].save(tmp_path)
+    assert "NaN" not in (tmp_path / "summary.json").read_text(encoding="utf-8")
+
+
+def test_a_wrong_code_is_named_by_its_row_in_the_file_and_not_in_a_part():
+    table = {"comment": 2 * THE_THREE, "codes": 5 * [""] + ["nonsense"], "group": list("aaabbb")}
+    with pytest.raises(kpa.KpaError, match="data row 6"):
+        summarize(table, text_column="comment", key_points=THE_THREE, coded_column="codes", split_by="group")
+
+
+def test_the_order_of_rows_does_not_choose_the_question_of_a_coded_comment():
+    table = {
+        "comment": ["Price", "Price", "Late"],
+        "asked": ["Likes?", "Dislikes?", "Likes?"],
+        "codes": ["Cost", "", ""],
+    }
+    options = {"text_column": "comment", "question": "asked", "coded_column": "codes", "key_points": ["Cost"]}
+    forth, back = (summarize({name: cells[::step] for name, cells in table.items()}, **options) for step in (1, -1))
+    assert forth.coding.heads == back.coding.heads
+
+
+def test_an_extracted_entry_is_still_one_when_it_is_fitted_to_another_model():
+    point = KeyPoint(0, "Buses", kind=THEME)
+    entry, saved = Entry(point, new_heads(point), ("K1",), True), SimpleNamespace(coding=SimpleNamespace(space="old"))
+    [refitted] = supplied_entries(CodeFrame((entry,), saved), SimpleNamespace(space="new"), None)
+    assert refitted.was_extracted and not refitted.continues

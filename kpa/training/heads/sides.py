@@ -31,7 +31,6 @@ _WRITTEN_CLASSES = {
     BOTH: BOTH,
     **dict.fromkeys((NEITHER, "pro", "con"), NEITHER),
 }
-_OPPOSITES = {PRAISE: COMPLAINT, COMPLAINT: PRAISE}
 
 Labelled = Iterable[tuple[str, str]]  # texts with their classes
 
@@ -53,7 +52,7 @@ def figures(examples: Sequence[Example], chances: Chances) -> dict[str, dict[str
     for domain in sorted(set(domains.tolist())):
         own = {label: (domains == domain) & (labels == label) for label in chances}
         shares = {f"{label}_found": np.mean(likeliest[at] == label) for label, at in own.items() if at.any()}
-        shares["told_apart"] = np.mean([np.mean(leaning[own[label]] == label) for label in _OPPOSITES])
+        shares["told_apart"] = np.mean([np.mean(leaning[own[label]] == label) for label in (PRAISE, COMPLAINT)])
         found[domain] = {name: round(float(share), 3) for name, share in shares.items()}
     return found
 
@@ -117,7 +116,7 @@ def _written(folder: str) -> Labelled:
         for point in subject.points:
             if label := _WRITTEN_CLASSES.get(point.side):
                 yield from ((text, label) for text in (*point.wordings, *point.sentences))
-                yield from ((text, _OPPOSITES[label]) for text in point.opposites if label == PRAISE)
+                yield from ((text, COMPLAINT) for text in point.opposites if label == PRAISE)
 
 
 def _themes() -> Labelled:
