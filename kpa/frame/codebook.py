@@ -77,12 +77,14 @@ def read_rows(table: Table, source: str) -> list[Row]:
     columns = {name: [unguard(cell).strip() for cell in cells] for name, cells in table.columns.items()}
     fields, levels = _roles(table)
     known = {*fields.values(), *levels}
-    own = [name for name in columns if name not in known and not _is_figure(_as_ours(name))]
+    figures = {name for name in columns if _is_figure(_as_ours(name))}
+    known |= figures if is_ours(table) else set()
+    own = {name: f"{name} (own)" if name in figures else name for name in columns if name not in known}
     rows = [
         _row(
             f"{source}, row {place + 2}",
             {role: columns[name][place] for role, name in fields.items()},
-            tuple((name, columns[name][place]) for name in own),
+            tuple((header, columns[name][place]) for name, header in own.items()),
         )
         for place in range(len(columns[fields["text"]]))
     ]
@@ -197,7 +199,7 @@ def _name(cell: str) -> str:
 def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[Row]:
     themes: dict[tuple[str, ...], Row] = {}
     entries = []
-    for row, cells in zip(rows, zip(*map(_filled_down, levels), strict=True), strict=True):
+    for row, cells in zip(rows, _filled_down(levels), strict=True):
         names = [" ".join(cell.split()) for cell in cells if cell]
         path: tuple[str, ...] = ()
         for name in names:
@@ -213,11 +215,13 @@ def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[
     return [*themes.values(), *entries]
 
 
-def _filled_down(cells: list[str]) -> list[str]:
-    """Where each category is written once, it heads the rows down to the next."""
-    if max(Counter(filter(None, cells)).values(), default=0) > 1:
-        return cells
-    filled = [""]
-    for cell in cells:
-        filled.append(cell or filled[-1])
-    return filled[1:]
+def _filled_down(levels: Sequence[list[str]]) -> list[tuple[str, ...]]:
+    """Each row's categories. Where each is written once under its parent, it heads that one's rows down to the next."""
+    paths: list[tuple[str, ...]] = [()] * len(levels[0])
+    for cells in levels:
+        written = [(*path, cell) for path, cell in zip(paths, cells, strict=True)]
+        fills = max(Counter(path for path in written if path[-1]).values(), default=0) == 1
+        paths = written[:1]
+        for path in written[1:]:
+            paths.append(paths[-1] if fills and not path[-1] and path[:-1] == paths[-1][:-1] else path)
+    return paths

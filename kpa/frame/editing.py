@@ -50,6 +50,7 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     rows, names = _distinct(rows)
     if not rows:
         raise KpaError("No key points are supplied. Give at least one, or leave out --key-points.")
+    rows = [_with_living_parent(row, names, saved) for row in rows]
     targets = [_merge_target(place, rows, names) for place in range(len(rows))]
     entries = {place: _entry(row, saved) for place, row in enumerate(rows)}
     for place, target in enumerate(targets):
@@ -99,6 +100,18 @@ def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:
                 raise KpaError(f"{row.where}: the {kind} {name!r} is also that of {other!r}. Change or clear one.")
         names.texts.setdefault(fold(row.text), place)
     return kept, names
+
+
+def _with_living_parent(row: Row, names: _Names, saved: Result | None) -> Row:
+    """Where codes are numbers, the id of a deleted parent is some other entry's code."""
+    name, was = fold(row.parent), _saved_point(row, saved)
+    if was and name == str(was.parent_id) and names.ids:
+        return row if name in names.ids else replace(row, parent="")
+    if saved and name in names.ids and names.codes.get(name, names.ids[name]) != names.ids[name]:
+        logger.warning(
+            "%s: the parent %s is one entry's id and another's code, and is taken as the id.", row.where, name
+        )
+    return row
 
 
 def _merge_target(place: int, rows: Sequence[Row], names: _Names) -> int:

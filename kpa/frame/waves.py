@@ -7,6 +7,8 @@ from kpa.frame.editing import Entry
 from kpa.frame.records import Skipped, Wave
 from kpa.frame.result import Result, own_rows
 
+MENDED = 0.02  # of the comments, that may be corrected or skipped in a recount
+
 
 def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[float], *, is_recount: bool) -> Wave | None:
     """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
@@ -20,6 +22,12 @@ def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[floa
         if entry.continues and wave.rows.keys() >= set(entry.continues)
     }
     return Wave(continued, wave.weights, wave.threshold) if continued else None
+
+
+def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:
+    """But for a few. Where most answers are stock ones, two waves can be that alike, so none may differ."""
+    shared, size = first & second, max(first.total(), second.total())
+    return first == second or (shared.total() >= (1 - MENDED) * size and 2 * len(shared) >= size)
 
 
 def comments_of(texts: Sequence[str], skipped: Sequence[Skipped]) -> Counter[str]:

@@ -14,10 +14,10 @@ from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
 from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry
-from kpa.frame.records import Coding, ModelRecord, Wave
+from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
-from kpa.frame.waves import comments_of, earlier_wave
+from kpa.frame.waves import are_the_same_comments, comments_of, earlier_wave
 from kpa.pipeline.coded_column import read_marks, with_marks
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
@@ -87,7 +87,7 @@ class Summarizer:
         summary = self._summary(
             comments,
             model,
-            key_points=tuple(entry.point for entry in entries),
+            key_points=self._key_points(comments, entries),
             matches=matches,
             nearest=nearest,
             sentence_sides=corpus.sentence_sides(),
@@ -132,11 +132,22 @@ class Summarizer:
     def _threshold(self, model: ModelRecord) -> float:
         return self.settings.threshold or model.thresholds[self.settings.strictness]
 
+    def _is_recount(self, comments: Comments) -> bool:
+        saved, now = self.frame.saved, comments_of(comments.texts, comments.skipped)
+        return saved is not None and are_the_same_comments(now, comments_of(saved.texts, saved.skipped))
+
+    def _key_points(self, comments: Comments, entries: Sequence[Entry]) -> tuple[KeyPoint, ...]:
+        """What was new in this wave is still new in a recount of it."""
+        saved = self.frame.saved.key_points if self.frame.saved and self._is_recount(comments) else ()
+        new = {point.code for point in saved if point.is_new}
+        return tuple(replace(one.point, is_new=True) if one.point.code in new else one.point for one in entries)
+
     def _earlier_wave(self, comments: Comments, entries: Sequence[Entry]) -> Wave | None:
         if (saved := self.frame.saved) is None:
             return None
-        is_recount = comments_of(comments.texts, comments.skipped) == comments_of(saved.texts, saved.skipped)
-        return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
+        return earlier_wave(
+            saved, entries, Population.of(saved).weights.tolist(), is_recount=self._is_recount(comments)
+        )
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:
         """The comments, with what was `found` in them."""

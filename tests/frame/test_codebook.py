@@ -1,11 +1,16 @@
 """Codebooks as people keep them."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from kpa.errors import KpaError
+from kpa.frame.codebook import rows_of
+from kpa.frame.editing import edited_frame
+from kpa.frame.records import KeyPoint
 from kpa.frame.supplied import read_frame
-from tests.handmade import town
+from tests.handmade import summary_of, town
 
 
 @pytest.fixture
@@ -116,3 +121,27 @@ def test_a_data_frame_is_a_codebook_too():
 def test_a_fault_is_named_with_its_row(read, text, message):
     with pytest.raises(KpaError, match=message):
         read(text)
+
+
+def test_a_subcategory_heads_rows_only_within_its_category(read):
+    rows = "Transport,Cost,Fares\n,,Parking fees\nHealth,,Waiting\n,Cost,Drugs\n,,Dentists\n"
+    points = read(f"Category,Subcategory,Label\n{rows}")
+    assert [(text, parent) for _, text, parent in outline(points)] == [
+        *[("Transport", None), ("Cost", "Transport"), ("Health", None), ("Cost", "Health")],
+        *[("Fares", "Cost"), ("Parking fees", "Cost"), ("Waiting", "Health"), ("Drugs", "Cost"), ("Dentists", "Cost")],
+    ]
+
+
+def test_a_codebooks_column_that_is_named_like_our_figures_is_kept(read):
+    (point,) = read("Code,Label,Comments\n1,Fares,ask Jo\n")
+    assert point.own_columns == (("Comments (own)", "ask Jo"),)
+
+
+def test_the_id_of_a_deleted_parent_is_not_taken_for_a_code(caplog):
+    points = [KeyPoint(0, "Fares", code="1"), KeyPoint(1, "Health", code="K1"), KeyPoint(2, "Dentists", code="2")]
+    points[2] = replace(points[2], parent_id=1)
+    saved = summary_of([{"Too dear": {0: 0.9}}], points)
+    assert [point.parent_id for point in edited_frame(rows_of(points[::2]), saved).key_points] == [None, None]
+    assert not caplog.text
+    moved = edited_frame(rows_of([replace(points[0], parent_id=1), *points[1:]]), saved)
+    assert moved.key_points[0].parent_id == 1 and "taken as the id" in caplog.text

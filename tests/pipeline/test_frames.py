@@ -152,6 +152,7 @@ def test_extending_adds_marked_points_that_are_neither_repeats_nor_anecdotes(fir
     new = [point for point in wave.key_points if point.is_new]
     assert [(point.code, "gym" in point.text) for point in new] == [("K7", True)]
     assert [point.other_wordings for point in wave.key_points[:6]] == [p.other_wordings for p in first.key_points]
+    assert [point.code for point in summarize(comments, key_points=wave).key_points if point.is_new] == ["K7"]
 
 
 def test_another_model_is_fitted_from_the_stored_answers(first, out, tiny_sbert, no_judging):
