@@ -95,9 +95,24 @@ def with_compared_columns(settings: Settings, table: Table) -> Settings:
             f"--period {settings.period} needs a column of dates, such as 2025-03-15 or 15 March 2025. "
             "Name one with --compare-by, and check any --date-order."
         )
-    if len(columns) == len(dated) == 1:  # so that every part of a split is read as the whole is
-        settings = replace(settings, period=dated[0].grain, date_order=dated[0].order)
+    for periods in dated:  # so that every part of a split is read as the whole is
+        for period in (periods.grain, settings.period):
+            order = settings.date_order if periods.order == "auto" else periods.order
+            if _read_alike(groupings, table, period, order):
+                settings = replace(settings, period=period, date_order=order)
+                break
     return replace(settings, compare_by=columns[0] if len(columns) == 1 else columns or None)
+
+
+def _read_alike(groupings: Sequence[Groups], table: Table, period: str, order: str) -> bool:
+    """Whether that period and order leave every column in the groups that it has."""
+    try:
+        again = [read_compared(table.columns[groups.column], groups.column, period, order) for groups in groupings]
+    except KpaError:
+        return False
+    return all(
+        old.names == new.names and (old.of_row == new.of_row).all() for old, new in zip(groupings, again, strict=True)
+    )
 
 
 _remembered = lru_cache(maxsize=8)(read_compared)  # each file of a saved summary asks again

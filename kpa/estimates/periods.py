@@ -44,7 +44,7 @@ def read_periods(values: Sequence[str], grain: str = "auto", order: str = "auto"
         return None
 
     possible = [each for each in orders if len(readings[each]) == len(dated)] or orders
-    options = [_periods(readings[each], grain) for each in possible]
+    options = [_periods(readings[each], cells, grain) for each in possible]
     (grain, first), (_, last) = options[0], options[-1]
     if first != last:
         raise UnclearDates(min(text for text in dated if first.get(text) != last.get(text)))
@@ -52,12 +52,16 @@ def read_periods(values: Sequence[str], grain: str = "auto", order: str = "auto"
     return Periods(grain, possible[0] if len(possible) == 1 else "auto", of_value)
 
 
-def _periods(moments: dict[str, Moment], grain: str) -> tuple[str, dict[str, Period]]:
-    given = max((moment.grain for moment in moments.values()), key=GRAINS.index, default="day")
+def _periods(moments: dict[str, Moment], cells: Counter[str], grain: str) -> tuple[str, dict[str, Period]]:
+    """No period is shorter than what the cells give, but for a few vaguer ones, which then have none."""
+    ranks = sorted(GRAINS.index(moment.grain) for text, moment in moments.items() for _ in range(cells[text]))
+    given = GRAINS[ranks[int(_DATE_SHARE * len(ranks))] if ranks else 0]
     if grain == "auto":
-        grain = _fitting_grain({moment.start for moment in moments.values()}) if given == "day" else given
+        days = {moment.start for moment in moments.values() if moment.grain == "day"}
+        grain = _fitting_grain(days) if given == "day" else given
     grain = max(grain, given, key=GRAINS.index)
-    return grain, {text: _period(moment.start, grain) for text, moment in moments.items()}
+    fitting = GRAINS[: GRAINS.index(grain) + 1]
+    return grain, {text: _period(moment.start, grain) for text, moment in moments.items() if moment.grain in fitting}
 
 
 def _fitting_grain(days: set[date]) -> str:

@@ -20,7 +20,7 @@ _CLOSEST = 40  # matches to choose among, at most
 _CAPITALS = 0.9  # what a sentence in capitals is worth, being harder to read
 _SAMPLE = 2000  # sentences to count words in
 
-AnySpan = TypeVar("AnySpan", Match, Span)
+Item = TypeVar("Item")
 
 
 def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, list[Match]]:
@@ -29,7 +29,7 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
     def text(span: Match | Span) -> str:
         return summary.texts[span.row][span.start : span.end]
 
-    everywhere = [set(words_of(text(span))) for span in _sample(summary.sentences)]
+    everywhere = [set(words_of(sentence)) for sentence in _sample(sorted(map(text, summary.sentences)))]
     frequency = Counter(word for found in everywhere for word in found)
     own, best = defaultdict(list), dict[tuple[int, int], float]()
     for match in sorted(summary.matches, key=lambda match: (match.score, text(match))):
@@ -73,5 +73,5 @@ def _likeness(sentences: Sequence[set[str]], rarity: Callable[[str], float]) -> 
     return likeness
 
 
-def _sample(spans: Sequence[AnySpan]) -> Sequence[AnySpan]:
-    return spans[:: len(spans) // _SAMPLE + 1]
+def _sample(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: len(items) // _SAMPLE + 1]

@@ -34,7 +34,7 @@ def render(summary: Result) -> str:
         f"Shares are of {harmless(str(base))}; a key point's count includes those under it.",
     ]
     if by_side:
-        lines.append(f"Comments that make a point of each side: {harmless(sides_in_words(by_side[None]))}.")
+        lines.append(f"Matched comments on each side: {harmless(sides_in_words(by_side[None]))}.")
     if changes := since_earlier_wave(summary):
         lines.append(
             _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")

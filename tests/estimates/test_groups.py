@@ -100,3 +100,18 @@ def test_a_period_needs_dates_and_the_comments_are_no_groups():
         checked({"ward": ["a"]}, compare_by="ward", period="month")
     with pytest.raises(KpaError, match="holds the comments"):
         checked({}, compare_by="text")
+
+
+def test_one_vague_date_is_left_out_and_does_not_coarsen_the_trend():
+    groups = read_compared([*days(50), "2023"], "sent")
+    assert sorted(groups.times) == ["2023-11", "2023-12", "2024-01"] and "'2023'" in groups.note
+
+
+def test_the_dates_are_settled_beside_other_columns_unless_that_would_make_dates_of_those():
+    columns = {
+        "sent": [*UNCLEAR, "13/03/2024"],
+        "by": ["post", "web", "web"],
+        "id": ["20240101", "20240102", "20240103"],
+    }
+    found = [checked(columns, compare_by=("sent", other)) for other in ("by", "id")]
+    assert [(settings.period, settings.date_order) for settings in found] == [("month", "dmy"), ("auto", "dmy")]

@@ -1,3 +1,5 @@
+import random
+
 from kpa.frame.records import KeyPoint
 from kpa.report.quotes import typical_quotes
 from tests.handmade import summary_of
@@ -21,3 +23,11 @@ def test_the_quote_is_a_close_match_like_the_others_and_not_the_top_score():
 
 def test_a_key_point_is_not_quoted_from_its_own_source():
     assert typical_quotes(summary_of(ROWS[:1], [KeyPoint(0, "Less parking", source_row=0)]), []) == {0: []}
+
+
+def test_the_order_of_rows_does_not_choose_the_sentences_that_words_are_counted_in(monkeypatch):
+    monkeypatch.setattr("kpa.report.quotes._SAMPLE", 30)
+    chance, words = random.Random(0), [3 * letter + "ing" for letter in "abcdefghijklmnopqrst"]
+    rows = [{" ".join(chance.sample(words, 6)): {0: 0.9} if row < 12 else {}} for row in range(200)]
+    summaries = (summary_of(chance.sample(rows, len(rows)), [KeyPoint(0, "Words")]) for _ in range(10))
+    assert len({summary.texts[typical_quotes(summary, [])[0][0].row] for summary in summaries}) == 1

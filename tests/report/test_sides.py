@@ -15,7 +15,7 @@ from tests.report.test_page import words_in
 
 def test_the_terminal_has_one_tree_with_totals_and_each_themes_sides():
     assert terminal.render(hotel()).splitlines()[2:] == [
-        "Comments that make a point of each side: 5 positive (50.0%), 6 negative (60.0%).",
+        "Matched comments on each side: 5 positive (50.0%), 6 negative (60.0%).",
         "",
         " 7  70.0%  Rooms [theme]",
         "           │ 4 positive (40.0%), 3 negative (30.0%)",
@@ -58,7 +58,7 @@ def test_the_sheets_count_each_side_and_are_read_back_as_the_same_frame(tmp_path
     assert cells == [["Rooms", 4, 3], ["Staff", 2, 0]]
     summary.save(tmp_path)
     notes = [row[0] for row in load_workbook(tmp_path / "summary.xlsx")["Notes"].values]
-    assert "Comments that make a point of each side: 5 positive (50.0%), 6 negative (60.0%)." in notes
+    assert "Matched comments on each side: 5 positive (50.0%), 6 negative (60.0%)." in notes
     for file in ("key_points.csv", "summary.xlsx"):
         read = {point.text: (point.side, point.own_columns) for point in read_frame(tmp_path / file).key_points}
         assert read == {point.text: (point.side, ()) for point in summary.key_points}
