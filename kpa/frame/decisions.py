@@ -51,6 +51,10 @@ class Decisions:
             {key: {code: final[key][code] for code in own} for key, own in _carried(marks, targets).items()}
             for marks in (self.imported, self.taught, self.audited)
         )
+        audited = {  # a no that passed over a part would bias the estimate, so the audit asks again
+            key: {code: yes for code, yes in own.items() if yes or self.final[key].keys() >= set(parts[code])}
+            for key, own in audited.items()
+        }
         return replace(self, imported=imported, taught=taught, audited=audited, forecasts=forecasts, tested={})
 
 

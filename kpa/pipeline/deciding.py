@@ -67,7 +67,13 @@ def overruled(summary: AnyResult, decisions: Decisions, scores: Sequence[Floats]
     }
     spans = ((id_, sentences.best(scores[id_], row)) for (id_, row), value in decided.items() if value)
     granted = [Match(id_, span.row, span.start, span.end, DECIDED) for id_, span in spans]
-    kept = [pair for pair in summary.matches + summary.near_misses if (pair.key_point_id, pair.row) not in decided]
+    replaced = {(match.key_point_id, match.row, match.start) for match in granted}
+    kept = [  # a yes leaves the comment's other sentences, which may be on another side
+        pair
+        for pair in summary.matches + summary.near_misses
+        if decided.get((pair.key_point_id, pair.row), True)
+        and (pair.key_point_id, pair.row, pair.start) not in replaced
+    ]
     rows = {match.row for match in granted}
     nearest = [
         pair for pair in summary.nearest if pair.row not in rows and (pair.key_point_id, pair.row) not in decided

@@ -89,9 +89,13 @@ class Tally:
 
     def side_counts(self, frame: CodeFrame, count: Count) -> dict[int | None, list[SideCount]]:
         def on_side(point: KeyPoint, side: str) -> list[int]:
-            scores = self.scored(frame.entries[point.id], frame).sentences
-            said = self.sentences.by_row(scores * (self.corpus.sides == self.corpus.side_index(side)))[self.order.rows]
-            return self.order.rows[count.own[point.id] & (said >= self.saved.threshold)].tolist()
+            scored, is_on_side = (
+                self.scored(frame.entries[point.id], frame),
+                self.corpus.sides == self.corpus.side_index(side),
+            )
+            said = self.sentences.by_row(scored.sentences * is_on_side)[self.order.rows]
+            least = np.minimum(self.saved.threshold, scored.chances)  # a yes counts by its best sentence
+            return self.order.rows[count.own[point.id] & (said >= least) & (said > 0)].tolist()
 
         own = [self.order.rows[places].tolist() for places in count.own]
         return count_sides(count.draft.key_points, own, on_side, Population.of(self.saved))
