@@ -92,7 +92,7 @@ def guessed_scale(counts: Counter[float]) -> Scale:
         return Scale(0, 1)
     if high in (4, 6) and counts[high] >= LEAST_AT_TOP and len(counts) > 2:
         return Scale(1 if low >= 1 else 0, high)
-    tops = (5, 7, 10, 100) if low >= 1 else (5, 10, 100)
+    tops = (5, 7, 10, 100) if low >= 1 or counts[7] >= LEAST_AT_TOP else (5, 10, 100)
     return next((scale_to(top) for top in tops if high <= top), Scale(low, high))
 
 

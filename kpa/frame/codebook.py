@@ -65,6 +65,7 @@ class Row:
     side: str | None = None
     own_columns: tuple[tuple[str, str], ...] = ()
     is_extracted: bool = False
+    parent_is_id: bool = False  # beyond doubt, since nobody typed it
 
 
 def is_ours(table: Table) -> bool:
@@ -88,6 +89,8 @@ def read_rows(table: Table, source: str) -> list[Row]:
         )
         for place in range(len(columns[fields["text"]]))
     ]
+    if "code" in fields and _header(fields.get("parent", "")) == "parentcode":  # so that no id is taken for a code
+        rows = [replace(row, id="") for row in rows]
     if levels:
         rows = _under_categories(rows, [columns[name] for name in levels])
     for row in rows:
@@ -117,6 +120,7 @@ def rows_of(items: Iterable[object]) -> list[Row]:
                 side=point.side or "",
                 own_columns=point.own_columns,
                 is_extracted=point.source_row is not None,
+                parent_is_id=True,
             )
         )
     return [row for row in rows if row.text]

@@ -107,10 +107,11 @@ def _with_living_parent(row: Row, names: _Names, saved: Result | None) -> Row:
     name, was = fold(row.parent), _saved_point(row, saved)
     if was and name == str(was.parent_id) and names.ids:
         return row if name in names.ids else replace(row, parent="")
-    if saved and name in names.ids and names.codes.get(name, names.ids[name]) != names.ids[name]:
-        logger.warning(
-            "%s: the parent %s is one entry's id and another's code, and is taken as the id.", row.where, name
-        )
+    if row.counted_as and name.isdecimal() and name in names.codes and not row.parent_is_id:
+        if name not in names.ids:
+            logger.warning("%s: no entry has the id %s, so its parent is the one with that code.", row.where, name)
+        elif saved and names.ids[name] != names.codes[name]:
+            logger.warning("%s: the parent %s is an id and also a code, and is taken as the id.", row.where, name)
     return row
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from kpa.text.words import words_of
 
 _ACCENT = re.compile("[\u0300-\u036f]")  # of Latin, Greek and Cyrillic letters
+SHORT = 2  # letters. Such a word is mostly another word without its accent: "a" and "à", "e" and "è".
 
 
 class Accents:
@@ -22,7 +23,9 @@ class Accents:
         return [self._share_without(text) if _bare(text) == text else 1.0 for text in texts]
 
     def _share_without(self, text: str) -> float:
-        return math.prod(1 - self._accented[word] / (self._uses[word] or 1) for word in words_of(text))
+        return math.prod(
+            1 - self._accented[word] / (self._uses[word] or 1) for word in words_of(text) if len(word) > SHORT
+        )
 
 
 def _bare(text: str) -> str:

@@ -6,7 +6,7 @@ import regex
 
 _NAME = r"\p{Lu}(?:\p{L}|['’-](?=\p{Lu}))+"
 _TITLED = regex.compile(
-    rf"\b(?:(?P<sure>Dr|Prof|Mr|Mrs|Ms)\.?|Doctor|Professor|Nurse|Miss)(?: (?P<name>{_NAME})){{1,2}}"
+    rf"\b(?:(?P<sure>Dr|Prof|Mr|Mrs|Ms)\.?|(?i:dr\.?|doctor|professor|nurse)|Miss)(?: (?P<name>{_NAME})){{1,2}}"
 )
 
 

@@ -142,6 +142,14 @@ def test_the_id_of_a_deleted_parent_is_not_taken_for_a_code(caplog):
     points[2] = replace(points[2], parent_id=1)
     saved = summary_of([{"Too dear": {0: 0.9}}], points)
     assert [point.parent_id for point in edited_frame(rows_of(points[::2]), saved).key_points] == [None, None]
+    moved = rows_of([replace(points[0], parent_id=1), *points[1:]])
+    assert edited_frame(moved, saved).key_points[0].parent_id == 1 and not caplog.text
+    edited_frame([replace(row, parent_is_id=False, counted_as=row.text) for row in moved], saved)
+    assert "taken as the id" in caplog.text
+
+
+def test_a_parent_code_is_no_id_and_a_copied_sheet_says_when_it_falls_back_on_a_code(read, caplog):
+    assert outline(read("id,code,text,parent code\n1,2,Staff,\n2,1,Parking,\n3,3,Dear,1\n"))[2][2] == "Parking"
     assert not caplog.text
-    moved = edited_frame(rows_of([replace(points[0], parent_id=1), *points[1:]]), saved)
-    assert moved.key_points[0].parent_id == 1 and "taken as the id" in caplog.text
+    read("id,code,text,parent_id,counted_as\n0,2,Staff,,Staff\n3,4,Dear,2,Dear\n")
+    assert "no entry has the id 2" in caplog.text

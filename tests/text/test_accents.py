@@ -16,3 +16,7 @@ def test_a_bare_word_is_as_doubtful_as_others_accent_it(form):
 def test_the_marks_of_other_scripts_are_no_accents():
     accents = Accents(["ガス", "カス", "काम", "कम", "버스"])
     assert accents.chances_of_none_missing(["カス", "कम", "버스"]) == [1, 1, 1]
+
+
+def test_a_short_word_is_no_misspelling_of_its_accented_twin():
+    assert Accents(["Rien à redire", "Proche à pied"]).chances_of_none_missing(["Il n'y a pas de parking"]) == [1]

@@ -2,7 +2,12 @@ import pytest
 
 from kpa.text.names import titled_name
 
-SAID = ["Dr Lee was kind", "Thanks to Dr. Sarah Lee", "Nurse Kim rushed", "The doctor communication was poor"]
+SAID = [
+    "Dr Lee was kind",
+    "Thanks to Dr. Sarah Lee",
+    "I felt that nurse Kim rushed",
+    "The doctor communication was poor",
+]
 
 
 @pytest.mark.parametrize(
