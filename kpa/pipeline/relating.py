@@ -19,6 +19,7 @@ from kpa.hierarchy.scorers.text import load_text_scorer, scorer_folder
 from kpa.hierarchy.scores import EVEN_ODDS
 
 LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
+LEAST_SUPPORT = 0.4  # a scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one
 CLOSEST = 6  # possible parents, that the network reads for a root
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
@@ -62,8 +63,7 @@ class KeyPointScorer:
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
         is_large = theme_shares(key_points, matches) >= LARGE_THEME
-        # A scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one.
-        threshold = max(threshold, EVEN_ODDS)
+        threshold = max(threshold, LEAST_SUPPORT)
         allowed[is_large] &= scores.T[is_large] > threshold
         is_learned = bool(self.text and self.text.config.relations)
         return Supports(key_points, np.where(allowed, scores, BARRED), threshold, is_learned)

@@ -42,6 +42,12 @@ def test_written_pairs_are_positive_only_upwards_and_between_equivalents(tmp_pat
     assert ("Bad food", "Good food") in named(complaints, complaints.opposes) and praise.key_points == ["Kind staff"]
 
 
+def test_an_opposite_belongs_under_the_themes_of_its_point(tmp_path):
+    (tmp_path / "cafe.txt").write_text("## any\n- Food\n  - Poor food\n    ! Good food\n")
+    [tree] = side_trees(*read_written_trees(tmp_path), has_themes=True)
+    assert named(tree, tree.supports) == {("Poor food", "Food"), ("Good food", "Food")}
+
+
 def named(tree, pairs):
     return {(tree.key_points[i], tree.key_points[j]) for i, j in np.argwhere(pairs)}
 

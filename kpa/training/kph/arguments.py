@@ -69,6 +69,7 @@ class ScorerArguments:
     neighbours: int = flag(ScorerConfig.neighbours, "With it, how many key points each is read against.")
     written_trees: bool = flag(False, "Train on the model-written trees, and calibrate on held-out ones.")
     written_opposites: bool = flag(False, "Also train on the model-written opposite wishes.")
+    themed_trees: bool = flag(False, "Also train on the model-written trees with themes.")
     labelled_trees: bool = flag(False, "Train on the model-labelled real key points, and calibrate on those instead.")
     corpora_dir: str | None = flag(None, "A folder of comment files, to summarise for weak labels.")
     argkp_corpora: bool = flag(False, "Also summarise ArgKP's train arguments, each topic and stance apart.")

@@ -76,6 +76,9 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if model.labelled_trees:
         (seen, trees), matcher = tidy_trees(), Matcher.from_pretrained(task.matcher)
         pairs += labelled_pairs(seen, matcher, args.seed)
+    if model.themed_trees:
+        themed = [tree for subject in read_written_trees("themed") for tree in side_trees(subject, has_themes=True)]
+        pairs += labelled_pairs(themed, matcher or Matcher.from_pretrained(task.matcher), args.seed)
     ready()
 
     tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)

@@ -65,18 +65,20 @@ def opposite_pairs(subject: WrittenSubject) -> Iterator[Pair]:
             yield Pair(point.wordings[0], opposite, False, True)
 
 
-def side_trees(subject: WrittenSubject) -> Iterator[LabelledTree]:
-    """One for each side, as in ThinkP, with its points' opposites."""
+def side_trees(subject: WrittenSubject, *, has_themes: bool = False) -> Iterator[LabelledTree]:
+    """One for each side, as in ThinkP, with its points' opposites. Those belong under a theme, but not a claim."""
     for side in dict.fromkeys(point.side for point in subject.points):
         points = {place: point for place, point in enumerate(subject.points) if point.side == side}
         own = [(text, place, False) for place, point in points.items() for text in point.wordings]
         own += [(text, place, True) for place, point in points.items() for text in point.opposites]
         texts, places, is_opposite = map(np.array, zip(*own, strict=True))
-        above = np.array([np.isin(places, (place, *points[place].ancestors)) for place in places])
-        supports = above & ~(is_opposite[:, None] | is_opposite | np.eye(len(own), dtype=bool))
-        yield LabelledTree(
-            texts.tolist(), supports, (places[:, None] == places) & (is_opposite[:, None] != is_opposite)
+        above, same = (
+            np.array([np.isin(places, points[place].ancestors) for place in places]),
+            places[:, None] == places,
         )
+        supports = np.where(is_opposite[:, None], above & has_themes, above | same) & ~is_opposite
+        np.fill_diagonal(supports, False)
+        yield LabelledTree(texts.tolist(), supports, same & (is_opposite[:, None] != is_opposite))
 
 
 def _kind(i: int, specific: WrittenPoint, j: int, general: WrittenPoint) -> str:
