@@ -123,7 +123,10 @@ def test_a_group_is_recounted_with_weights(show):
 def test_praise_and_complaint_share_the_first_screen(show, size):
     key_points = [KeyPoint(id_, f"Point {id_}", side="negative" if id_ == 29 else "positive") for id_ in range(30)]
     page = show(summary_of([{"a": dict.fromkeys(range(30), 1)}] + [{"b": {0: 1}}] * 15, key_points), size)
-    assert page.texts("#overview h2") == ["Positive 100.0% of comments", "Negative 6.2% of comments"]
+    assert page.texts("#overview h2") == [
+        "Positive 100.0% of comments make these points",
+        "Negative 6.2% of comments make these points",
+    ]
     assert page.run("""() => document.querySelector('[data-list="29"]').getBoundingClientRect().bottom < innerHeight""")
 
 
