@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -77,7 +77,8 @@ class Sentiment:
         chances = self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
         sureness = chances.max(axis=1)
         unsure = np.argsort(sureness, kind="stable")[: np.count_nonzero(sureness < self.sure)].tolist()
-        if self.network and (asked := [at for at in unsure if not is_foreign(texts[at])][:MOST_ASKED]):
+        english = (at for at in unsure if not is_foreign(texts[at]))
+        if self.network and (asked := list(islice(english, MOST_ASKED))):
             logits = self.network.logits([texts[at] for at in asked])
             chances[asked] = softmax((logits + np.log(chances[asked])) / 2, axis=1)
         return chances

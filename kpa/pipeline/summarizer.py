@@ -84,15 +84,16 @@ class Summarizer:
         entries, scores = settle_entries(frame, counting, threshold, min_count)
         lowest = min(threshold, model.thresholds["loose"])
         matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
+        is_recount = self._is_recount(comments)
         summary = self._summary(
             comments,
             model,
-            key_points=self._key_points(comments, entries),
+            key_points=self._key_points(entries, is_recount=is_recount),
             matches=matches,
             nearest=nearest,
             sentence_sides=corpus.sentence_sides(),
             coding=Coding({entry.point.code: entry.heads for entry in entries}, encoder.space, self.frame.used_codes),
-            earlier_wave=None if is_part else self._earlier_wave(comments, entries),
+            earlier_wave=None if is_part else self._earlier_wave(entries, is_recount=is_recount),
             embeddings=self.models.embeddings(corpus.texts),
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
@@ -133,21 +134,21 @@ class Summarizer:
         return self.settings.threshold or model.thresholds[self.settings.strictness]
 
     def _is_recount(self, comments: Comments) -> bool:
-        saved, now = self.frame.saved, comments_of(comments.texts, comments.skipped)
-        return saved is not None and are_the_same_comments(now, comments_of(saved.texts, saved.skipped))
+        if (saved := self.frame.saved) is None:
+            return False
+        now, then = comments_of(comments.texts, comments.skipped), comments_of(saved.texts, saved.skipped)
+        return are_the_same_comments(now, then)
 
-    def _key_points(self, comments: Comments, entries: Sequence[Entry]) -> tuple[KeyPoint, ...]:
+    def _key_points(self, entries: Sequence[Entry], *, is_recount: bool) -> tuple[KeyPoint, ...]:
         """What was new in this wave is still new in a recount of it."""
-        saved = self.frame.saved.key_points if self.frame.saved and self._is_recount(comments) else ()
+        saved = self.frame.saved.key_points if self.frame.saved and is_recount else ()
         new = {point.code for point in saved if point.is_new}
         return tuple(replace(one.point, is_new=True) if one.point.code in new else one.point for one in entries)
 
-    def _earlier_wave(self, comments: Comments, entries: Sequence[Entry]) -> Wave | None:
+    def _earlier_wave(self, entries: Sequence[Entry], *, is_recount: bool) -> Wave | None:
         if (saved := self.frame.saved) is None:
             return None
-        return earlier_wave(
-            saved, entries, Population.of(saved).weights.tolist(), is_recount=self._is_recount(comments)
-        )
+        return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:
         """The comments, with what was `found` in them."""

@@ -89,10 +89,8 @@ class Tally:
 
     def side_counts(self, frame: CodeFrame, count: Count) -> dict[int | None, list[SideCount]]:
         def on_side(point: KeyPoint, side: str) -> list[int]:
-            scored, is_on_side = (
-                self.scored(frame.entries[point.id], frame),
-                self.corpus.sides == self.corpus.side_index(side),
-            )
+            scored = self.scored(frame.entries[point.id], frame)
+            is_on_side = self.corpus.sides == self.corpus.side_index(side)
             said = self.sentences.by_row(scored.sentences * is_on_side)[self.order.rows]
             least = np.minimum(self.saved.threshold, scored.chances)  # a yes counts by its best sentence
             return self.order.rows[count.own[point.id] & (said >= least) & (said > 0)].tolist()

@@ -72,10 +72,8 @@ def side_trees(subject: WrittenSubject, *, has_themes: bool = False) -> Iterator
         own = [(text, place, False) for place, point in points.items() for text in point.wordings]
         own += [(text, place, True) for place, point in points.items() for text in point.opposites]
         texts, places, is_opposite = map(np.array, zip(*own, strict=True))
-        above, same = (
-            np.array([np.isin(places, points[place].ancestors) for place in places]),
-            places[:, None] == places,
-        )
+        above = np.array([np.isin(places, points[place].ancestors) for place in places])
+        same = places[:, None] == places
         supports = np.where(is_opposite[:, None], above & has_themes, above | same) & ~is_opposite
         np.fill_diagonal(supports, False)
         yield LabelledTree(texts.tolist(), supports, same & (is_opposite[:, None] != is_opposite))
