@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from kpa.matching.models import MODELS, BiEncoder, MatcherModel
 from kpa.runtime.engines import Network
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import FUSION_FOLDER, model_folder, read_config, reading_model
+from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, adapter_base, model_folder, reading_model
 
 if TYPE_CHECKING:
     from kpa.matching.sbert import Fusion
@@ -57,11 +57,10 @@ def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle
     """A matcher saved whole, or as an adapter for a public encoder."""
     with reading_model(folder):
         config = AutoConfig.from_pretrained(folder)
-        if (folder / "adapter_config.json").exists():
+        if (folder / ADAPTER).exists():
             from kpa.runtime.adapters import merge_adapter
 
-            adapter = read_config(folder, "adapter_config.json")
-            encoder, tokenizer = load_encoder(adapter["base_model_name_or_path"], adapter["revision"])
+            encoder, tokenizer = load_encoder(*adapter_base(folder))
             model = merge_adapter(MODELS[config.model_type](config, encoder), folder)
         else:
             model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)

@@ -8,7 +8,7 @@ from typing import Any
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import fingerprint, model_folder, read_config, reading_model
+from kpa.runtime.loading import adapter_base, fingerprint, model_folder, reading_model
 
 MAX_LENGTH = 40  # tokens
 
@@ -45,7 +45,6 @@ def network_of(model: Any, tokenizer: Any) -> Network:
 def _trained_network(folder: Path, classes: Sequence[str]) -> Network:
     from kpa.runtime.adapters import merge_adapter
 
-    adapter = read_config(folder, "adapter_config.json")
-    base = untrained_network(adapter["base_model_name_or_path"], adapter["revision"], classes)
+    base = untrained_network(*adapter_base(folder), classes)
     with reading_model(folder):
         return network_of(merge_adapter(base.model, folder), base.tokenizer)

@@ -17,6 +17,7 @@ _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _UNWANTED = ["checkpoint-*/*", "last-checkpoint/*", "onnx/*", "openvino/*", "predictions_*.json"]
 
 MODULES = "modules.json"  # lists the steps of a sentence-transformers model
+ADAPTER = "adapter_config.json"
 FUSION_FOLDER = "sbert"  # inside a cross-encoder's folder
 # The ends of the names of the files that scores depend on.
 _SCORED_BY = (
@@ -100,6 +101,12 @@ def read_config(folder: Path, file_name: str = "config.json") -> dict[str, Any]:
     return dict(config)
 
 
+def adapter_base(folder: Path) -> tuple[str, str | None]:
+    """The name and revision of the model that the adapter in `folder` belongs to."""
+    adapter = read_config(folder, ADAPTER)
+    return adapter["base_model_name_or_path"], adapter.get("revision")
+
+
 def check_format_version(version: int, model: str | Path) -> None:
     if version > FORMAT_VERSION:
         raise KpaError(f"{model} has format version {version}, and this kpa reads up to {FORMAT_VERSION}. Upgrade kpa.")
@@ -110,9 +117,8 @@ def fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
     for file in _scored_by(folder):
         digest.update(_digest(file))
-    if (folder / "adapter_config.json").exists():
-        adapter = read_config(folder, "adapter_config.json")
-        digest.update(base_fingerprint(adapter["base_model_name_or_path"], adapter.get("revision")).encode())
+    if (folder / ADAPTER).exists():
+        digest.update(base_fingerprint(*adapter_base(folder)).encode())
     return digest.hexdigest()[:24]
 
 

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from kpa.errors import KpaError
+from kpa.matching.bundle import load_encoder
 from kpa.matching.pooling import POOLINGS
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Network
-from kpa.runtime.loading import model_folder, read_config, reading_model
+from kpa.runtime.loading import ADAPTER, adapter_base, model_folder, read_config, reading_model
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Classifier:
 def load_classifier(name: str | Path, revision: str | None = None) -> Classifier:
     """An NLI model saved whole, or as an adapter for a public one."""
     folder = model_folder(name, revision)
-    if (folder / "adapter_config.json").exists():
+    if (folder / ADAPTER).exists():
         return _adapted(folder)
     labels = read_config(folder).get("id2label", {})
     if (entailment := _label(labels, "entail")) is None:
@@ -53,10 +54,7 @@ def load_classifier(name: str | Path, revision: str | None = None) -> Classifier
 
 def similarity_network(name: str, revision: str | None, max_length: int) -> Network:
     """A sentence encoder whose embedding is the mean of its tokens, at unit length."""
-    folder = model_folder(name, revision)
-    with reading_model(name):
-        model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
-        tokenizer = AutoTokenizer.from_pretrained(folder)
+    model, tokenizer = load_encoder(name, revision)
 
     def forward(**inputs: torch.Tensor) -> torch.Tensor:
         states = model(**inputs).last_hidden_state.float()
@@ -69,8 +67,7 @@ def _adapted(folder: Path) -> Classifier:
     # Imported here because peft is slow to import, and only adapters need it.
     from kpa.runtime.adapters import merge_adapter
 
-    adapter = read_config(folder, "adapter_config.json")
-    base = load_classifier(adapter["base_model_name_or_path"], adapter["revision"])
+    base = load_classifier(*adapter_base(folder))
     narrow_positions(base.model)
     with reading_model(folder):
         return replace(base, model=merge_adapter(base.model, folder))
