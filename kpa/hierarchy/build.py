@@ -11,6 +11,7 @@ from kpa.hierarchy.builders import Builder, find_builder
 from kpa.hierarchy.forest import Forest, Hierarchy
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
+from kpa.matching.texts import checked_texts
 
 
 def build_hierarchy(
@@ -37,7 +38,7 @@ def build_hierarchy(
             NLI model, or a scorer that is already loaded.
         revision: The branch, tag or commit of a scorer on the Hub.
     """
-    texts = _checked_texts(key_points)
+    texts = tuple(checked_texts(key_points, "key_points"))
     build = find_builder(builder)
     if threshold is not None and not 0 <= threshold <= 1:
         raise KpaError(f"The threshold must be from 0 to 1, not {threshold}.")
@@ -61,16 +62,6 @@ def arrange(texts: Sequence[str], scores: np.ndarray, build: Builder, threshold:
     np.maximum.at(distinct, np.ix_(places, places), scores)
     labels, parents = build(distinct, threshold).to_labels()
     return Forest.from_labels(labels[places], parents)
-
-
-def _checked_texts(key_points: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(key_points, str):
-        raise KpaError("The key points are one string. Pass a list with one string for each.")
-    texts = tuple(key_points)
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise KpaError(f"Key point {index} is {text!r}, not a string. Remove it or give its text.")
-    return texts
 
 
 def _loaded(scorer: str | TextScorer, revision: str | None) -> TextScorer:

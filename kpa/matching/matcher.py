@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import product
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from kpa.errors import KpaError
 from kpa.matching.curve import ScoreCurve, unit, without_direction
 from kpa.matching.loading import Pair, RunningModel, load_model
 from kpa.matching.names import CROSS_ENCODER
+from kpa.matching.texts import checked_pairs, checked_texts
 from kpa.matching.topic import cross_input
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 
@@ -52,8 +54,8 @@ class Matcher(ABC):
         stance: int | None = None,
     ) -> NDArray[np.float64]:
         """An array [sentences, key points] in [0, 1]. `stance` is 1 for the topic, or -1 against it."""
-        sentences, key_points = _texts(sentences, "sentences"), _texts(key_points, "key_points")
-        _check_stance(stance)
+        sentences, key_points = checked_texts(sentences, "sentences"), checked_texts(key_points, "key_points")
+        topic, stance = _checked_topic(topic), _checked_stance(stance)
         if not sentences or not key_points:
             return np.zeros((len(sentences), len(key_points)))
         return self._score(sentences, key_points, topic, stance)
@@ -62,8 +64,8 @@ class Matcher(ABC):
         self, pairs: Iterable[Pair], topic: str | None = None, stance: int | None = None
     ) -> NDArray[np.float64]:
         """The score of each (sentence, key point), as `score` would give it."""
-        checked = [_pair(pair, index) for index, pair in enumerate(pairs)]
-        _check_stance(stance)
+        checked = checked_pairs(pairs)
+        topic, stance = _checked_topic(topic), _checked_stance(stance)
         return self._score_pairs(checked, topic, stance) if checked else np.zeros(0)
 
     @abstractmethod
@@ -163,23 +165,17 @@ def matcher_of(model: RunningModel) -> Matcher:
     return CrossMatcher(model) if model.config.get("model_type") == CROSS_ENCODER else BiMatcher(model)
 
 
-def _check_stance(stance: int | None) -> None:
-    if stance not in (None, 1, -1):
-        raise KpaError(f"The stance is {stance!r}, and must be 1 (for the topic), -1 (against) or None.")
+def _checked_topic(topic: str | None) -> str | None:
+    """A blank one is none."""
+    if not isinstance(topic, str | None):
+        raise KpaError(f"The topic is {topic!r}, and must be one string or None. Make one call for each topic.")
+    return topic if topic and topic.strip() else None
 
 
-def _pair(pair: Any, index: int) -> Pair:
-    texts = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else ()
-    if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
-        raise KpaError(f"pairs[{index}] is {pair!r}. Give each pair as two strings: (sentence, key point).")
-    return texts[0], texts[1]
-
-
-def _texts(texts: Iterable[str], name: str) -> list[str]:
-    if isinstance(texts, str):
-        raise KpaError(f"{name} must be a list of strings, not one string. Write [text].")
-    texts = list(texts)
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise KpaError(f"{name}[{index}] is {text!r}, not a string. Remove it or convert it.")
-    return texts
+def _checked_stance(stance: int | None) -> int | None:
+    if not isinstance(stance, Real | None) or stance not in (None, 1, -1):
+        raise KpaError(
+            f"The stance is {stance!r}, and must be 1 (for the topic), -1 (against) or None. "
+            "Make one call for each stance."
+        )
+    return stance

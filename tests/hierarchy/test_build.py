@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from kpa import Hierarchy, KpaError, build_hierarchy
@@ -50,7 +51,8 @@ def test_the_diagonal_is_ignored_and_the_callers_scores_are_untouched():
         ({"builder": "best"}, "Choose from reduced_forest"),
         ({"scorer": "bininc"}, "needs the sentences"),
         ({"key_points": "ab"}, "one string"),
-        ({"key_points": ["a", None]}, "Key point 1 is None"),
+        ({"key_points": ["a", None]}, r"key_points\[1\] is None"),
+        ({"key_points": pd.DataFrame({"key_point": ["a", "b"]})}, "not a table"),
     ],
 )
 def test_bad_input_gets_a_clear_error(options, message):

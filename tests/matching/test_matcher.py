@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
@@ -66,10 +67,34 @@ def test_empty_lists_are_scored_and_other_things_refused(trained_bi):
     for arguments, message in [
         (("one", ["a"]), "not one string"),
         (([None], ["a"]), r"sentences\[0\]"),
+        ((None, ["a"]), "sentences must be a list of strings, not None"),
+        ((pd.DataFrame({"text": ["a"]}), ["b"]), "not a table. Give a column"),
+        ((["a"], {"k1": "b"}), "key_points must be a list of strings, not a dict"),
+        ((["a"], ["b"], float("nan")), "topic is nan"),
+        ((["a"], ["b"], ["t"]), "one call for each topic"),
         ((["a"], ["b"], "t", 0), "stance"),
+        ((["a"], ["b"], "t", pd.NA), "stance"),
+        ((["a"], ["b"], "t", pd.Series([1, -1])), "one call for each stance"),
     ]:
         with pytest.raises(kpa.KpaError, match=message):
             matcher.score(*arguments)
+    for arguments, message in [
+        (([{"sentence": "a", "key_point": "b"}],), r"pairs\[0\].*two strings"),
+        (([{"a", "b"}],), "two strings"),
+        ((pd.DataFrame({"sentence": ["a"], "key_point": ["b"]}),), "not a table"),
+        (([("a", "b")], ["t"]), "topic"),
+        (([("a", "b")], "t", [1]), "stance"),
+    ]:
+        with pytest.raises(kpa.KpaError, match=message):
+            matcher.score_pairs(*arguments)
+
+
+@pytest.mark.parametrize("name", ["default", "verifier"])
+def test_columns_and_arrays_score_as_lists_and_a_blank_topic_as_none(name):
+    matcher, table = kpa.Matcher.from_pretrained(name), pd.DataFrame({"a": SENTENCES[:2], "b": KEY_POINTS})
+    expected = matcher.score(SENTENCES[:2], KEY_POINTS)
+    np.testing.assert_array_equal(matcher.score(table["a"], table["b"].to_numpy(), " ", np.int64(-1)), expected)
+    assert matcher.score_pairs(table.to_numpy(), " ") == pytest.approx(expected.diagonal())
 
 
 def test_damaged_newer_and_absent_models_are_named(trained_bi, tmp_path):

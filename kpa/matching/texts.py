@@ -1,0 +1,44 @@
+"""Checking the texts that a caller gives, so that nothing else is scored in their place."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from kpa.errors import KpaError
+
+
+def checked_texts(texts: Iterable[str], name: str) -> list[str]:
+    """`name` is the argument's, for messages."""
+    texts = _listed(texts, name, "strings")
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise KpaError(f"{name}[{index}] is {text!r}, not a string. Remove it or convert it.")
+    return texts
+
+
+def checked_pairs(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [_pair(pair, index) for index, pair in enumerate(_listed(pairs, "pairs", "(sentence, key point)"))]
+
+
+def _pair(pair: Any, index: int) -> tuple[str, str]:
+    texts = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | Mapping | Set) else ()
+    if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
+        raise KpaError(f"pairs[{index}] is {pair!r}. Give each pair as a tuple of two strings: (sentence, key point).")
+    return texts[0], texts[1]
+
+
+def _listed(items: Any, name: str, of: str) -> list[Any]:
+    """Iterating would give a string's letters, a dict's keys or a table's column names."""
+    if isinstance(items, str):
+        fault = "one string. Put it in a list"
+    elif isinstance(items, Mapping):
+        fault = "a dict. Give its .keys() or its .values()"
+    elif hasattr(type(items), "columns"):
+        fault = 'a table. Give a column as table["name"], or zip two for pairs'
+    else:
+        try:
+            iterator = iter(items)
+        except TypeError:
+            fault = repr(items)
+        else:
+            return list(iterator)
+    raise KpaError(f"{name} must be a list of {of}, not {fault}.")
