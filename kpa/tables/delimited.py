@@ -9,7 +9,7 @@ from itertools import islice
 
 from kpa.errors import KpaError
 from kpa.tables import limits
-from kpa.tables.grid import NO_HEADER, find_header, to_table
+from kpa.tables.grid import NO_HEADER, find_header, is_place, to_table
 from kpa.tables.rows import SAMPLE_ROWS, Row, likeness_to_data, shape
 from kpa.tables.table import PLAIN_COLUMN, Table
 
@@ -87,6 +87,8 @@ def _splits_evenly(lines: list[str], separator: str) -> bool:
 def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layout | None:
     sample = _sample(lines, separator)
     header = find_header(sample, text_column)
+    if header is None and is_place(text_column) and _splits_evenly(lines, separator):
+        return _Layout(separator, sample[0], named=True, spaced=False, evenness=1)
     if header is None or len(header.cells) == 1:
         return None
     line = lines[header.line - 1]

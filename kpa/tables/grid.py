@@ -1,43 +1,41 @@
 """From rows of cells, as a CSV file or a sheet holds them, to named columns."""
 
 import logging
-from collections import Counter
+import re
 from collections.abc import Sequence
 from itertools import count
 
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.exports import Header, export_header
-from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row, likeness_to_data
-from kpa.tables.table import Table, unique_names
+from kpa.tables.headers import likeness, names_comments, row_of_names
+from kpa.tables.rows import SAMPLE_ROWS, Row
+from kpa.tables.table import Table, fold, unique_names
 
 logger = logging.getLogger(__name__)
 
-NO_HEADER = "no row looks like column names. Add a header, or name a column with --text-column."
+NO_HEADER = (
+    "no row looks like column names. Add a header, or give --text-column the name of the comments' column or, "
+    "if it has none, its place, as in 'column 2'."
+)
 
 
 def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     """The row of column names, which may lie below a title or the details of an export."""
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
-    if export := export_header(sample):
-        return export.rows[0]
-    top = sample[: MAX_TITLE_ROWS + 1]
-    uses = Counter(place for row in sample for place in row.filled())
-    # A header names every column in regular use, except an index in the first.
-    regular = {place for place, used in uses.items() if place and used > len(sample) / 2}
-    if named := [row for row in top if row.holds(text_column)]:
-        return next((row for row in named if regular <= row.filled()), named[0])
-    if len(uses) > 1:
-        top = [row for row in top if _could_be_header(row, regular)]
-    # A usual name such as "comment" marks the header, unless it may be an answer among others.
-    lines = {row.line for row in sample if not row.cells[0].startswith("# ")}
-    set_apart = (row for row in top if row.line - 1 not in lines and row.holds_usual_name())
-    return next(set_apart, top[0] if top else None)
+    export = export_header(sample)
+    return export.rows[0] if export else row_of_names(sample, text_column)
+
+
+def is_place(name: str | None) -> bool:
+    """Whether a name is one that an unnamed column gets."""
+    return bool(re.fullmatch(r"column \d+", fold(name or "")))
 
 
 def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     """The columns below the header. A column with neither a name nor a value is left out."""
-    header = export_header([row for row in rows[:SAMPLE_ROWS] if row.filled()]) or _plain_header(rows, text_column)
+    sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
+    header = export_header(sample) or _plain_header(sample, text_column)
     if header.rows and rows[0] != header.rows[0]:
         logger.warning("The column names are on line %d; what stands above them is left out.", header.rows[0].line)
     body = [row for row in rows if not header.rows or row.line > header.rows[-1].line]
@@ -57,25 +55,25 @@ def _places_in_use(names: Row, body: Sequence[Row]) -> set[int]:
     return places.union(*(row.filled() for row in body if len(row.cells) > first_unnamed))
 
 
-def _plain_header(rows: Sequence[Row], text_column: str | None) -> Header:
-    row = find_header(rows, text_column)
+def _plain_header(sample: Sequence[Row], text_column: str | None) -> Header:
+    row = row_of_names(sample, text_column)
     if row is None:
-        raise KpaError(NO_HEADER)
-    if not (row.holds(text_column) or row.holds_usual_name()):
-        if all(len(other.cells) == 1 for other in rows[:SAMPLE_ROWS]):
-            logger.warning("The first line, %.60r, is read as the name of the only column.", row.cells[0])
-        elif likeness_to_data(row, [other for other in rows[:SAMPLE_ROWS] if other.line > row.line]) > 0:
-            logger.warning(
-                "No row looks like column names, so all are read as data, in 'column 1', 'column 2' and so on. "
-                "If line %d does hold the names, give one of them to --text-column.",
-                row.line,
-            )
+        if is_place(text_column):
             return Header([], [])
+        raise KpaError(NO_HEADER)
+    if row.holds(text_column):
+        return Header([row], row.cells)
+    usual, places = names_comments(row, sample), set().union(*(other.filled() for other in sample))
+    if not usual and places != {0} and likeness(row, sample) > 0:
+        logger.warning(
+            "No row looks like column names, so all are read as data, in 'column 1', 'column 2' and so on. "
+            "If line %d does hold the names, give one of them to --text-column.",
+            row.line,
+        )
+        return Header([], [])
+    second = next((other for other in sample if other.line > row.line), row)
+    if not usual and len(places) == 1:
+        logger.warning("The first line, %.60r, is read as the name of the only column.", row.cells[min(places)])
+    elif not usual and len(second.filled()) > 1 and likeness(second, sample) < -len(second.filled()):
+        logger.warning("Line %d is read as data. If it holds the column names, give one to --text-column.", second.line)
     return Header([row], row.cells)
-
-
-def _could_be_header(row: Row, regular: set[int]) -> bool:
-    filled = row.filled()
-    worded = sum(any(map(str.isalpha, cell)) for cell in row.cells)
-    complete = regular <= filled or (len(filled) == len(row.cells) and row.holds_usual_name())
-    return complete and filled != {0} and worded > len(filled) / 2
