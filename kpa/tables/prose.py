@@ -10,6 +10,7 @@ _PROSE_WORDS = 3
 _PROSE_LETTER_SHARE = 0.6  # dates and ids with words in them have less
 _PROSE_CELL_SHARE = 0.2  # the rest may be one-word answers and non-answers
 _VARIED_VALUES = 20  # a question or a rating label has fewer
+_PHRASE_SHARE = 0.1  # names have a few too: "Anne de Vries"
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|\S+")
 
 
@@ -18,13 +19,29 @@ def is_prose(cells: list[str]) -> bool:
     return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
 
 
-def _reads_as_words(cell: str) -> bool:
+def _reads_as_words(cell: str, at_least: int = _PROSE_WORDS) -> bool:
     words = _WORD.findall(cell[:100])
     kinds = [unicodedata.category(character)[0] for word in words for character in word]
     letters = kinds.count("L") + kinds.count("M")
-    return len(words) >= _PROSE_WORDS and letters >= _PROSE_LETTER_SHARE * len(kinds)
+    return len(words) >= at_least and letters >= _PROSE_LETTER_SHARE * len(kinds)
 
 
 def is_varied(cells: list[str]) -> bool:
     """Whether the filled cells given differ more than the options of a closed question do."""
     return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)
+
+
+def is_worded(cells: list[str]) -> bool:
+    """Whether most of the filled cells given are words, and not ids, dates or numbers."""
+    return sum(_reads_as_words(cell, 1) and not re.search(r"[\d@]", cell) for cell in cells) > len(cells) / 2
+
+
+def has_phrases(cells: list[str]) -> bool:
+    """Whether enough of the different cells are like "More books", and not like "North Park"."""
+    values = set(cells)
+    return sum(_reads_as_words(cell, 2) and not cell.istitle() for cell in values) > _PHRASE_SHARE * len(values)
+
+
+def has_sentences(cells: list[str]) -> bool:
+    """Whether enough of the filled cells given end as a statement does, which labels and names don't."""
+    return sum(cell.rstrip().endswith((".", "!", "。", "！")) for cell in cells) > _PROSE_CELL_SHARE * len(cells)

@@ -1,5 +1,6 @@
 """A user's table as columns of text, and finding a column in it."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -7,7 +8,9 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 
 from kpa.errors import KpaError
-from kpa.tables.prose import is_prose, is_varied
+from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
+
+logger = logging.getLogger(__name__)
 
 PLAIN_COLUMN = "text"  # the one column of a file that names none
 USUAL_TEXT_NAMES = frozenset(
@@ -15,7 +18,9 @@ USUAL_TEXT_NAMES = frozenset(
 )
 
 _SAMPLE_CELLS = 2000
+_SCALE_POINTS = 5
 _SHOWN_QUESTION = 60  # characters of it in a message
+_JSON_LIST = re.compile(r'\[(\{".*\}|\[".*\]|".*")\]')
 _QUESTION_MARK = re.compile("[?？؟]")
 
 
@@ -52,21 +57,53 @@ class Table:
         ]
 
     def text_column(self, name: str | None = None) -> str:
-        """The column of comments: the one named, or else the only one that plausibly is."""
-        if name is not None:
-            return self.find(name)
+        """The column of comments: the one named, or else the likeliest, with a warning if another holds words."""
+        column = self.likeliest_column() if name is None else self.find(name)
+        self.check_flat(column)
+        others = (_sample(cells) for other, cells in self.columns.items() if other != column)
+        if name is None and fold(column) not in USUAL_TEXT_NAMES and any(map(is_worded, others)):
+            logger.warning(
+                "The comments are taken from the column %s. If that is wrong, name another with --text-column.",
+                self._described([column]),
+            )
+        return column
+
+    def check_flat(self, column: str) -> None:
+        """Refuse as comments a column whose cells are JSON lists."""
+        cells = [cell for cell in _sample(self.columns[column]) if cell != "[]"]
+        if sum(bool(_JSON_LIST.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+            raise KpaError(
+                f"Each cell of {column!r} holds a list, not a comment. Give each comment a record of its own, "
+                "as pandas.json_normalize does with record_path."
+            )
+
+    def likeliest_column(self) -> str:
+        """The only column that plausibly holds the comments."""
         candidates = (
             self.open_columns()
             or [column for column in self.columns if fold(column) in USUAL_TEXT_NAMES]
             or [column for column, cells in self.columns.items() if is_prose(_sample(cells))]
             or list(self.columns)
         )
+        candidates = self._short_answers(candidates) or candidates
         if len(candidates) > 1:
             raise KpaError(
                 f"The comments could be in any of the columns {self._described(candidates)}. "
                 "Name one with --text-column."
             )
         return candidates[0]
+
+    def _short_answers(self, rivals: list[str]) -> list[str]:
+        """The columns of short answers that beat `rivals`, if those are all just names or repeated labels."""
+        labels = _SCALE_POINTS
+        for rival in rivals:
+            cells = _sample(self.columns[rival])
+            if fold(rival) in USUAL_TEXT_NAMES or has_sentences(cells) or (has_phrases(cells) and is_varied(cells)):
+                return []
+            labels = max(labels, len(set(cells)) if has_phrases(cells) else 0)
+        samples = {column: _sample(cells) for column, cells in self.columns.items()}
+        answers = [column for column, cells in samples.items() if is_worded(cells) and has_phrases(cells)]
+        return [column for column in answers if len(set(samples[column])) > labels]
 
     def _described(self, columns: Iterable[str]) -> str:
         asked = {column: shorten(self.questions.get(column, column), _SHOWN_QUESTION) for column in columns}

@@ -67,3 +67,27 @@ def test_the_open_columns_are_those_answered_in_peoples_own_words():
     assert SURVEY.open_columns() == ["Q1", "Why so?"]
     with pytest.raises(KpaError, match=r"'Q1' \(What do you like\?\), 'Why so\?'\."):
         SURVEY.text_column()
+
+
+SHORT = ["Parking", "Hours", "More books", "Wifi", "Cafe", "Toilets"] * 5
+RIVALS = {
+    "a scale": ["Neither satisfied nor dissatisfied", "Satisfied", "Very satisfied"] * 10,
+    "branches": ["North Park Branch", "Central City Library"] * 15,
+    "names": [f"Mr {first}{second} Smith" for first in "ABCDEF" for second in "aeiou"],
+}
+
+
+@pytest.mark.parametrize("rival", RIVALS)
+def test_short_answers_beat_labels_and_names_and_the_guess_is_named(caplog, rival):
+    assert Table({"id": DETAILS["id"], "Q4": RIVALS[rival], "Q5": SHORT}).text_column() == "Q5"
+    assert "from the column 'Q5'" in caplog.text
+
+
+def test_a_few_repeated_sentences_still_beat_short_phrases():
+    assert Table({"Q1": ["We need more buses.", "The park is dirty."] * 15, "topic": SHORT}).text_column() == "Q1"
+
+
+@pytest.mark.parametrize("columns", [{"id": DETAILS["id"], "Q1": PROSE}, {"topic": SHORT, "comment": PROSE}])
+def test_a_text_column_that_is_beyond_doubt_brings_no_warning(caplog, columns):
+    assert columns[Table(columns).text_column()] == PROSE
+    assert not caplog.text
