@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kpa.errors import KpaError
 from kpa.tables.grid import find_header, to_table
-from kpa.tables.prose import is_prose, is_varied
+from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
 
@@ -45,7 +45,7 @@ def read_sheets(sheets: Sequence[Sheet], text_column: str | None, wanted: str | 
             logger.warning("Only the sheet %r is read, not %s. Choose with --sheet.", chosen.name, listed(others))
     if not chosen.rows:
         raise KpaError(f"its sheet {chosen.name!r} is empty. Name another with --sheet.")
-    return to_table(_unmerged(chosen), text_column)
+    return to_table(_unmerged(chosen, text_column), text_column)
 
 
 def _named(sheets: Sequence[Sheet], wanted: str | int) -> Sheet:
@@ -84,7 +84,17 @@ def _columns(sheet: Sheet) -> list[list[str]]:
     return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in places]
 
 
-def _unmerged(sheet: Sheet) -> list[Row]:
+def _holds_comments(sheet: Sheet, place: int, text_column: str | None) -> bool:
+    """By its name, or as the sheet's only sentences."""
+    name = Row(0, [(find_header(sheet.rows, text_column) or Row(0, [])).cell(place)])
+    if name.holds(text_column) or name.holds_usual_name():
+        return True
+    own = [cell for row in sheet.rows[:SAMPLE_ROWS] if (cell := row.cell(place)).strip()]
+    opened = [cells for cells in _columns(sheet) if is_prose(cells) and is_varied(cells) and has_phrases(cells)]
+    return has_sentences(own) and opened == [own]
+
+
+def _unmerged(sheet: Sheet, text_column: str | None) -> list[Row]:
     """A merged cell's value is on each of its rows, except that a comment stays on one, to be counted once."""
     rows = {row.line: row for row in sheet.rows}
     for place in {merge.place for merge in sheet.merges}:
@@ -96,7 +106,8 @@ def _unmerged(sheet: Sheet) -> list[Row]:
             if line in rows
         }
         column = {line: cell for line in rows if (cell := rows[spread.get(line, line)].cell(place)).strip()}
-        if is_prose(cells := list(column.values())[:SAMPLE_ROWS]) and is_varied(cells):
+        cells = list(column.values())[:SAMPLE_ROWS]
+        if spread and ((is_prose(cells) and is_varied(cells)) or _holds_comments(sheet, place, text_column)):
             spread = {line: first for line, first in spread.items() if first == min(column)}  # only its name
         for line in spread.keys() & column.keys():
             cells = rows[line].cells

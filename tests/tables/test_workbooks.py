@@ -140,3 +140,11 @@ def test_a_web_page_saved_as_a_workbook_reads_as_its_table(tmp_path):
         "id": ["007", "008", ""],
         "comment": ["Tea & cake, please\n<3", "", "One.\nTwo."],
     }
+
+
+@pytest.mark.parametrize(("name", "hint"), [("comment", None), ("Q2", "Q2"), ("Q2", None)])
+def test_comments_that_are_all_merged_count_once_each(save, name, hint):
+    rows = [["branch", name, "tag"], *(["North Park Branch", text, tag] for text in COMMENTS for tag in "abc")]
+    merges = ["A2:A13", *(f"B{line}:B{line + 2}" for line in range(2, 14, 3))]
+    columns = read_table(save(merges, Data=rows), text_column=hint).columns
+    assert (list(filter(None, columns[name])), columns["branch"]) == (COMMENTS, ["North Park Branch"] * 12)
