@@ -1,7 +1,6 @@
 """The text of a typed value from JSON, Parquet or a workbook, and the errors that a spreadsheet leaves in cells."""
 
 import json
-import math
 import re
 from datetime import datetime, time
 
@@ -32,7 +31,7 @@ def cell_text(value: object) -> str:
         case str():
             # JSON can hold half an emoji, which no output file could.
             return unify_line_ends(value.encode("utf-8", "replace").decode())
-        case float() if math.isnan(value):
+        case float() | datetime() if value != value:  # NaN, and pandas' NaT
             return ""
         case float():
             return str(value).removesuffix(".0")

@@ -1,4 +1,4 @@
-"""Tables from what a Python program holds: a DataFrame, a Dataset, a dict of columns or just the texts."""
+"""Tables from what a Python program holds: a DataFrame, a Dataset, a dict of columns, rows or just the texts."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -15,12 +15,34 @@ def table_of(data: Any) -> Table:
     elif hasattr(data, "columns") or isinstance(data, Mapping):
         columns = list(data.items())
     else:
-        columns = [(PLAIN_COLUMN, data)]
+        columns = _from_rows(data)
     names = unique_names(str(name) for name, _ in columns)
     table = Table({name: _cells(name, values) for name, (_, values) in zip(names, columns, strict=True)})
     if len(set(map(len, table.columns.values()))) != 1:
         raise KpaError("A table needs at least one column, and its columns must be equally long.")
     return table
+
+
+def _from_rows(data: Any) -> list[tuple[Any, Any]]:
+    """The columns of records, or of rows with no names; anything else is one column."""
+    if fields := getattr(getattr(data, "dtype", None), "names", None):
+        return [(name, data[name]) for name in fields]
+    if hasattr(data, "notna") or isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        return [(PLAIN_COLUMN, data)]
+    rows = [_as_record(row) for row in data]
+    names = dict.fromkeys(name for row in rows for name in row) or [PLAIN_COLUMN]
+    return [(name, [row.get(name) for row in rows]) for name in names]
+
+
+def _as_record(row: Any) -> Mapping[Any, Any]:
+    if isinstance(row, Mapping):
+        return row
+    if hasattr(row, "_asdict"):
+        return dict(row._asdict())
+    cells = list(row) if isinstance(row, list | tuple) or getattr(row, "shape", None) else [row]
+    if len(cells) == 1:
+        return {} if cells[0] is None else {PLAIN_COLUMN: cells[0]}
+    return {f"column {place}": cell for place, cell in enumerate(cells, start=1)}
 
 
 def _cells(name: str, values: Any) -> list[str]:
