@@ -19,6 +19,9 @@ _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
 _MOST = 0.5
 _TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
+_STRAY_CELLS = 2  # a column with more cells of several lines has them on purpose
+_ORDINARY_LINES = 3  # in a cell
+_LABEL_WORDS = 3  # in a name or a group beside the comment
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class _Layout:
     named: bool  # the header holds the text column
     spaced: bool  # in the header, a space follows each separator
     evenness: float  # the share of the other rows that are as wide as the header
+    ragged: bool = False  # the header is unmistakable, so narrower rows only leave out their empty cells
 
 
 def read_delimited(text: str, text_column: str | None) -> Table:
@@ -64,6 +68,8 @@ def _lines(text: str) -> list[str]:
 
 
 def _is_plainly_table(layout: _Layout) -> bool:
+    if layout.ragged:
+        return True
     if layout.header.holds_usual_name():
         return layout.evenness > _MOST
     return layout.evenness >= _TABLE_EVENNESS and not layout.spaced
@@ -107,7 +113,10 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     # Likewise a question with a comma in it may head a single column.
     if not sure and spaced and widths[1] > _MOST * widths.total():
         return None
-    return _Layout(separator, header, header.holds(text_column), spaced, evenness)
+    # Comments hardly ever hold tabs. With another separator, it takes a name above a column of ids.
+    names = header if separator == "\t" else Row(header.line, header.cells[:1])
+    ragged = header == sample[0] and max(widths, default=0) == len(header.cells) and likeness_to_data(names, below) < -1
+    return _Layout(separator, header, header.holds(text_column), spaced, evenness, ragged)
 
 
 def _names_one_column(row: Row) -> bool:
@@ -124,6 +133,8 @@ def _table(lines: list[str], layout: _Layout | None, text_column: str | None) ->
         rows = [part for row in rows for part in _freed_from_stray_quotes(row, lines, layout)]
         _check_widths(rows, layout)
         rows = [row for row in rows if row.cells != [""]]
+    else:
+        _check_single_column(rows, lines)
     return to_table(rows, text_column)
 
 
@@ -166,12 +177,31 @@ def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> lis
     # Comments hold commas but hardly ever tabs, and many programs write tabs with no quoting.
     if tabbed and alike and all(len(part.cells) == width for part in typed):
         return typed
-    if tabbed or alike:
-        logger.warning(
-            "Lines %d to %d look like %d rows, but quotes join them into one. If that is wrong, remove the quotes.",
-            *(numbers[0], numbers[-1], len(typed)),
-        )
+    # In a sentence a space follows a comma, and between cells none does.
+    bare = all(sum(not cell.startswith(" ") for cell in part.cells[1:]) >= width - 1 for part in typed)
+    labelled = any(all(len(part.cells[end].split()) <= _LABEL_WORDS for part in typed) for end in (0, -1))
+    if tabbed or alike or (bare and labelled):
+        _warn_of_joined(row)
     return [row]
+
+
+def _check_single_column(rows: list[Row], lines: list[str]) -> None:
+    """Any line could be a row here. A program would have quoted the commas too, and a person would not."""
+    joined = [row for row in rows if "\n" in row.cells[0]]
+    if 0 < len(joined) <= _STRAY_CELLS:
+        with_commas = [lines[row.line - 1] for row in rows if "," in row.cells[0] and row not in joined]
+        by_hand = any(not line.startswith('"') for line in with_commas)
+        for row in joined:
+            if by_hand or (not with_commas and row.cells[0].count("\n") >= _ORDINARY_LINES):
+                _warn_of_joined(row)
+
+
+def _warn_of_joined(row: Row) -> None:
+    logger.warning(
+        "Lines %d to %d look like separate rows, but quotes join them into one. If that is wrong, remove the quotes.",
+        row.line,
+        row.line + "".join(row.cells).count("\n"),
+    )
 
 
 def _check_widths(rows: list[Row], layout: _Layout) -> None:

@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,11 @@ from typing import Any
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.cells import cell_text
-from kpa.tables.table import PLAIN_COLUMN, Table
+from kpa.tables.grid import to_table
+from kpa.tables.rows import Row
+from kpa.tables.table import PLAIN_COLUMN, USUAL_TEXT_NAMES, Table, fold, listed
+
+logger = logging.getLogger(__name__)
 
 # Fractions stay as they were written, and NaN is a missing value.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -16,11 +21,13 @@ _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
 def read_json(text: str, text_column: str | None) -> Table:
-    """The columns of a list of records or strings, or of one such value on each line."""
+    """The columns of a list of records, rows or strings, or of one such value on each line."""
     try:
         values = list(_values(text))
         records = _records(values[0]) if len(values) == 1 else values
         limits.check_rows(len(records))
+        if records and all(isinstance(record, list) for record in records):
+            return to_table([Row(n, list(map(cell_text, row))) for n, row in enumerate(records, start=1)], text_column)
         rows = [dict(_fields(record)) for record in records]
     except json.JSONDecodeError as error:
         raise KpaError(
@@ -62,18 +69,39 @@ def _from_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
     if all(map(str.isdigit, first)):
         rows = dict.fromkeys(row for cells in document.values() for row in cells)
         return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
-    return [{"key": key, **record} for key, record in document.items()] if others else _records(first)
+    if not others:
+        return _records(first)
+    alike = any(isinstance(first[name], str) and all(name in other for other in others) for name in first)
+    if not alike and [len(cells) > len(document) for cells in _lists(document).values()].count(True) == 1:
+        return _from_lists(document)
+    return [{"key": key, **record} for key, record in document.items()]
 
 
 def _from_lists(document: dict[str, Any]) -> list[Any]:
     """The one list of records in an object, or lists of equal length as its columns."""
-    lists = {name: value for name, value in document.items() if isinstance(value, list) and value}
-    of_records = [cells for cells in lists.values() if isinstance(cells[0], dict)]
+    nested = _lists(document)
+    is_record = any(fold(name) in USUAL_TEXT_NAMES and isinstance(value, str) for name, value in document.items())
+    lists = {name: cells for name, cells in nested.items() if name in document} or ({} if is_record else nested)
+    kinds = (dict, list) if len(lists) == 1 else (dict,)  # beside others, a list of lists is a column
+    of_records = [cells for cells in lists.values() if isinstance(cells[0], kinds)]
     if len(of_records) == 1:
+        if longer := [name for name, cells in nested.items() if len(cells) > len(of_records[0])]:
+            logger.warning("The list %s is left out. If it holds the comments, keep only that.", listed(longer))
         return of_records[0]
     if of_records or len(set(map(len, lists.values()))) > 1:
         raise KpaError(f"it holds several lists ({', '.join(lists)}). Keep only the list of comments.")
     return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)] or [document]
+
+
+def _lists(document: dict[str, Any], prefix: str = "") -> dict[str, list[Any]]:
+    """The filled lists in an object and in the objects within it."""
+    found: dict[str, list[Any]] = {}
+    for name, value in document.items():
+        if isinstance(value, dict):
+            found |= _lists(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and value:
+            found[prefix + name] = value
+    return found
 
 
 def _fields(value: Any, name: str = "") -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from kpa.tables.json_records import read_json
 from kpa.tables.parquet import read_parquet
 from kpa.tables.sheets import read_sheets
 from kpa.tables.spss import read_spss
-from kpa.tables.table import Table
+from kpa.tables.table import Table, fold
 from kpa.tables.workbook import workbook_sheets
 
 STANDARD_INPUT = "-"
@@ -28,13 +28,13 @@ _READERS_BY_SUFFIX = {
     ".jsonl": read_json,
     ".ndjson": read_json,
 }
-_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"])')
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*([{"]|\[\s*"))')
 
 
 def read_table(path: str | Path, *, text_column: str | None = None, sheet: str | int | None = None) -> Table:
     """Read CSV, TSV, a workbook, SPSS, JSON, JSON Lines, Parquet or plain text, packed or not; `-` is standard input.
 
-    `text_column` only helps to find the header below title rows, and the sheet of a workbook.
+    `text_column` helps to find the header below title rows and the sheet of a workbook, and must not hold lists.
     `sheet` chooses one by its name, or by its number from 1.
     """
     piped = str(path) == STANDARD_INPUT
@@ -48,6 +48,8 @@ def read_table(path: str | Path, *, text_column: str | None = None, sheet: str |
         for name, cells in table.columns.items():
             limits.check_rows(len(cells))
             limits.check_cells(name, cells)
+            if text_column and fold(name) == fold(text_column):
+                table.check_flat(name)
     except KpaError as error:
         raise KpaError(f"Cannot read {'standard input' if piped else path}: {error}") from None
     return table

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.reading import read_table
+from kpa.tables.table import Table
 
 COLUMNS = {
     "id": ["007", "008", "009", "010"],
@@ -106,6 +107,10 @@ FORMATS = {
     "excel-unicode.txt": delimited(delimiter="\t").encode("utf-16"),
     "records.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"total": 4, "results": RECORDS}),
+    "nested.json": json.dumps({"status": "ok", "data": {"reviews": RECORDS}}),
+    "with-meta.json": json.dumps({"data": {"reviews": RECORDS}, "meta": {"count": 4, "tags": ["new"]}}),
+    "rows.json": json.dumps(ROWS),
+    "sheet.json": json.dumps({"range": "A1:C5", "values": ROWS}),
     "columns.json": json.dumps(COLUMNS),
     "pandas.json": json.dumps({name: dict(enumerate(cells)) for name, cells in COLUMNS.items()}),
     "split.json": json.dumps({"columns": ROWS[0], "data": ROWS[1:]}),
@@ -312,3 +317,66 @@ def test_names_that_are_somewhat_like_data_are_still_names(read, names):
     assert (
         list(read(delimited([names, *([f"R{n}", n, f"We need {'very ' * n}long hours."] for n in range(4))]))) == names
     )
+
+
+JOINED = ['"Free parking is a joke', "More books", "Too loud", 'Screens should be 27"']
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.txt"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["comment", "Fine", *JOINED],
+        ["comment", "Slow, noisy", *JOINED],
+        ["branch,comment", "South,Fine", *(f"North,{line}" for line in JOINED)],
+    ],
+)
+def test_rows_with_no_id_that_quotes_may_have_joined_are_named(read, caplog, lines, name):
+    read("\n".join(lines), name)
+    assert "Lines 3 to 6" in caplog.text
+
+
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize(
+    "cells", [["Fine", "Slow,\nnoisy"], ["Slow, noisy", "A, b\nC, d\nE, f\nG, h"], ["a\n" * 5] * 3]
+)
+def test_ordinary_cells_of_several_lines_bring_no_warning(read, caplog, cells, start):
+    rows = [["branch", "comment"], *(["North", cell] for cell in cells)]
+    assert read(delimited(row[start:] for row in rows))["comment"] == cells
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("separator", "\t,|")
+def test_a_text_file_is_a_table_though_rows_leave_out_their_empty_cells(read, separator):
+    text = "id,Q1,Q2\n1,More trees,x\n2,Fewer cars\n3,Less noise,y\n4,More buses\n".replace(",", separator)
+    assert read(text, "in.txt")["Q2"] == ["x", "", "y", ""]
+
+
+def test_a_tab_in_the_first_comment_makes_no_table(read):
+    lines = ["Parking\tbad", "We need more trees", "We need fewer cars"]
+    assert read("\n".join(lines), "in.txt") == {"text": lines}
+
+
+@pytest.mark.parametrize("reviews", [RECORDS, COLUMNS["comment"]])
+def test_a_text_column_of_lists_is_refused(read, reviews):
+    products = json.dumps([{"product": name, "reviews": reviews} for name in "abc"])
+    with pytest.raises(KpaError, match="'reviews' holds a list"):
+        Table(read(products, "in.json")).text_column()
+    with pytest.raises(KpaError, match="'reviews' holds a list"):
+        read(products, "in.json", text_column="Reviews")
+
+
+def test_records_keyed_by_id_may_hold_lists(read):
+    document = {"a": {"text": "More trees", "replies": RECORDS}, "b": {"text": "Fewer cars"}}
+    assert read(json.dumps(document), "in.json")["text"] == ["More trees", "Fewer cars"]
+    assert read('{"text": "More trees", "by": {"tags": ["a", "b"]}}', "in.jsonl")["text"] == ["More trees"]
+
+
+def test_a_longer_list_that_is_left_out_is_named(read, caplog):
+    read(json.dumps({"data": {"reviews": RECORDS}, "errors": [{"code": 1}]}), "in.json")
+    assert "'data.reviews' is left out" in caplog.text
+
+
+def test_a_comma_typed_without_its_space_does_not_make_rows_of_a_cell(read, caplog):
+    read('comment,area\n"Run far more buses,and run them on time\nThe stops are dirty too",North\nFine,South\n')
+    assert not caplog.text
