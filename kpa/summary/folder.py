@@ -1,5 +1,6 @@
 """The files of a saved summary."""
 
+import logging
 import os
 from pathlib import Path
 from urllib.parse import quote
@@ -11,6 +12,8 @@ from kpa.frame.supplied import SHEET, WORKBOOK
 from kpa.report import page, sheets
 from kpa.tables.staging import staged_folder
 from kpa.tables.writing import write_csv
+
+logger = logging.getLogger(__name__)
 
 REPORT = "report.html"
 INDEX = "index.html"  # of a split, beside the folders of its parts
@@ -26,6 +29,8 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
         journal.check_none_lost(out, summary.decisions.actions)
         write_files(summary, scratch, embeddings, is_listed=_is_listed(out))
+    if any(_is_listed(report.parent) for report in out.glob(f"*/{REPORT}")):
+        logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 
 
 def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *, is_listed: bool) -> None:

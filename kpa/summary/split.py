@@ -1,25 +1,33 @@
 """Saving one summary for each value of a column, with an index page."""
 
+import json
+import logging
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from kpa.frame import journal
+from kpa.frame import journal, storage
 from kpa.frame.records import PartName
 from kpa.report import page
 from kpa.summary import folder
 from kpa.summary.summary import Summary
 from kpa.tables.staging import staged_folder
+from kpa.tables.table import fold
+
+logger = logging.getLogger(__name__)
 
 _NAME_LENGTH = 40
+_START_LENGTH, _END_LENGTH = 14, 16  # what a longer value keeps, beside its checksum
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -> None:
     """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole."""
-    names = folder_names(summaries)
+    names = folder_names(summaries, out)
     obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
@@ -30,17 +38,39 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
         links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
         index = page.render_index(summaries, column, links)
         (scratch / folder.INDEX).write_text(index, encoding="utf-8", errors="replace")
+    if Path(out, storage.FILE_NAME).exists():
+        logger.warning(
+            "%s and the sheets beside it are of an earlier, whole summary. This run's are listed in %s.",
+            *(Path(out, folder.REPORT), folder.INDEX),
+        )
 
 
-def folder_names(values: Iterable[str]) -> dict[str, str]:
-    """For each value a short name that is safe on any file system, whatever the order of the values."""
+def folder_names(values: Iterable[str], out: str | Path | None = None) -> dict[str, str]:
+    """For each value a short name that is safe on any file system, whatever the order of the values.
+
+    No value gets a folder of `out` that holds another's summary.
+    """
     names: dict[str, str] = {}
     for value in sorted(values):
-        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", value).casefold())
-        stem = "-".join(words)[:_NAME_LENGTH].rstrip("-") or "blank"
-        name, number = stem, 1
-        while name in names.values() or _RESERVED_ON_WINDOWS.fullmatch(name):
-            number += 1
-            name = f"{stem}-{number}"
-        names[value] = name
+        stem = _stem(value)
+        numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        free = (name for name in numbered if name not in names.values() and not _RESERVED_ON_WINDOWS.fullmatch(name))
+        names[value] = next(name for name in free if out is None or not _holds_another(Path(out, name), value))
     return names
+
+
+def _stem(value: str) -> str:
+    text = fold(value)
+    marks = "".join(f"|{character}" for character in set(text) if unicodedata.category(character).startswith("M"))
+    stem = "-".join(re.findall(rf"[^\W_](?:[^\W_]{marks})*", text)) or "blank"
+    if len(stem) <= _NAME_LENGTH:
+        return stem
+    checksum = zlib.crc32(text.encode(errors="replace"))
+    return f"{stem[:_START_LENGTH].rstrip('-')}-{stem[-_END_LENGTH:].lstrip('-')}-{checksum:08x}"
+
+
+def _holds_another(part: Path, value: str) -> bool:
+    try:
+        return fold(json.loads((part / storage.FILE_NAME).read_bytes())["part"]["value"]) != fold(value)
+    except (OSError, LookupError, TypeError, ValueError):
+        return False

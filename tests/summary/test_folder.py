@@ -128,5 +128,29 @@ def test_a_part_saved_by_itself_keeps_its_name_and_in_its_place_the_way_back(tmp
 
 
 def test_folder_names_are_safe_short_and_unique():
-    names = folder_names(["../up", "A/B", "a b", "CON", "index.html", "東京", "why " * 50])
-    assert sorted(names.values()) == ["a-b", "a-b-2", "con-2", "index-html", "up", "why-" * 9 + "why", "東京"]
+    names = folder_names(["../up", "A/B", "a b", "CON", "index.html", "東京", "दिल्ली"])
+    assert sorted(names.values()) == ["a-b", "a-b-2", "con-2", "index-html", "up", "दिल्ली", "東京"]
+
+
+def test_a_long_value_keeps_its_end_and_its_name_whatever_the_others():
+    east, north = (f"How satisfied are you with the library and why?: {area}" for area in ("East", "North"))
+    name = folder_names([north])[north]
+    assert name == folder_names([east, north])[north]
+    assert "-north-" in name and len(name) <= 40
+
+
+def test_a_rerun_does_not_take_the_folder_of_another_value(tmp_path):
+    save_split({"A+": town()}, "grade", tmp_path)
+    save_split({"A": town(), "A+": town()}, "grade", tmp_path)
+    assert [Summary.load(tmp_path / name).part.value for name in ("a", "a-2")] == ["A+", "A"]
+
+
+def test_a_whole_and_a_split_summary_in_one_folder_both_stay_with_a_warning(tmp_path, caplog):
+    (tmp_path / "index.html").write_text("My own page")
+    town().save(tmp_path)
+    assert not caplog.text
+    whole = files_in(tmp_path)["summary.json"]
+    save_split({"North": town()}, "area", tmp_path)
+    assert "earlier, whole summary" in caplog.text and (tmp_path / "summary.json").read_bytes() == whole
+    town().save(tmp_path)
+    assert "earlier, split run" in caplog.text and (tmp_path / "north" / "report.html").exists()
