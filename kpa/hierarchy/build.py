@@ -1,6 +1,8 @@
 """`build_hierarchy`: from key points to their forest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from numbers import Real
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +12,10 @@ from kpa.errors import KpaError
 from kpa.hierarchy.builders import Builder, find_builder
 from kpa.hierarchy.forest import Forest, Hierarchy
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
-from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
+from kpa.hierarchy.scores import EVEN_ODDS, checked_scores
 from kpa.matching.texts import checked_texts
+
+Scorer = Callable[[Sequence[str]], ArrayLike]
 
 
 def build_hierarchy(
@@ -20,7 +24,7 @@ def build_hierarchy(
     scores: ArrayLike | None = None,
     threshold: float | None = None,
     builder: str = "tncf",
-    scorer: str | TextScorer = "default",
+    scorer: str | Scorer = "default",
     revision: str | None = None,
 ) -> Hierarchy:
     """Arrange key points in a forest, the specific under the general and equivalent ones together.
@@ -32,22 +36,22 @@ def build_hierarchy(
         scores: At `[i, j]`, how far `i` supports the more general `j`, in [0, 1]. Without
             them, `scorer` scores the texts.
         threshold: The score above which relating a pair pays. By default the scorer's own, or
-            0.5 with `scores`.
+            0.5 with `scores` or a scorer that has none.
         builder: `tncf`, `reduced_forest`, `greedy` or `greedy_gs`.
         scorer: `default`, the folder or Hub id of a scorer that `run_kph.py` trained or of any
-            NLI model, or a scorer that is already loaded.
+            NLI model, a scorer that is already loaded, or a function from the texts to their `scores`.
         revision: The branch, tag or commit of a scorer on the Hub.
     """
     texts = tuple(checked_texts(key_points, "key_points"))
     build = find_builder(builder)
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise KpaError(f"The threshold must be from 0 to 1, not {threshold}.")
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise KpaError(f"The threshold must be a number from 0 to 1, not {threshold!r}.")
     usual = EVEN_ODDS
     if scores is None and len(set(texts)) < 2:
         scores = np.ones((len(texts), len(texts)))
     elif scores is None:
         score = _loaded(scorer, revision)
-        scores, usual = score(texts), score.threshold
+        scores, usual = score(texts), getattr(score, "threshold", EVEN_ODDS)
     matrix = checked_scores(scores, len(texts))
     return Hierarchy(texts, *arrange(texts, matrix, build, usual if threshold is None else threshold))
 
@@ -64,10 +68,12 @@ def arrange(texts: Sequence[str], scores: np.ndarray, build: Builder, threshold:
     return Forest.from_labels(labels[places], parents)
 
 
-def _loaded(scorer: str | TextScorer, revision: str | None) -> TextScorer:
+def _loaded(scorer: str | Scorer, revision: str | None) -> Scorer:
     if callable(scorer):
         return scorer
-    if scorer in INCLUSION_SCORERS and not Path(scorer).is_dir():
+    if not isinstance(scorer, str | PathLike):
+        raise KpaError(f"The scorer is {scorer!r}. Give 'default', a folder, a Hub id or a function of the key points.")
+    if scorer in (*INCLUSION_SCORERS, "combined") and not Path(scorer).is_dir():
         raise KpaError(
             f"The scorer {scorer!r} needs the sentences behind the key points. Use kpa.summarize(comments, "
             f"key_points=..., scorer={scorer!r}), or leave out the scorer."

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import model_folder
 
 VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "multilingual-verifier"
@@ -13,9 +12,7 @@ BI_ENCODER, CROSS_ENCODER, JOINED = "kpa-bi-encoder", "kpa-cross-encoder", "kpa-
 
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
-    if name in SHIPPED:
-        return shipped_folder("model_cards") / SHIPPED[str(name)]
-    return model_folder(name, revision)
+    return model_folder(name, revision, SHIPPED)
 
 
 def judge_of(matcher: str, *, multilingual: bool) -> str:

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError
+from kpa.runtime.folders import shipped_folder
 
 FORMAT_VERSION = 4  # the newest that this release reads. 2 added `head_activation`, 3 `key_point_first`, 4 `relations`
 
@@ -26,19 +27,28 @@ _SCORED_BY = (
 )
 
 
-def model_folder(name: str | Path, revision: str | None = None) -> Path:
-    """The folder `name`, or the download of that Hub id. Offline, the cached download serves."""
+def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping[str, str] | None = None) -> Path:
+    """A `shipped` name's folder in model_cards/, the folder `name`, or that Hub id's download, cached for offline."""
+    if shipped and name in shipped:
+        return shipped_folder("model_cards") / shipped[str(name)]
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError
 
+    # A bare name is likely a slip, but some Hub ids have no namespace.
+    names = f" The shipped models are: {', '.join(shipped)}." if shipped and "/" not in str(name) else ""
     try:
         return Path(snapshot_download(str(name), revision=revision, allow_patterns=_WANTED, ignore_patterns=_UNWANTED))
     except HFValidationError:
-        raise KpaError(f"The model {str(name)!r} is neither a folder nor a Hub id (namespace/name).") from None
+        raise KpaError(f"The model {str(name)!r} is neither a folder nor a Hub id (namespace/name).{names}") from None
     except Exception as error:  # the client lets its transport's own errors through
         at = f" at revision {revision!r}" if revision else ""
+        if names:
+            raise KpaError(
+                f"There is no model {str(name)!r}.{names} Name one of those, a folder or a Hub id. "
+                f"As a Hub id{at}, it could not be downloaded ({_first_line(error)})."
+            ) from error
         raise KpaError(
             f"Could not download the model {str(name)!r}{at} ({_first_line(error)}). Check the name and the "
             "connection, run `hf auth login` if it is private, or give a folder that holds the model."

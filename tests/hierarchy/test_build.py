@@ -26,6 +26,10 @@ def test_the_threshold_decides_what_is_related():
     assert build_hierarchy(["a", "b"], scores=scores, threshold=0.3).relations() == {(0, 1)}
 
 
+def test_a_plain_function_scores_and_is_cut_at_even_odds():
+    assert build_hierarchy(["a", "b"], scorer=lambda texts: [[1, 0.6], [0.4, 1]]).relations() == {(0, 1)}
+
+
 @pytest.mark.parametrize(("texts", "clusters"), [([], ()), (["a"], ((0,),)), (["a"] * 3, ((0, 1, 2),))])
 def test_zero_one_or_identical_key_points_need_no_model(texts, clusters):
     assert build_hierarchy(texts, scorer="not a model").clusters == clusters
@@ -50,6 +54,9 @@ def test_the_diagonal_is_ignored_and_the_callers_scores_are_untouched():
         ({"threshold": 2}, "from 0 to 1"),
         ({"builder": "best"}, "Choose from reduced_forest"),
         ({"scorer": "bininc"}, "needs the sentences"),
+        ({"scorer": "combined"}, "needs the sentences"),
+        ({"scorer": None}, "The scorer is None. Give 'default'"),
+        ({"threshold": "0.5"}, "a number from 0 to 1, not '0.5'"),
         ({"key_points": "ab"}, "one string"),
         ({"key_points": ["a", None]}, r"key_points\[1\] is None"),
         ({"key_points": pd.DataFrame({"key_point": ["a", "b"]})}, "not a table"),

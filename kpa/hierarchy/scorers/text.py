@@ -9,7 +9,6 @@ from kpa.matching.loading import load_model
 from kpa.matching.names import BI_ENCODERS
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
-from kpa.runtime.folders import shipped_folder
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder
 
@@ -44,7 +43,7 @@ def load_text_scorer(
 
 
 def scorer_folder(name: str, revision: str | None = None) -> Path:
-    return shipped_folder("model_cards") / SHIPPED[name] if name in SHIPPED else model_folder(name, revision)
+    return model_folder(name, revision, SHIPPED)
 
 
 def _entailment(folder: Path, config: ScorerConfig) -> Network:
