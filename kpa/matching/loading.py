@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.errors import KpaError
 from kpa.matching.names import BI_ENCODER, CROSS_ENCODER, JOINED, SHIPPED, matcher_folder
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import best_device, resolve_precision
-from kpa.runtime.loading import fingerprint, model_config
+from kpa.runtime.loading import MODULES, fingerprint, model_config, read_config
 
 Pair = tuple[str, str]
+_SBERT_CONFIG = "config_sentence_transformers.json"
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,23 @@ def load_model(name: str | Path, revision: str | None, precision: str, *, shared
         return replace(cross, config={**cross.config, **config}, bi_encoder=bi)
     engine = partial(load_engine, precision=precision, fingerprint=partial(fingerprint, folder), shared=shared)
     if config.get("model_type") not in (BI_ENCODER, CROSS_ENCODER):
+        if _is_classifier(folder, config):
+            raise KpaError(
+                f"{name} is a cross-encoder or classifier that kpa did not train as a matcher, and has no sentence "
+                "embeddings. Name a sentence encoder, or train a matcher from it with "
+                f"`run_kpm.py --entailment_head --architecture cross --do_train --model_name_or_path {name}`."
+            )
         return RunningModel(engine(partial(_plain_network, folder)), {}, folder=folder)
     bundle = cache(partial(_bundle, folder))
     fused_logits = bundle().fused_logits if config.get("sbert_fusion") else None
     return RunningModel(engine(lambda: bundle().network()), config, fused_logits, folder)
+
+
+def _is_classifier(folder: Path, config: Mapping[str, Any]) -> bool:
+    """sentence-transformers would drop its head, and pool states that were never trained to be compared."""
+    if not (folder / MODULES).exists():
+        return any(name.endswith("ForSequenceClassification") for name in config.get("architectures") or ())
+    return (folder / _SBERT_CONFIG).exists() and read_config(folder, _SBERT_CONFIG).get("model_type") == "CrossEncoder"
 
 
 def _bundle(folder: Path) -> Any:

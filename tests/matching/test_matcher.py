@@ -12,6 +12,8 @@ from safetensors.torch import load_file, save_file
 import kpa
 from benchmarks.check_set import measure
 from kpa.runtime import hardware
+from kpa.runtime.int8_engine import Int8Engine
+from tests.hierarchy.tiny import save_nli
 
 SENTENCES = ["it is safe", "I think it saves time", "it is late", "clearly it costs money", "it is safe"]
 KEY_POINTS = ["it costs money", "it is safe"]
@@ -59,6 +61,19 @@ def test_a_plain_sentence_encoder_scores_by_cosine_and_has_no_threshold(tiny_sbe
     matcher = kpa.Matcher.from_pretrained(tiny_sbert, precision="fp32")
     np.testing.assert_allclose(matcher.score(SENTENCES, KEY_POINTS), cosines.clip(0, 1), atol=1e-5)
     assert matcher.threshold is None
+
+
+def test_somebody_elses_cross_encoder_is_refused_before_the_cache_is_asked(tiny_backbone, tmp_path, monkeypatch):
+    from sentence_transformers import CrossEncoder, SentenceTransformer
+
+    nli = str(save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral")))
+    CrossEncoder(nli, device="cpu").save(str(tmp_path / "cross"), create_model_card=False)
+    SentenceTransformer(nli, device="cpu").save(str(tmp_path / "encoder"), create_model_card=False)
+    monkeypatch.setattr(Int8Engine, "cached", lambda *_, **__: pytest.fail("the cache was asked"))
+    for folder in nli, tmp_path / "cross":
+        with pytest.raises(kpa.KpaError, match=r"is a cross-encoder.*run_kpm\.py --entailment_head"):
+            kpa.Matcher.from_pretrained(folder, precision="int8")
+    assert kpa.Matcher.from_pretrained(tmp_path / "encoder", precision="fp32").score(["a"], ["a"]) == pytest.approx(1)
 
 
 def test_empty_lists_are_scored_and_other_things_refused(trained_bi):
