@@ -103,3 +103,14 @@ def test_building_from_scores_imports_no_torch_and_numba_only_for_tncf():
         "assert not {'torch', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_tncf_runs_where_numba_has_nowhere_to_cache():
+    program = """
+import tempfile, kpa, numba
+def refuse(*_, **__):
+    raise PermissionError("Read-only file system")
+tempfile.TemporaryFile = refuse  # how numba tries a folder; permissions would not stop root
+print(kpa.build_hierarchy(["a", "b"], scores=[[1, 0.9], [0, 1]]).relations())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "{(0, 1)}\n"

@@ -7,6 +7,8 @@ a cluster above all roots, so that becoming a root is no special case.
 The loops are spelled out because numba takes several times longer to compile array expressions.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import njit
 
@@ -35,7 +37,14 @@ def _clusters_of_several(order: np.ndarray, labels: np.ndarray) -> list[np.ndarr
     return [np.array(cluster) for cluster in members.values() if len(cluster) > 1]
 
 
-@njit(cache=True)
+def _cached_njit(function: Callable[..., bool]) -> Callable[..., bool]:
+    try:
+        return njit(cache=True)(function)
+    except RuntimeError:  # numba has nowhere to write, so each process compiles
+        return njit(function)
+
+
+@_cached_njit
 def _reinsert(
     moving: np.ndarray, gains: np.ndarray, labels: np.ndarray, parents: np.ndarray, workspace: np.ndarray
 ) -> bool:
