@@ -1,5 +1,6 @@
 """The engine that runs an int8 copy of a network in ONNX Runtime, on the processor."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
+from weakref import WeakValueDictionary
 
 import numpy as np
 import onnxruntime
@@ -21,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 EXPORT_VERSION = 4  # raise it when the export changes, so that cached copies are made again
 
+_TOKENIZERS: WeakValueDictionary[bytes, Tokenizer] = WeakValueDictionary()
+
 
 class Int8Engine(Engine):
     precision = "int8"
@@ -34,7 +38,7 @@ class Int8Engine(Engine):
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self.input_names = [node.name for node in self.session.get_inputs()]
         prompt = self.session.get_modelmeta().custom_metadata_map.get("prompt", "")
-        super().__init__(Tokenizer.from_file(str(folder / "tokenizer.json")), prompt, shared=shared)
+        super().__init__(_tokenizer(folder / "tokenizer.json"), prompt, shared=shared)
 
     @classmethod
     def cached(cls, load: Callable[[], Network], fingerprint: str, *, shared: bool = False) -> "Int8Engine":
@@ -56,6 +60,13 @@ class Int8Engine(Engine):
 
         with ThreadPoolExecutor(core_count()) as pool:
             yield from pool.map(run, batches)
+
+
+def _tokenizer(file: Path) -> Tokenizer:
+    """Engines whose files are equal share one, since a large vocabulary is slow to parse."""
+    digest = hashlib.sha256(file.read_bytes()).digest()
+    tokenizer = _TOKENIZERS[digest] = _TOKENIZERS.get(digest) or Tokenizer.from_file(str(file))
+    return tokenizer
 
 
 def _export(load: Callable[[], Network], folder: Path) -> None:

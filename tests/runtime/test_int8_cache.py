@@ -1,5 +1,7 @@
 import errno
+import json
 import logging
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from kpa import KpaError, Matcher
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.config import BiEncoderConfig
 from kpa.matching.models import BiEncoder
+from kpa.runtime.int8_engine import Int8Engine
 
 
 @pytest.fixture(autouse=True)
@@ -66,3 +69,15 @@ def test_every_file_of_a_copy_is_as_readable_as_any_other(tiny_sbert, cache, tmp
     embed(tiny_sbert)
     (tmp_path / "plain").touch()
     assert {file.stat().st_mode for file in cache.glob("int8/*/*")} == {(tmp_path / "plain").stat().st_mode}
+
+
+def test_copies_share_a_tokenizer_only_if_it_truncates_alike(tiny_sbert, cache, tmp_path):
+    embed(tiny_sbert)
+    (folder,) = cache.glob("int8/*")
+    same, shorter = (shutil.copytree(folder, tmp_path / name) for name in ("same", "shorter"))
+    stored = json.loads((folder / "tokenizer.json").read_bytes())
+    stored["truncation"]["max_length"] = 4
+    (shorter / "tokenizer.json").write_text(json.dumps(stored))
+    engines = [Int8Engine(copy) for copy in (folder, same, shorter)]
+    assert engines[0].tokenizer is engines[1].tokenizer
+    assert [len(engine.tokenizer.encode("it is safe")) for engine in engines] == [5, 5, 4]
