@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from kpa.coding.encoder import Encoder
 from kpa.coding.heads import Head
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
@@ -15,6 +16,7 @@ ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
 LEADING_ANSWERS, DOUBT = 8, 0.2
 NAMED = 5
+SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key point once the topic is taken out
 
 
 def notes_on(
@@ -45,6 +47,18 @@ def notes_on_sides(points: Sequence[KeyPoint], known: Sequence[str]) -> Iterator
         yield (
             f"No sentence is on the side {listed(dict.fromkeys(str(point.side) for point in strays))}, so sentences "
             f"of every side count for {_named(strays)}. The sides here are {listed(known)}."
+        )
+
+
+def notes_on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str]:
+    supplied = [point for point in points if point.source_row is None]
+    if not (encoder.topic and supplied):
+        return
+    topic, *wordings = encoder.embed_whole([encoder.topic, *(point.counted_as or point.text for point in supplied)])
+    if erased := [point for point, wording in zip(supplied, wordings, strict=True) if wording @ topic >= SAME_AS_TOPIC]:
+        yield (
+            f"The count of {_named(erased)} is unreliable: that says little more than the topic {encoder.topic!r}, "
+            "which doesn't count towards a match. Drop --topic, or reword it as a new key point that says more."
         )
 
 

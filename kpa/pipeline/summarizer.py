@@ -26,7 +26,7 @@ from kpa.pipeline.earlier import known_sides
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
-from kpa.pipeline.notes import notes_on, notes_on_sides
+from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
 from kpa.summary.summary import Summary
 from kpa.text.language import ENGLISH
 
@@ -99,6 +99,7 @@ class Summarizer:
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
         notes = (
+            *notes_on_topic(summary.key_points, encoder),
             *notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated),
             *notes_on_sides(summary.key_points, corpus.side_names),
         )

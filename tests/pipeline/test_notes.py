@@ -1,0 +1,16 @@
+import pytest
+
+import kpa
+
+COMMENTS = ["Traffic is terrible.", "There is too much traffic.", "I love pizza.", "Rents are too high."]
+KEY_POINTS = ["Traffic", "The traffic", "Too much traffic", "Rents are too high"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "named"),
+    [("Traffic", ["The count of 'Traffic', 'The traffic'"]), ("Life in the city", []), (None, [])],
+)
+def test_a_key_point_that_only_repeats_the_topic_is_kept_and_named(topic, named):
+    summary = kpa.summarize(COMMENTS, key_points=KEY_POINTS, topic=topic, scorer="bininc", judge="none", progress=False)
+    assert [note.partition(" is unreliable")[0] for note in summary.notes if "Drop --topic" in note] == named
+    assert {point.text for point in summary.key_points} == set(KEY_POINTS)
