@@ -45,6 +45,11 @@ class KphF1(evaluate.Metric):
             features=datasets.Features(features),
         )
 
+    def add(self, *, prediction: Any = None, reference: Any = None, **rows: Any) -> None:
+        """Take one row of each side. `evaluate.combine` names them in the plural."""
+        sides = {"predictions": prediction, "references": reference, **rows}
+        self.add_batch(**{side: [row] for side, row in sides.items()})
+
     def add_batch(self, *, predictions: Iterable[Row], references: Iterable[Row]) -> None:
         """Take rows of the data set and of `hierarchies.jsonl` as they are, other fields included."""
         super().add_batch(
@@ -53,10 +58,13 @@ class KphF1(evaluate.Metric):
         )
 
     def _declared(self, rows: Iterable[Row], side: str) -> list[Row]:
+        fields = list(self.features[side])
         try:
-            return [{field: row[field] for field in self.features[side]} for row in rows]
+            return [{field: row[field] for field in fields} for row in rows]
         except KeyError as error:
-            raise KpaError(f"One of the {side} has no {error}. Each needs {list(self.features[side])}.") from None
+            raise KpaError(f"One of the {side} has no {error}. Each needs {fields}.") from None
+        except (TypeError, IndexError):
+            raise KpaError(f"The {side} are not a list of dicts. Give each as a dict with {fields}.") from None
 
     def _compute(self, predictions: list[Row], references: list[Row]) -> dict[str, float]:
         counts = []

@@ -80,6 +80,24 @@ def test_undecided_is_a_mistake_in_strict_and_a_match_in_relaxed(metric):
     assert measure(predictions, references, "earlier")["map_strict"] == 0.5
 
 
+def test_the_metric_ignores_other_fields_in_a_batch_or_one_by_one(metric):
+    predictions = [prediction("a", [0.9]) | {"model": "mine"}, prediction("b", [0.1])]
+    references = [reference("a", [1, 0]) | {"argument": "Text"}, reference("b", [0, 0])]
+    assert metric.compute(predictions=predictions, references=references)["map_avg"] == 1
+    metric.add(prediction=predictions[0], reference=references[0])
+    metric.add(predictions=predictions[1], references=references[1])
+    assert metric.compute()["map_avg"] == 1
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [({"arg_id": "a"}, "has no 'key_point_ids'"), ("a", "list of dicts"), (reference("a", [0.5, 0]), "must each be")],
+)
+def test_the_metric_names_a_faulty_reference(metric, row, message):
+    with pytest.raises(kpa.KpaError, match=message):
+        metric.compute(predictions=[prediction("a", [0.5])], references=[row])
+
+
 def test_no_predictions_at_all_give_zero_with_a_warning():
     with pytest.warns(UserWarning, match="2 arguments have no prediction"):
         assert measure([], [reference("a", [1, 0]), reference("b", [1, 0])])["map_avg"] == 0

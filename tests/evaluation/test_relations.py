@@ -23,12 +23,20 @@ def test_f1_is_pooled_within_a_domain_then_averaged(metric):
     assert (results["f1_hotel"], results["f1_pc"], results["f1"]) == pytest.approx((0.5, 1, 0.75))
 
 
+def test_rows_added_one_by_one_may_have_other_fields(metric):
+    gold = {**CHAIN, "domain": "PC", "title": "A laptop"}
+    metric.add(prediction={**gold, **STAR}, reference=gold)
+    metric.add(predictions={**gold, **FLAT}, references=gold)
+    assert metric.compute()["f1"] == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize(
     ("prediction", "message"),
     [
         ({**CHAIN, "kps": ["b", "a", "c"]}, "in their order"),
         ({**CHAIN, "relations": [[0, 1], [1, 0]]}, "cycle"),
         ({"kps": ["a"]}, "no 'clusters'"),
+        (None, "not a list of dicts"),
     ],
 )
 def test_the_metric_refuses_a_faulty_prediction(metric, prediction, message):
