@@ -63,9 +63,12 @@ def calibrate(
         "opposites_related": float(np.mean(opposites > THRESHOLDS[step])),
     }
     config = replace(
-        scorer.config, threshold=measures["threshold"], sentence_threshold=float(THRESHOLDS[sentence_step])
+        scorer.config,
+        format_version=FORMAT_VERSION,
+        relations=relations,
+        threshold=measures["threshold"],
+        sentence_threshold=float(THRESHOLDS[sentence_step]),
     )
-    config = replace(config, format_version=FORMAT_VERSION, relations=relations)
     return config, {f"held_out_{name}": value for name, value in measures.items()}
 
 

@@ -13,7 +13,8 @@ from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_scores
-from kpa.training.kph.report import plot_precision_recall, table_rows, write_table
+from kpa.training.kph.report import plot_precision_recall, table_rows
+from kpa.training.reports import write_table
 
 HIERARCHIES = "hierarchies.jsonl"
 EVALUATION_FILES = ("results.md", "results.csv", "precision_recall.png")
@@ -40,7 +41,7 @@ class Benchmark:
         plot_precision_recall(folder / "precision_recall.png", counts, scored.domains)
         rows = table_rows(local, {builder: result.measures for builder, result in built.items()}, domains)
         results = {**first.measures, **local, "tuned_thresholds": first.thresholds}
-        return results, write_table(folder, rows, domains)
+        return results, write_table(folder, "results", ["measure", *domains, "mean"], rows)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve
 
 from kpa.evaluation.classification import classification_scores
@@ -12,6 +11,7 @@ from kpa.evaluation.mean_average_precision import UNDECIDED, bootstrap_interval,
 from kpa.matching.policies import POLICIES
 from kpa.tables.writing import write_csv
 from kpa.training.kpm.scoring import ScoredSplit
+from kpa.training.reports import precision_recall_axes
 
 MISTAKES = 25  # of each kind
 
@@ -36,12 +36,8 @@ def all_figures(split: ScoredSplit, thresholds: Mapping[str, float]) -> dict[str
 
 def plot_precision_recall(split: ScoredSplit, file: Path) -> None:
     precision, recall, _ = precision_recall_curve(*split.labelled())
-    figure = Figure(figsize=(5, 4), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(recall, precision)
-    axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02), title="Labelled pairs")
-    axes.grid(alpha=0.3)
-    figure.savefig(file, dpi=120)
+    with precision_recall_axes(file, "Labelled pairs") as axes:
+        axes.plot(recall, precision)
 
 
 def write_mistakes(split: ScoredSplit, file: Path) -> None:

@@ -22,7 +22,7 @@ from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
-from kpa.training.kpm.tables import Row, mean_of, write_table
+from kpa.training.kpm.tables import Row, mean_of, write_tables
 from kpa.training.output_folder import changes_since, read_json, save_on_every_disk, training_settings, write_json
 
 logger = logging.getLogger(__name__)
@@ -110,7 +110,7 @@ class Selection:
 
     def _write(self, table: str, rows: Sequence[Row]) -> None:
         if self.args.should_save:
-            write_table(rows, Path(self.args.output_dir), table)
+            write_tables(rows, Path(self.args.output_dir), table)
 
 
 def _variant(model: ModelArguments, pooling: str, use_topic: bool, sbert: str | None) -> ModelArguments:

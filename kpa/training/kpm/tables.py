@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, stdev
 
-from kpa.tables.writing import write_csv
+from kpa.training.reports import write_table
 
 _MEASURES = {"accuracy": "accuracy", "precision": "precision", "recall": "recall", "f1": "F1"}
 # Each table's columns: a figure's name in all_results.json, without its split, and its heading.
@@ -49,18 +49,9 @@ def mean_of(runs: Sequence[Mapping[str, float]]) -> dict[str, float]:
     return {name: mean(values) for name, values in figures.items()} | spreads
 
 
-def write_table(rows: Sequence[Row], folder: Path, name: str) -> None:
+def write_tables(rows: Sequence[Row], folder: Path, name: str) -> None:
     for suffix, columns in _TABLES.items():
         shown = [figure for figure in columns if any(row.figure(figure) is not None for row in rows)]
         header = ["name", *(columns[figure] for figure in shown)]
-        figures = [[row.figure(figure) for figure in shown] for row in rows]
-        write_csv(
-            folder / f"{name}{suffix}.csv",
-            header,
-            ([row.name, *line] for row, line in zip(rows, figures, strict=True)),
-        )
-        lines = [header, ["---"] * len(header)]
-        for row, line in zip(rows, figures, strict=True):
-            lines.append([row.name, *("" if value is None else f"{value:.3f}" for value in line)])
-        text = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-        (folder / f"{name}{suffix}.md").write_text(text, encoding="utf-8")
+        figures = [(row.name, [row.figure(figure) for figure in shown]) for row in rows]
+        write_table(folder, name + suffix, header, figures)
