@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from argparse import Action, ArgumentTypeError
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import torch
 from transformers import HfArgumentParser, TrainingArguments
+from transformers.hf_argparser import string_to_bool
 
 from kpa.errors import KpaError
 from kpa.runtime.folders import shipped_folder
@@ -17,6 +19,8 @@ from kpa.runtime.hardware import has_native_bf16, launched_on_cpu
 from kpa.runtime.processes import is_main_process
 
 logger = logging.getLogger(__name__)
+
+_TYPES = {int: "a whole number", float: "a number", string_to_bool: "true or false"}
 
 
 def flag(default: Any, help: str, **options: Any) -> Any:
@@ -76,19 +80,19 @@ def parse_arguments(
     logging.getLogger("kpa").handlers = [handler]
     logging.getLogger("kpa").setLevel(logging.INFO if is_main_process() else logging.ERROR)
     argv = list(sys.argv[1:] if argv is None else argv)
-    if not argv and default_recipe:
-        argv = [_announced_recipe(shipped_folder("model_cards") / default_recipe / "recipe.json", kinds)]
     parser = HfArgumentParser(list(kinds), allow_abbrev=False)
+    if not argv and default_recipe:
+        argv = [_announced_recipe(shipped_folder("model_cards") / default_recipe / "recipe.json", parser)]
     if argv and argv[0].endswith(".json"):
-        parser.set_defaults(**_read_recipe(Path(argv.pop(0)), kinds))
+        parser.set_defaults(**_read_recipe(Path(argv.pop(0)), parser))
     try:
         return tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
     except (ValueError, TypeError) as error:
         raise KpaError(str(error)) from error
 
 
-def _announced_recipe(file: Path, kinds: Sequence[type]) -> str:
-    recipe = _read_recipe(file, kinds)
+def _announced_recipe(file: Path, parser: HfArgumentParser) -> str:
+    recipe = _read_recipe(file, parser)
     shown = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
     logger.info(
         "With no arguments, this trains %s by the default recipe, scores it and writes it to %s.\n"
@@ -102,11 +106,38 @@ def _announced_recipe(file: Path, kinds: Sequence[type]) -> str:
     return str(file)
 
 
-def _read_recipe(file: Path, kinds: Sequence[type]) -> dict[str, Any]:
+def _read_recipe(file: Path, parser: HfArgumentParser) -> dict[str, Any]:
     try:
         recipe = dict(json.loads(file.read_text(encoding="utf-8-sig")))
     except (OSError, ValueError, TypeError) as error:
         raise KpaError(f"Could not read the recipe {file} ({error}). It is a JSON object of flags.") from error
-    if unknown := recipe.keys() - {item.name for kind in kinds for item in fields(kind)}:
+    flags = {action.dest: action for action in parser._actions if action.type}
+    if unknown := recipe.keys() - flags.keys():
         raise KpaError(f"{file} has unknown keys: {', '.join(sorted(unknown))}. --help lists the flags.")
+    for name, value in recipe.items():
+        try:
+            recipe[name] = _as_flag(flags[name], value)
+        except (ValueError, ArgumentTypeError):
+            wanted = " or ".join(map(str, flags[name].choices or [_TYPES.get(flags[name].type, "text")]))
+            raise KpaError(f"In {file}, {name} is {json.dumps(value)}. It must be {wanted}.") from None
     return recipe
+
+
+def _as_flag(action: Action, value: Any) -> Any:
+    """A recipe's value as the command line would read it. One item may stand for a list, and null for the default."""
+    # `TrainingArguments` takes lists, objects and None that its flags can't express.
+    is_trainers = action.dest in {item.name for item in fields(TrainingArguments)}
+    if is_trainers and (value is None or not (action.choices or action.type in _TYPES)):
+        return value
+    if value is None:
+        return action.default
+    if action.nargs == "+":
+        return [_as_word(action, item) for item in (value if isinstance(value, list) else [value])]
+    return _as_word(action, value)
+
+
+def _as_word(action: Any, value: Any) -> Any:
+    parsed = action.type(value if isinstance(value, str) else json.dumps(value).removesuffix(".0"))
+    if isinstance(value, list | dict) or (action.choices and parsed not in action.choices):
+        raise ValueError(value)
+    return parsed

@@ -36,10 +36,6 @@ class HierarchyArguments:
     precision: str = flag("auto", "The precision of scoring.", choices=PRECISIONS)
 
     def __post_init__(self) -> None:
-        # A recipe may give one name in place of a list.
-        for name in "scorer", "score_column", "builder":
-            if isinstance(value := getattr(self, name), str):
-                setattr(self, name, [value])
         for builder in self.builder:
             find_builder(builder)
         if bool(self.scores_file) != bool(self.score_column):
@@ -86,13 +82,6 @@ class ScorerArguments:
             raise KpaError("--similarity_model is weighed on held-out trees. Add --written_trees or --labelled_trees.")
         if self.init_adapter and not self.lora_rank:
             raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
-        if self.weak_labels not in LABELLERS:
-            raise KpaError(f"--weak_labels must be one of {', '.join(LABELLERS)}.")
-        for name, least in (
-            ("lora_rank", 0),
-            ("max_length", 8),
-            ("neighbours", 1),
-            ("negatives_per_positive", 1),
-        ):
+        for name, least in ("lora_rank", 0), ("max_length", 8), ("neighbours", 1), ("negatives_per_positive", 1):
             if getattr(self, name) < least:
                 raise KpaError(f"--{name} must be at least {least}.")
