@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,13 +11,17 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from transformers import Trainer, set_seed
 
+from kpa.hub.cards import RECIPE
 from kpa.hub.run_files import RESULTS
 from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.classifiers import network_of, untrained_network
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments, flag
+from kpa.training.fine_tuning import find_start
 from kpa.training.heads.fitting import Chances, Example
-from kpa.training.output_folder import checkpoint_to_resume, staged_output, write_json
+from kpa.training.output_folder import guard_output, staged_output, write_json
+from kpa.training.pushing import pushing_afterwards
+from kpa.training.recipes import recipe_of
 
 Predict = Callable[[Sequence[Example]], Chances]
 
@@ -35,29 +40,36 @@ def train_classifier(
     targets: Callable[[], tuple[list[str], NDArray]],
     measure: Callable[[Predict], dict[str, Any]],
 ) -> dict[str, Any]:
-    """Write the adapter and the results. `targets` gives the texts, and each one's weight for each class."""
-    set_seed(args.seed)
-    base = untrained_network(model.model_name_or_path, model.model_revision, classes)
-    set_dropout(base.model, 0)
-    adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
-    checkpoint = checkpoint_to_resume(args, vars(model))  # it may refuse, and the targets can take long
-    texts, weights = targets()
-    encodings = tokenizer.encode_batch_fast(texts)
-    rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, weights.tolist(), strict=True)]
-    batches = _in_even_batches(rows, args)
-    trainer = Trainer(adapted, args, train_dataset=batches, processing_class=base.tokenizer, compute_loss_func=_loss)
-    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
-    engine = TorchEngine(network_of(adapted, base.tokenizer), "fp32")
-
-    def predict(examples: Sequence[Example]) -> Chances:
-        return dict(zip(classes, softmax(engine.run([example.text for example in examples]), axis=1).T, strict=True))
-
-    results = {"examples": len(texts), "train_loss": metrics["train_loss"], **measure(predict)}
-    if args.should_save:
-        with staged_output(args, obsolete=()) as folder:
-            save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
-            write_json(folder / RESULTS, results)
+    """Write the adapter, recipe and results. `targets` gives the texts, and each one's weight for each class."""
+    args.do_train = True
+    guard_output(args)
+    with pushing_afterwards(args) as ready:
+        set_seed(args.seed)
+        base = untrained_network(model.model_name_or_path, model.model_revision, classes)
+        set_dropout(base.model, 0)
+        adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
+        start = find_start(args, vars(model))  # it may refuse, and the targets can take long
+        texts, weights = targets()
+        encodings = tokenizer.encode_batch_fast(texts)
+        rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, weights.tolist(), strict=True)]
+        batches = _in_even_batches(rows, args)
+        ready()
+        trainer = Trainer(
+            adapted, args, train_dataset=batches, processing_class=base.tokenizer, compute_loss_func=_loss
+        )
+        loss = start.train(trainer)["train_loss"]
+        predict = partial(_chances, TorchEngine(network_of(adapted, base.tokenizer), "fp32"), classes)
+        results = {"examples": len(texts), "train_loss": loss, **measure(predict)}
+        if args.should_save:
+            with staged_output(args, obsolete=()) as folder:
+                save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
+                write_json(folder / RESULTS, results)
+                write_json(folder / RECIPE, recipe_of(args, model))
     return results
+
+
+def _chances(engine: TorchEngine, classes: Sequence[str], examples: Sequence[Example]) -> Chances:
+    return dict(zip(classes, softmax(engine.run([example.text for example in examples]), axis=1).T, strict=True))
 
 
 def _loss(outputs: Any, labels: torch.Tensor, num_items_in_batch: torch.Tensor) -> torch.Tensor:

@@ -115,9 +115,11 @@ def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal
     assert not hub.repos
 
 
-@pytest.mark.parametrize("flags", [("--data_dir", "absent"), ("--training_sets", "absent"), ("--pooling", "absent")])
-def test_a_run_with_bad_input_makes_no_repository(hub, run_kpm, refusal, tmp_path, flags):
-    assert "absent" in refusal(run_kpm, tmp_path, *PUSH, *flags)
+@pytest.mark.parametrize(
+    "flag", ["--data_dir", "--training_sets", "--pooling", "--teacher", "--resume_from_checkpoint"]
+)
+def test_a_run_with_bad_input_makes_no_repository(hub, run_kpm, refusal, tmp_path, flag):
+    assert "absent" in refusal(run_kpm, tmp_path, *PUSH, flag, "./absent")
     assert not hub.repos
 
 
@@ -126,3 +128,15 @@ def test_a_scorers_run_with_bad_input_makes_no_repository(hub, kph_flags, refusa
 
     assert "absent" in refusal(main, [*kph_flags, "--output_dir", str(tmp_path), *PUSH, "--corpora_dir", "absent"])
     assert not hub.repos
+
+
+def test_an_editors_run_pushes_its_adapter(hub, tiny_backbone, tmp_path, monkeypatch):
+    from kpa.training import editor
+
+    monkeypatch.setattr(
+        editor, "labelled_texts", lambda: (8 * [editor.Example("it is safe", {}, editor.CLEAN, "")], {})
+    )
+    flags = ["--model_name_or_path", tiny_backbone("bert", 1), "--max_steps", 1, "--output_dir", tmp_path / "out"]
+    editor.main([*map(str, flags), *PUSH])
+    files = {"adapter_config.json", "adapter_model.safetensors", "all_results.json", "recipe.json"}
+    assert hub.repo("mine").files().keys() == files

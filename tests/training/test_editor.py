@@ -55,3 +55,12 @@ def test_every_written_language_has_every_class_and_no_text_twice():
     assert len(languages) == 15
     assert {(one.domain, one.label) for one in examples} == set(product(languages, editor.CLASSES))
     assert len({(one.domain, one.text) for one in examples}) == len(examples)
+
+
+def test_a_finished_editor_has_a_recipe_and_is_replaced_only_when_asked(train, tmp_path, capsys):
+    first = train(tmp_path, EXAMPLES * 8, {}, "--max_steps", 1)
+    with pytest.raises(SystemExit, match="1"):
+        main([str(tmp_path / "recipe.json")])
+    assert "holds a finished model" in capsys.readouterr().err
+    main([str(tmp_path / "recipe.json"), "--overwrite_output_dir"])
+    assert json.loads((tmp_path / "all_results.json").read_text()) == pytest.approx(first)

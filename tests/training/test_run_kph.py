@@ -2,16 +2,19 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from kpa import Matcher
+from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.hub.cards import model_card
 from kpa.training.kph.run import main
 from kpa.training.kph.written_pairs import side_trees
 from tests.hierarchy.tiny import few_written_trees, save_nli
@@ -120,7 +123,7 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
     by_texts = written_scores(tmp_path, "mine")
     (tmp_path / "said.txt").write_text("\n".join([*TEXTS, "it costs a lot of money"]))
-    run("--scorer", tmp_path, "--sentences_file", tmp_path / "said.txt", *mine)
+    run("--scorer", tmp_path, "--sentences_file", tmp_path / "said.txt", *mine, "--overwrite_output_dir")
     assert written_scores(tmp_path, "mine") != pytest.approx(by_texts, abs=1e-3)
 
 
@@ -160,6 +163,61 @@ def test_a_run_that_was_cut_off_resumes_to_the_same_model(run, files, tmp_path, 
     assert f"Resuming from {tmp_path / 'checkpoint-2'}" in capsys.readouterr().err
     assert written_scores(tmp_path, "mine") == pytest.approx(whole)
     assert ScorerConfig.read(tmp_path).threshold == 0.125
+
+
+@pytest.fixture
+def quick(files, monkeypatch):
+    """The flags of one step of training."""
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda *_: few_written_trees())
+    return ["--do_train", "--written_trees", "--model_name_or_path", files / "nli", "--max_steps", 1]
+
+
+def test_a_scorers_own_results_are_replaced_only_by_its_recipes_evaluation(run, refusal, quick, files, tmp_path):
+    results = run(*quick)
+    message = refusal("--scorer", tmp_path, "--key_points_file", files / "mine.txt")
+    assert "other flags (key_points_file was None" in message
+    assert "other flags (scorer was []" in refusal("--scorer", tmp_path, files / "nli")
+    assert run("--scorer", tmp_path)["train_loss"] == results["train_loss"]
+
+
+def test_a_model_whose_evaluation_is_interrupted_has_its_own_recipe_and_card(run, quick, tmp_path, monkeypatch):
+    for name in "README.md", "scores.csv":
+        (tmp_path / name).write_text("mine")
+    run(*quick)
+    assert [file.read_text() for file in tmp_path.glob("*.kept-1.*")] == ["mine", "mine"]
+    assert "type: kph_f1" in (tmp_path / "README.md").read_text()
+    monkeypatch.setattr("kpa.training.kph.scoring.ScorerEnsemble.run", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(SystemExit, match="130"):
+        run(*quick, "--overwrite_output_dir", "--seed", 7)
+    card = (tmp_path / "README.md").read_text()
+    assert "--seed 7" in card and "kph_f1" not in card and card == str(model_card(tmp_path))
+
+
+def test_checkpoints_outlive_a_typo_and_are_not_resumed_on_changed_corpora(run, refusal, quick, tmp_path, monkeypatch):
+    (corpora := tmp_path / "corpora").mkdir()
+    (corpora / "said.txt").write_text(TEXTS[0])
+    with monkeypatch.context() as patch:
+        patch.setattr("kpa.training.kph.weak_labels.weak_pairs", lambda *_: [])
+        run(*quick, "--corpora_dir", corpora)
+    (tmp_path / "model.safetensors").unlink()
+    for typo in ["--corpora_dir", "absent"], ["--lora_rank", 2, "--init_adapter", "absent"]:
+        assert "absent" in refusal(*quick, "--overwrite_output_dir", *typo)
+    (corpora / "said.txt").write_text(TEXTS[1])
+    assert "(the checksum of corpora_dir was" in refusal(*quick, "--corpora_dir", corpora)
+
+
+def test_themed_trees_add_their_pairs_to_training(run, quick, trained_bi, monkeypatch):
+    without = run(*quick)
+    themed = read_written_trees("themed")[:1]
+    trees = {(): few_written_trees(), ("themed",): themed}
+    monkeypatch.setattr("kpa.training.kph.training.read_written_trees", lambda *kind: trees[kind])
+    results = run(*quick, "--themed_trees", "--matcher", trained_bi, "--overwrite_output_dir")
+    # An opposite belongs under its point's theme, so it adds positives that a tree of claims lacks.
+    as_claims, as_themes = (
+        sum(tree.supports.sum() for tree in side_trees(themed[0], has_themes=flag)) for flag in (False, True)
+    )
+    assert results["train_positives"] - without["train_positives"] == as_themes > as_claims
+    assert results["train_pairs"] - without["train_pairs"] > as_themes
 
 
 @pytest.mark.parametrize(

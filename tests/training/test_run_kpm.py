@@ -201,6 +201,27 @@ def test_a_finished_model_is_replaced_only_when_asked(trained_bi, run_kpm, tmp_p
     run_kpm(folder, "--overwrite_output_dir")
     assert (folder / "model.safetensors").read_bytes() != weights
     assert not list(folder.glob("adapter/*"))
+    assert "overwrite" not in (folder / "recipe.json").read_text() + (folder / "README.md").read_text()
+
+
+def test_a_new_model_leaves_the_users_files_and_no_adapter_of_the_last(trained_bi, run_kpm, tmp_path):
+    folder = shutil.copytree(trained_bi / "adapter", tmp_path / "model")
+    (folder / "mistakes_annotated.csv").write_text("mine")
+    run_kpm(folder, "--overwrite_output_dir", "--resume_from_checkpoint", "true", "--max_steps", 1)
+    assert (folder / "mistakes_annotated.csv").exists() and not list(folder.glob("adapter*"))
+    assert "resume_from_checkpoint" not in read(folder, "recipe.json")
+
+
+def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, toy_data, run_kpm, tmp_path, capsys):
+    folder, mine = shutil.copytree(trained_bi, tmp_path / "model"), shutil.copytree(toy_data, tmp_path / "mine")
+    own = [*EVALUATE, "--model_name_or_path", folder, "--do_predict", "false"]
+    for flag, value in ("data_dir", mine), ("max_eval_samples", 4), ("folds", 2):
+        with pytest.raises(SystemExit, match="1"):
+            run_kpm(folder, *own, f"--{flag}", value)
+        assert f"other flags ({flag} was" in capsys.readouterr().err
+    assert read(folder) == read(trained_bi)
+    results = read(run_kpm(folder, *own, "--data_dir", mine, "--overwrite_output_dir"))
+    assert {"train_loss", "eval_map_avg"} <= results.keys() and "test_map_avg" not in results
 
 
 @pytest.mark.parametrize(
@@ -304,6 +325,54 @@ def test_a_run_is_not_resumed_with_other_settings(run_kpm, tmp_path, capsys):
     assert read(out, "run.json") == record
     run_kpm(out, *usual, "--logging_steps", 1)
     assert "Resuming from" in capsys.readouterr().err
+
+
+@pytest.fixture
+def cut_off(run_kpm, toy_data, tmp_path):
+    """Runs again what was cut off in `tmp_path / "out"`, on a copy of the data."""
+    flags = ["--data_dir", shutil.copytree(toy_data, tmp_path / "data"), "--max_steps", 1, "--do_predict", "false"]
+    (run_kpm(tmp_path / "out", *flags) / "model.safetensors").unlink()
+    return lambda *more: run_kpm(tmp_path / "out", *flags, *more)
+
+
+def change_a_label(folder):
+    file = folder / "labels_train.csv"
+    file.write_text(file.read_text().replace(",1\n", ",0\n", 1))
+
+
+def test_a_run_is_not_resumed_on_changed_files(cut_off, tmp_path, capsys):
+    change_a_label(tmp_path / "data")
+    with pytest.raises(SystemExit, match="1"):
+        cut_off()
+    assert "(the checksum of data_dir was" in capsys.readouterr().err
+
+
+def test_neither_a_typo_nor_a_resume_costs_a_checkpoint(cut_off, tmp_path, capsys):
+    out = tmp_path / "out"
+    kept = [shutil.copytree(out / "checkpoint-1", out / name) for name in ("checkpoint-best", "checkpoint-1.bak")]
+    for flags, message in [
+        (["--overwrite_output_dir", "--teacher", "./absent"], "absent"),
+        (["--save_total_limit", 1], "would delete"),
+    ]:
+        with pytest.raises(SystemExit, match="1"):
+            cut_off(*flags)
+        assert message in capsys.readouterr().err
+    cut_off()
+    assert f"Resuming from {out / 'checkpoint-1'}\n" in capsys.readouterr().err
+    assert all((folder / "model.safetensors").exists() for folder in kept)
+
+
+def test_a_selection_is_bound_to_its_data_once_a_run_has_finished(kpm_flags, toy_data, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
+    data = shutil.copytree(toy_data, tmp_path / "data")
+    flags = kpm_flags(tmp_path / "out", "--no_grid", "--max_steps", 1, "--data_dir", data)
+    with pytest.raises(SystemExit, match="1"):
+        selection.main([*flags, "--data_dir", "absent"])
+    selection.main(flags)
+    change_a_label(data)
+    with pytest.raises(SystemExit, match="1"):
+        selection.main(flags)
+    assert "(the checksum of data_dir was" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("architecture", ["bi", "cross"])

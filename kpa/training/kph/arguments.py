@@ -3,6 +3,7 @@
 # `flag` gives each instance its own copy of a list.
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from kpa.errors import KpaError
 from kpa.hierarchy.builders import BUILDERS, find_builder
@@ -71,6 +72,10 @@ class ScorerArguments:
     argkp_corpora: bool = flag(False, "Also summarise ArgKP's train arguments, each topic and stance apart.")
     weak_labels: str = flag("bininc", "What labels the pairs; nli is the paper's control.", choices=LABELLERS)
     negatives_per_positive: int = flag(5, "How many weakly labelled negatives to keep for each positive.")
+
+    def corpus_files(self) -> list[Path]:
+        found = Path(self.corpora_dir).glob("[!.]*") if self.corpora_dir else []
+        return sorted(file for file in found if file.is_file())
 
     def check(self) -> None:
         """Refuse what could not be trained."""

@@ -2,28 +2,36 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError, exit_on_error
 from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hierarchy.scores import TextScorer
+from kpa.hub.cards import RECIPE, write_card
 from kpa.hub.run_files import RESULTS, finished_model
-from kpa.tables.staging import check_writable
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import ScorerEnsemble
 from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
-from kpa.training.output_folder import guard_output, read_json, save_on_every_disk, staged_output, write_json
+from kpa.training.output_folder import (
+    changes_since,
+    guard_output,
+    read_json,
+    save_on_every_disk,
+    staged_output,
+    write_json,
+)
 from kpa.training.pushing import Ready, pushing_afterwards
-from kpa.training.recipes import describe_model
+from kpa.training.recipes import recipe_of, staged_model
 
 logger = logging.getLogger(__name__)
 
 ARGUMENTS = (HierarchyArguments, ScorerArguments, RunArguments)
 SCORES, TRAINING_RESULTS = "scores.csv", "train_results.json"
 # What an earlier model left in the folder says nothing about a new one.
-OUTPUTS = (RESULTS, SCORES, HIERARCHIES, *EVALUATION_FILES, "adapter/adapter_model.safetensors")
+OUTPUTS = (SCORES, HIERARCHIES, *EVALUATION_FILES)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -46,13 +54,15 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
         ready()
         scores, threshold = scoring.run()
     if args.should_save:
+        if args.do_train:
+            (out / RESULTS).unlink()  # else the user's files would pass for those of an earlier evaluation
         with staged_output(args, obsolete=EVALUATION_FILES) as folder:
             results, text = target.write(folder, scores, threshold)
             write_scores(folder / SCORES, dict(zip(target.key_points, scores, strict=True)))
             settings = {"builder": task.builder[0], "threshold": threshold}
             write_json(folder / RESULTS, _training_results(out) | results | settings)
         if args.do_train:
-            describe_model(args, model, task)
+            write_card(out)
         print(text, end="")
         logger.info("Wrote %s", out)
     args.distributed_state.wait_for_everyone()
@@ -65,8 +75,9 @@ def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments)
             raise KpaError("ThinkP is a test set, so it is read only after training. Leave out --eval_strategy.")
     elif model != ScorerArguments():
         raise KpaError("The training flags need --do_train. To evaluate a model, name it with --scorer.")
-    guard_output(args, task.scorer[0] if task.scorer else None)
-    check_writable(Path(args.output_dir))
+    flags = asdict(task) | {"scorer": task.scorer[1:]}  # a recipe names only the scorers beside its own
+    changes = changes_since(Path(args.output_dir, RECIPE), flags, asdict(HierarchyArguments()))
+    guard_output(args, task.scorer[0] if task.scorer else None, changes)
 
 
 def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> TextScorer:
@@ -75,9 +86,10 @@ def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments,
 
     trained = train(model, task, args, ready)
     if args.should_save:
-        with staged_output(args, obsolete=OUTPUTS) as folder:
+        with staged_model(args, recipe_of(args, model, task), OUTPUTS) as folder:
             trained.save(folder)
-            write_json(folder / TRAINING_RESULTS, trained.metrics)
+            for name in TRAINING_RESULTS, RESULTS:
+                write_json(folder / name, trained.metrics)
     return trained.scorer
 
 

@@ -1,7 +1,6 @@
 """The training step of run_kph.py."""
 
 import copy
-import logging
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -23,19 +22,16 @@ from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import pinned_revision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments
+from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
 from kpa.training.kph.labelled_pairs import labelled_pairs
 from kpa.training.kph.pairs import Pair
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
-from kpa.training.output_folder import checkpoint_to_resume, let_any_process_save
+from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
 from kpa.training.pushing import Ready
 from kpa.training.real_texts import tidy_trees
-
-logger = logging.getLogger(__name__)
-
-ADAPTER_FOLDER = "adapter"
 
 
 @dataclass(frozen=True)
@@ -69,7 +65,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     config, similarity = _untrained_parts(model)
     subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
     trees, matcher = [tree for subject in held_out for tree in side_trees(subject)], None
-    checkpoint = checkpoint_to_resume(args, asdict(model) | {"matcher": task.matcher})
+    corpora = checksum_of(model.corpus_files())
+    start = find_start(args, asdict(model) | {"matcher": task.matcher, "the checksum of corpora_dir": corpora})
     pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
     if model.written_opposites:
         pairs += written_pairs(read_written_trees("wishes"), args.seed)
@@ -79,9 +76,11 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if model.themed_trees:
         themed = [tree for subject in read_written_trees("themed") for tree in side_trees(subject, has_themes=True)]
         pairs += labelled_pairs(themed, matcher or Matcher.from_pretrained(task.matcher), args.seed)
+    network = _trainable(classifier.model, model)
     ready()
 
-    tuned, metrics = _fine_tune(classifier, pairs, model, args, checkpoint)
+    tuned, metrics = fine_tune(EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args), start)
+    metrics |= {"train_pairs": len(pairs), "train_positives": sum(pair.supports for pair in pairs)}
     adapter = tuned if model.lora_rank else None
     classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
     entailment = TorchEngine(classifier.network(model.max_length), precision, shared=True)
@@ -115,14 +114,7 @@ def _weak_pairs(model: ScorerArguments, task: HierarchyArguments, seed: int) -> 
     return weak_pairs(model, task, seed)
 
 
-def _fine_tune(
-    classifier: Classifier,
-    pairs: list[Pair],
-    model: ScorerArguments,
-    args: RunArguments,
-    checkpoint: str | None,
-) -> tuple[Any, dict[str, float]]:
-    network = classifier.model
+def _trainable(network: Any, model: ScorerArguments) -> Any:
     narrow_positions(network)
     let_any_process_save(network)
     if model.encoder_dropout is not None:
@@ -131,15 +123,4 @@ def _fine_tune(
         network = add_adapter(network, model.lora_rank, heads=["classifier"])
     if model.init_adapter:
         start_from(network, Path(model.init_adapter))
-    trainer = EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args)
-    if trainer.truncated:
-        logger.warning("%d training pairs are truncated: raise --max_length to keep them whole.", trainer.truncated)
-    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
-    metrics.pop("total_flos", None)
-    metrics |= {
-        "train_pairs": len(pairs),
-        "train_positives": sum(pair.supports for pair in pairs),
-        "train_truncated": trainer.truncated,
-        "world_size": args.world_size,
-    }
-    return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False), metrics
+    return network

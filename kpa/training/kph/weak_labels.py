@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -107,7 +106,7 @@ def _labeller(scorer: ScorerArguments, precision: str) -> Labeller:
 
 def _corpora(scorer: ScorerArguments) -> Iterator[tuple[str, list[str]]]:
     if scorer.corpora_dir:
-        files = [file for file in sorted(Path(scorer.corpora_dir).glob("[!.]*")) if file.is_file()]
+        files = scorer.corpus_files()
         if not files:
             raise KpaError(f"--corpora_dir {scorer.corpora_dir} is no folder with files. Put one corpus in each.")
         for file in files:

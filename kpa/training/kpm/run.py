@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
+from kpa.hub.cards import RECIPE
 from kpa.hub.run_files import RESULTS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
@@ -19,8 +21,9 @@ from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
 from kpa.training.kpm.splits import load_splits
-from kpa.training.kpm.training import ADAPTER_FOLDER, train
+from kpa.training.kpm.training import train
 from kpa.training.output_folder import (
+    changes_since,
     evaluates_own_folder,
     guard_output,
     read_json,
@@ -29,11 +32,17 @@ from kpa.training.output_folder import (
     write_json,
 )
 from kpa.training.pushing import Ready, nothing_to_do, pushing_afterwards
-from kpa.training.recipes import describe_model
+from kpa.training.recipes import recipe_of, staged_model
 
 logger = logging.getLogger(__name__)
 
 ARGUMENTS = (ModelArguments, DataArguments, LossArguments, RunArguments)
+# What an earlier model left that a new one may not write again.
+OUTPUTS = [
+    name
+    for split in ("train", "dev", "internal_test", "test")
+    for name in (f"predictions_{split}.json", f"precision_recall_{split}.png", f"mistakes_{split}.csv")
+]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -49,7 +58,9 @@ def run(
     """Returns what it writes to `all_results.json`."""
     if not (args.do_train or args.do_eval or args.do_predict):
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
-    guard_output(args, model.model_name_or_path)
+    defaults = _evaluation_flags(ModelArguments(), DataArguments())
+    changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), defaults)
+    guard_output(args, model.model_name_or_path, changes)
     splits = load_splits(data, args)
     save_on_every_disk(args)
     trained = train(model, data, loss, args, splits, ready) if args.do_train else None
@@ -62,22 +73,27 @@ def run(
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
-    results = (trained.metrics if trained else _earlier_results(args, model)) | _results(scored, matcher.thresholds)
+    results = trained.metrics if trained else _earlier_results(args, model, only_training=bool(changes))
+    results |= _results(scored, matcher.thresholds)
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
     if args.should_save:
-        with staged_output(args, obsolete=_earlier_files(args) if trained else ()) as folder:
+        staged = staged_model(args, recipe_of(args, model, data, loss), OUTPUTS) if trained else staged_output(args, ())
+        with staged as folder:
             if trained:
                 trained.bundle.model.config.thresholds = matcher.thresholds
                 trained.save(folder, model)
             _write_splits(scored, folder)
             write_json(folder / RESULTS, results)
-        if trained:
-            describe_model(args, model, data, loss)
         _log_headlines(results, args.output_dir)
     args.distributed_state.wait_for_everyone()
     return results
+
+
+def _evaluation_flags(model: ModelArguments, data: DataArguments) -> dict[str, Any]:
+    names = ("data_dir", "internal_test", "folds", "fold", "max_eval_samples")
+    return {name: getattr(data, name) for name in names} | {"precision": model.precision}
 
 
 def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
@@ -96,17 +112,12 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
     return matcher_of(load_model(model.model_name_or_path, model.model_revision, model.precision, shared=True))
 
 
-def _earlier_results(args: RunArguments, model: ModelArguments) -> dict[str, float]:
+def _earlier_results(args: RunArguments, model: ModelArguments, *, only_training: bool) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
     file = Path(args.output_dir, RESULTS)
-    return read_json(file) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
-
-
-def _earlier_files(args: RunArguments) -> list[Path]:
-    """What an earlier model left that a new one may not write again."""
-    folder = Path(args.output_dir)
-    patterns = (f"{ADAPTER_FOLDER}/*", "predictions_*.json", "precision_recall_*.png", "mistakes_*.csv")
-    return [file.relative_to(folder) for pattern in patterns for file in folder.glob(pattern)]
+    earlier = read_json(file) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
+    kept = ("train_", "epoch", "world_size") if only_training else ""
+    return {name: figure for name, figure in earlier.items() if name.startswith(kept)}
 
 
 def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float]) -> dict[str, float]:

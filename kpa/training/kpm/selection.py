@@ -10,7 +10,7 @@ import copy
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
@@ -20,10 +20,12 @@ from kpa.matching.pooling import POOLINGS
 from kpa.runtime.loading import model_folder, read_config
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments, flag, parse_arguments
+from kpa.training.fine_tuning import training_settings
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
 from kpa.training.kpm.tables import Row, mean_of, write_tables
-from kpa.training.output_folder import changes_since, read_json, save_on_every_disk, training_settings, write_json
+from kpa.training.kpm.training import settings_of
+from kpa.training.output_folder import changes_since, read_json, save_on_every_disk, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -128,11 +130,12 @@ def _read_results(folder: Path) -> dict[str, float]:
 def _refuse_other_settings(selection: Selection) -> None:
     """Finished runs are reused, so they must have been made with the same settings."""
     args = selection.args
-    settings = asdict(selection.model) | asdict(selection.data) | asdict(selection.loss)
+    settings = settings_of(selection.model, selection.data, selection.loss)
     settings |= training_settings(args) | {"sbert": selection.options.sbert}
     del settings["seed"]  # each seed has runs of its own
     record = Path(args.output_dir, "selection.json")
-    if changes := max(gather(changes_since(record, settings))):
+    has_run = any(record.parent.glob(f"runs/*/*/{RESULTS}"))
+    if changes := max(gather(changes_since(record, settings) if has_run else "")):
         raise KpaError(f"{record} shows a selection with other settings ({changes}). Choose another --output_dir.")
     if args.should_save:
         record.parent.mkdir(parents=True, exist_ok=True)

@@ -1,21 +1,23 @@
 """The training step of run_kpm.py."""
 
 import copy
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from transformers import set_seed
 
 from kpa.data.groups import Group
+from kpa.data.loading import data_script
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter
 from kpa.training.command_line import RunArguments
+from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
@@ -24,12 +26,9 @@ from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import training_pairs
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
-from kpa.training.output_folder import checkpoint_to_resume, let_any_process_save
+from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
 from kpa.training.pushing import Ready
 
-logger = logging.getLogger(__name__)
-
-ADAPTER_FOLDER = "adapter"
 CHECKPOINT_MEASURES = ("loss", "pair_ap", "map_strict", "map_relaxed", "map_avg")
 
 
@@ -69,15 +68,10 @@ def train(
     groups = [*splits["train"], *mixed_in(data.training_sets)]
     if data.written_trees:
         groups += written_groups()
+    start = find_start(args, settings_of(model, data, loss))
+    make_trainer = _trainer(bundle, groups, loss, args.seed)
     ready()
-    checkpoint = checkpoint_to_resume(args, asdict(model) | asdict(data) | asdict(loss))
-    trainer = _trainer(bundle, groups, loss, model=trainable, args=args, eval_dataset=splits.get("dev"))
-    if trainer.truncated:
-        logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
-    metrics = trainer.train(resume_from_checkpoint=checkpoint).metrics
-    metrics = {name: value for name, value in metrics.items() if name != "total_flos"}
-    metrics |= {"train_truncated": trainer.truncated, "world_size": args.world_size}
-    trainable = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+    trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
     if not model.lora_rank:
         return Trained(bundle, None, metrics)
     stands_alone = not (is_trained_matcher(model) or bundle.fusion)
@@ -85,13 +79,22 @@ def train(
     return Trained(replace(bundle, model=merged), trainable if stands_alone else None, metrics)
 
 
-def _trainer(bundle: ModelBundle, groups: Sequence[Group], loss: LossArguments, **arguments: Any) -> MatcherTrainer:
+def settings_of(model: ModelArguments, data: DataArguments, loss: LossArguments) -> dict[str, Any]:
+    """What must be the same for a run to be resumed or reused, besides the flags of `Trainer`."""
+    files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
+    return asdict(model) | asdict(data) | asdict(loss) | {"the checksum of data_dir": checksum_of(files)}
+
+
+def _trainer(
+    bundle: ModelBundle, groups: Sequence[Group], loss: LossArguments, seed: int
+) -> Callable[..., MatcherTrainer]:
+    """It asks any teacher and miner now. Making the trainer itself also makes the output folder."""
     if isinstance(bundle.model, BiEncoder):
         if loss.miner:
             raise KpaError("--miner is for cross-encoders. Leave it out, or use --architecture cross.")
         # A bi-encoder can't read a question, so it leaves out what holds only under one.
         groups = [group for group in groups if not group.needs_topic]
-        return BiEncoderTrainer(bundle, groups, training_targets(groups, loss), loss, **arguments)
+        return partial(BiEncoderTrainer, bundle, groups, training_targets(groups, loss), loss)
     if loss.contrastive_weight or loss.undecided_target is not None:
         raise KpaError("The loss flags are for bi-encoders. Leave them out, or use --architecture bi.")
-    return CrossEncoderTrainer(bundle, training_pairs(groups, loss, arguments["args"].seed), **arguments)
+    return partial(CrossEncoderTrainer, bundle, training_pairs(groups, loss, seed))

@@ -1,0 +1,121 @@
+"""Running a `Trainer`: from which checkpoint, and what it reports."""
+
+import logging
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kpa.data.sources import contents_hash
+from kpa.errors import KpaError
+from kpa.hub.run_files import finished_model
+from kpa.runtime.processes import gather
+from kpa.training.command_line import RunArguments
+from kpa.training.output_folder import changes_since, read_json, write_json
+
+logger = logging.getLogger(__name__)
+
+_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
+_RECORD = "run.json"
+# The flags of `Trainer` that shape a model. On resuming, it would take most from the checkpoint and ignore ours.
+_TRAINING_FLAGS = (
+    *("seed", "data_seed", "learning_rate", "lr_scheduler_type", "lr_scheduler_kwargs", "warmup_steps"),
+    *("num_train_epochs", "max_steps", "per_device_train_batch_size", "gradient_accumulation_steps", "world_size"),
+    *("optim", "optim_args", "weight_decay", "adam_beta1", "adam_beta2", "adam_epsilon", "max_grad_norm"),
+    *("train_sampling_strategy", "dataloader_drop_last", "metric_for_best_model"),
+)
+
+
+@dataclass(frozen=True)
+class Start:
+    """The checkpoint that a run resumes from, and the `stale` ones of other runs, which it replaces."""
+
+    checkpoint: Path | None
+    stale: set[Path]
+    settings: Mapping[str, Any]
+
+    def train(self, trainer: Any) -> dict[str, float]:
+        """Only here does the folder change, so a run that fails on its input costs no checkpoint."""
+        if trainer.args.should_save:
+            for checkpoint in self.stale:
+                shutil.rmtree(checkpoint)
+            write_json(Path(trainer.args.output_dir, _RECORD), self.settings)
+        if self.checkpoint:
+            logger.info("Resuming from %s", self.checkpoint)
+        return dict(trainer.train(resume_from_checkpoint=self.checkpoint and str(self.checkpoint)).metrics)
+
+
+def fine_tune(trainer: Any, start: Start) -> tuple[Any, dict[str, float]]:
+    """The trained model and the metrics of a `Trainer` that counts its `truncated` inputs."""
+    if trainer.truncated:
+        logger.warning("%d training inputs are truncated: raise --max_length to keep them whole.", trainer.truncated)
+    metrics = start.train(trainer) | {"train_truncated": trainer.truncated, "world_size": trainer.args.world_size}
+    metrics.pop("total_flos", None)
+    return trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False), metrics
+
+
+def training_settings(args: RunArguments) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in _TRAINING_FLAGS}
+
+
+def checksum_of(files: Iterable[Path]) -> str:
+    """Stands for the user's data among a run's settings."""
+    return contents_hash(file for file in files if file.is_file())
+
+
+def find_start(args: RunArguments, identity: Mapping[str, Any]) -> Start:
+    """The last whole checkpoint of an unfinished run. `identity` holds the script's settings that must not change."""
+    settings, found = {**identity, **training_settings(args)}, _trainers_checkpoints(args)
+    if args.resume_from_checkpoint not in (None, True, "True", "true"):
+        return Start(_named_checkpoint(Path(args.resume_from_checkpoint), settings), set(), settings)
+    own = _own_checkpoints(args, found, settings)
+    return Start(own[-1] if own else None, set(found) - set(own), settings)
+
+
+def _trainers_checkpoints(args: RunArguments) -> list[Path]:
+    """The folders `checkpoint-STEP`, by step. Any other is the user's."""
+    folders = {path for path in Path(args.output_dir).glob("checkpoint-*") if path.is_dir()}
+    numbered = {path for path in folders if re.fullmatch("checkpoint-[0-9]+", path.name)}
+    if args.save_total_limit and (others := max(gather(sorted(folders - numbered)))):
+        raise KpaError(
+            f"With --save_total_limit, Trainer would delete {others[0]} as an old checkpoint. "
+            "Move it, or give it a name that doesn't start with checkpoint-."
+        )
+    return sorted(numbered, key=lambda path: int(path.name.partition("-")[2]))
+
+
+def _named_checkpoint(checkpoint: Path, settings: Mapping[str, Any]) -> Path:
+    if not _is_whole(checkpoint):
+        raise KpaError(f"--resume_from_checkpoint {checkpoint} is not a whole checkpoint.")
+    if changes := changes_since(checkpoint.parent / _RECORD, settings):
+        raise KpaError(
+            f"{checkpoint} is from a run with other settings ({changes}). "
+            "Give the earlier ones, or leave out --resume_from_checkpoint."
+        )
+    return checkpoint
+
+
+def _own_checkpoints(args: RunArguments, found: list[Path], settings: Mapping[str, Any]) -> list[Path]:
+    folder = Path(args.output_dir)
+    weights = finished_model(folder)
+    finished_at = weights.stat().st_mtime_ns if weights else 0
+    checkpoints = [path for path in found if _is_whole(path) and (path / _STATE).stat().st_mtime_ns > finished_at]
+    if checkpoints and (changes := changes_since(folder / _RECORD, settings)):
+        if not args.overwrite_output_dir:
+            raise KpaError(
+                f"{folder} holds checkpoints of a run with other settings ({changes}). Give the earlier ones "
+                "to resume it, choose another --output_dir, or add --overwrite_output_dir to start again."
+            )
+        checkpoints = []
+    everywhere = set.intersection(*gather({checkpoint.name for checkpoint in checkpoints}))
+    return [checkpoint for checkpoint in checkpoints if checkpoint.name in everywhere]
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    try:
+        read_json(checkpoint / _STATE)
+    except (OSError, ValueError):
+        return False
+    return True
