@@ -119,12 +119,20 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     trees = [replace(tree, comments=tree.key_points) for tree in sides]
     monkeypatch.setattr("kpa.training.kph.training.tidy_trees", lambda: (trees[:2], trees[2:]))
     mine = ["--key_points_file", files / "mine.txt", "--matcher", trained_bi]
-    results = run("--do_train", "--labelled_trees", "--model_name_or_path", files / "nli", "--max_steps", 1, *mine)
-    assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
-    by_texts = written_scores(tmp_path, "mine")
     (tmp_path / "said.txt").write_text("\n".join([*TEXTS, "it costs a lot of money"]))
-    run("--scorer", tmp_path, "--sentences_file", tmp_path / "said.txt", *mine, "--overwrite_output_dir")
-    assert written_scores(tmp_path, "mine") != pytest.approx(by_texts, abs=1e-3)
+    said = [*mine, "--sentences_file", tmp_path / "said.txt"]
+    results = run("--do_train", "--labelled_trees", "--model_name_or_path", files / "nli", "--max_steps", 1, *said)
+    assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
+    just_trained = written_scores(tmp_path, "mine")
+    run("--scorer", tmp_path, *said)
+    assert written_scores(tmp_path, "mine") == pytest.approx(just_trained, abs=1e-5)
+    run("--scorer", tmp_path, *mine, "--overwrite_output_dir")
+    assert written_scores(tmp_path, "mine") != pytest.approx(just_trained, abs=1e-3)
+
+
+def test_sentences_that_no_scorer_weighs_get_a_warning(run, files, capsys):
+    run("--scorer", files / "nli", "--key_points_file", files / "mine.txt", "--sentences_file", files / "mine.txt")
+    assert "--sentences_file has no effect" in capsys.readouterr().err
 
 
 def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pickle
+import re
 import shutil
 import signal
 import subprocess
@@ -14,7 +15,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 from sklearn.metrics import accuracy_score, average_precision_score, f1_score, log_loss, precision_score, recall_score
-from transformers import Trainer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, Trainer
 
 import kpa
 from kpa.data.groups import groups_of_pairs
@@ -189,6 +190,45 @@ def test_frozen_layers_stay_as_they_were_and_truncation_is_counted(run_kpm, tiny
     assert read(tmp_path)["test_truncated"] == 12
 
 
+def test_modernberts_lowest_layers_are_frozen_too(run_kpm, tiny_backbone, tmp_path):
+    start, tokenizer = tmp_path / "start", AutoTokenizer.from_pretrained(tiny_backbone("roberta"))
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    tokens = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    config = AutoConfig.for_model("modernbert", vocab_size=len(tokenizer), **sizes, **tokens)
+    AutoModel.from_config(config).save_pretrained(start)
+    tokenizer.save_pretrained(start)
+    out = run_kpm(tmp_path / "out", "--model_name_or_path", start, "--frozen_layers", 2, "--max_steps", 1)
+    before, after = (load_file(folder / "model.safetensors") for folder in (start, out))
+    changed = {name for name in before if not np.array_equal(before[name], after[f"encoder.{name}"])}
+    assert {name.split(".")[1] for name in changed if name.startswith("layers.")} == {"2"}
+
+
+def test_a_trained_matcher_takes_a_new_max_length_and_else_keeps_its_own(trained_bi, run_kpm, tmp_path):
+    short = run_kpm(tmp_path / "short", "--model_name_or_path", trained_bi, "--max_length", 8, "--max_steps", 1)
+    same = run_kpm(tmp_path / "same", "--model_name_or_path", short, "--max_steps", 1)
+    long = run_kpm(tmp_path / "long", "--model_name_or_path", short, "--max_length", 999, "--max_steps", 1)
+    assert [read(folder, "config.json")["max_length"] for folder in (short, same, long)] == [8, 8, 256]
+    assert read(short)["train_truncated"] > read(long)["train_truncated"] == 0
+
+
+def test_flags_without_effect_get_a_warning(trained_bi, run_kpm, tiny_backbone, tmp_path, capsys):
+    def ignored(*flags):
+        run_kpm(tmp_path, "--do_predict", "false", *flags)
+        return re.findall(r"--(\w+) (?:has no effect|freezes only)", capsys.readouterr().err)
+
+    flags = [*EVALUATE, "--pooling", "cls", "--use_topic", "--max_length", 8, "--fold", 3]
+    assert ignored(*flags) == ["fold", "pooling", "use_topic", "max_length"]
+    assert ignored(*EVALUATE, "--model_name_or_path", trained_bi, "--architecture", "bi", "--use_topic") == []
+    assert ignored("--model_name_or_path", tiny_backbone("albert"), "--frozen_layers", 2) == ["frozen_layers"]
+
+
+def test_an_untrained_encoder_predicts_beside_a_dev_split_without_labels(run_kpm, toy_data, tmp_path):
+    data = shutil.copytree(toy_data, tmp_path / "data")
+    (data / "labels_dev.csv").write_text(re.sub(",[01]\n", ",-1\n", (data / "labels_dev.csv").read_text()))
+    results = read(run_kpm(tmp_path / "out", *EVALUATE, "--do_eval", "false", "--data_dir", data))
+    assert "test_map_avg" in results and "threshold" not in results
+
+
 def test_a_finished_model_is_replaced_only_when_asked(trained_bi, run_kpm, tmp_path, capsys):
     folder = shutil.copytree(trained_bi, tmp_path / "model")
     weights = (folder / "model.safetensors").read_bytes()
@@ -264,6 +304,26 @@ def test_folds_and_the_internal_test_hold_out_whole_topics(kpm_flags, tmp_path):
     folds = [topics("--folds", 3, "--fold", fold, "--seed", fold) for fold in range(3)]
     assert sorted(topic for fold in folds for topic in fold["dev"]) == sorted(plain["train"] | plain["dev"])
     assert all(fold["train"].isdisjoint(fold["dev"] | plain["test"]) for fold in folds)
+
+
+def test_no_mixed_in_group_holds_a_held_out_text(kpm_flags, data_dir, tmp_path, monkeypatch):
+    trained = []
+    monkeypatch.setattr(Trainer, "train", lambda trainer, **_: trained.extend(trainer.groups) or sys.exit())
+    flags = ["--data_dir", data_dir("argkp"), "--training_sets", "coded_comments", "--max_train_samples", 50]
+    with pytest.raises(SystemExit):
+        main(kpm_flags(tmp_path, *flags, "--folds", 4, "--max_eval_samples", 2))
+    subjects = {group.name for group in trained if group.name.startswith("argkp-")}
+    # Fold 0 holds out homeschooling, journalism, patents and space.
+    assert subjects == {f"argkp-{name}" for name in ("cannabis", "libertarianism", "marriage", "military", "voting")}
+
+
+@pytest.mark.parametrize("flag", ["--teacher", "--miner", "--model_name_or_path"])
+def test_a_hold_out_warns_of_a_shipped_model(flag, kpm_flags, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("kpa.training.kpm.run.train", lambda *_: sys.exit())
+    for hold_out in [], ["--internal_test"], ["--folds", 2]:
+        with pytest.raises(SystemExit):
+            main(kpm_flags(tmp_path, flag, "accurate", *hold_out))
+        assert ("'accurate' learned from ArgKP's train split" in capsys.readouterr().err) == bool(hold_out)
 
 
 def test_an_epoch_has_every_argument_once_in_a_new_order():

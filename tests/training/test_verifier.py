@@ -60,6 +60,12 @@ def test_a_reranker_starts_as_itself_with_the_key_point_as_its_query(tiny_backbo
     assert "these languages: de, ja" in (tmp_path / "run/README.md").read_text()
 
 
+def test_an_entailment_head_warns_that_it_takes_no_other_pooling(nli, run_kpm, tmp_path, capsys):
+    flags = ["--architecture", "cross", "--entailment_head", "--pooling", "avg_last", "--max_steps", 1]
+    run_kpm(tmp_path, "--model_name_or_path", nli, *flags)
+    assert "--pooling avg_last has no effect" in capsys.readouterr().err
+
+
 def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
     flags = ["--architecture", "bi", "--use_topic", "--learning_rate", 0, "--max_steps", 1]
     run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")

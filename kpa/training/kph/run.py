@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError, exit_on_error
+from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import write_scores
-from kpa.hierarchy.scores import TextScorer
 from kpa.hub.cards import RECIPE, write_card
 from kpa.hub.run_files import RESULTS, finished_model
 from kpa.training.command_line import RunArguments, parse_arguments
@@ -80,7 +80,7 @@ def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments)
     guard_output(args, task.scorer[0] if task.scorer else None, changes)
 
 
-def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> TextScorer:
+def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> NliScorer:
     # Imported here so that evaluating stored scores loads no model code.
     from kpa.training.kph.training import train
 

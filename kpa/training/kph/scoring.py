@@ -1,13 +1,16 @@
 """From the flags to a matrix of scores for each list of key points."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.match import CorpusScorer, InformedScorer, MatchScorer
+from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
@@ -15,42 +18,51 @@ from kpa.matching.matcher import Matcher
 from kpa.tables.reading import read_table
 from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments
 
+logger = logging.getLogger(__name__)
+
 
 class ScorerEnsemble:
     """The mean of a run's scorers and columns. Making one loads them all, so that it fails early."""
 
     def __init__(self, task: HierarchyArguments, key_points: Mapping[str, Sequence[str]], *, trains: bool) -> None:
-        self.key_points = key_points
-        self.threshold = task.threshold
+        self.task, self.key_points = task, key_points
         sizes = {name: len(texts) for name, texts in key_points.items()}
         self.stored = read_scores(Path(task.scores_file), task.score_column, sizes) if task.scores_file else []
         names = task.scorer or ([] if self.stored or trains else ["default"])
-        self.scorers = [_load_scorer(name, task) for name in names]
+        self.sentences = _sentences(task.sentences_file) if task.sentences_file and task.key_points_file else None
+        self.scorers = [self._load(name) for name in names]
 
-    def run(self, *trained: TextScorer) -> tuple[list[np.ndarray], float]:
+    def run(self, *trained: NliScorer) -> tuple[list[np.ndarray], float]:
         """A matrix for each list, and the threshold to use where none is tuned."""
-        scorers = [*self.scorers, *trained]
+        scorers = [*self.scorers, *map(self._informed, trained)]
+        if self.task.sentences_file and not any(isinstance(one, CorpusScorer | InformedScorer) for one in scorers):
+            logger.warning("--sentences_file has no effect: it needs --key_points_file and a scorer that weighs it.")
         computed = [
             [checked_scores(scorer(texts), len(texts)) for texts in self.key_points.values()] for scorer in scorers
         ]
         means = [np.mean(matrices, axis=0) for matrices in zip(*self.stored, *computed, strict=True)]
         thresholds = [EVEN_ODDS] * len(self.stored) + [scorer.threshold for scorer in scorers]
-        return means, float(np.mean(thresholds)) if self.threshold is None else self.threshold
+        return means, float(np.mean(thresholds)) if self.task.threshold is None else self.task.threshold
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher.from_pretrained(self.task.matcher, precision=self.task.precision)
+
+    def _load(self, name: str) -> TextScorer:
+        if name == "kpa-match":
+            return MatchScorer(self._matcher)
+        if name in INCLUSION_SCORERS:
+            return CorpusScorer(name, self._matcher, self.sentences or [])
+        name = PAPER_NLI_MODEL if name == "nli" else name
+        scorer = load_text_scorer(name, self.task.precision, revision=self.task.scorer_revision, shared=True)
+        return self._informed(replace(scorer, progress="Scoring pairs"))
+
+    def _informed(self, scorer: NliScorer) -> TextScorer:
+        if scorer.weighs_sentences and self.sentences is not None:
+            return InformedScorer(scorer, self._matcher, self.sentences)
+        return scorer
 
 
-def _load_scorer(name: str, task: HierarchyArguments) -> TextScorer:
-    if name == "kpa-match":
-        return MatchScorer(Matcher.from_pretrained(task.matcher, precision=task.precision))
-    if name in INCLUSION_SCORERS:
-        return CorpusScorer(name, *_matcher_and_sentences(task))
-    name = PAPER_NLI_MODEL if name == "nli" else name
-    scorer = load_text_scorer(name, task.precision, revision=task.scorer_revision, shared=True)
-    scorer = replace(scorer, progress="Scoring pairs")
-    is_informed = scorer.weighs_sentences and task.key_points_file and task.sentences_file
-    return InformedScorer(scorer, *_matcher_and_sentences(task)) if is_informed else scorer
-
-
-def _matcher_and_sentences(task: HierarchyArguments) -> tuple[Matcher, list[str]]:
-    table = read_table(str(task.sentences_file))
-    sentences = [text for text in table.columns[table.text_column()] if text.strip()]
-    return Matcher.from_pretrained(task.matcher, precision=task.precision), sentences
+def _sentences(file: str) -> list[str]:
+    table = read_table(file)
+    return [text for text in table.columns[table.text_column()] if text.strip()]

@@ -1,5 +1,6 @@
 """The flags of run_kpm.py, beside those of `TrainingArguments`."""
 
+import logging
 from dataclasses import dataclass
 
 from kpa.data.mixing import TRAINING_SETS
@@ -7,7 +8,10 @@ from kpa.errors import KpaError
 from kpa.runtime.hardware import PRECISIONS
 from kpa.training.command_line import flag
 
+logger = logging.getLogger(__name__)
+
 TEST_TOPICS = 3  # in Cosenza's internal test split
+MAX_LENGTH = 128
 
 
 @dataclass
@@ -23,7 +27,7 @@ class ModelArguments:
     sbert_fusion: str | None = flag(None, "cross: a sentence-transformers model whose embeddings are concatenated.")
     entailment_head: bool = flag(False, "cross: start from the classifier of an NLI model or of a reranker.")
     languages: list[str] = flag([], "The ISO 639-1 codes of the languages that it is trained for, for its config.")
-    max_length: int = flag(128, "Longer inputs are truncated, counted and reported.")
+    max_length: int | None = flag(None, f"Tokens to read. By default {MAX_LENGTH}, or a trained matcher's own.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     init_adapter: str | None = flag(None, "Start that adapter from an earlier run's `adapter` folder.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
@@ -37,8 +41,10 @@ class ModelArguments:
             raise KpaError("--entailment_head needs --architecture cross, and no --sbert_fusion.")
         if self.init_adapter and not self.lora_rank:
             raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
-        if self.max_length < 8 or min(self.lora_rank, self.frozen_layers) < 0:
+        if (self.max_length is not None and self.max_length < 8) or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
+        if self.entailment_head and self.pooling not in (None, "cls"):
+            logger.warning("--pooling %s has no effect: --entailment_head reads the class token.", self.pooling)
 
 
 @dataclass
@@ -58,6 +64,8 @@ class DataArguments:
     def __post_init__(self) -> None:
         if self.folds and not (self.folds >= 2 and 0 <= self.fold < self.folds):
             raise KpaError("--folds must be at least 2, and --fold from 0 to one less than that.")
+        if self.fold and not self.folds:
+            logger.warning("--fold has no effect without --folds: this run uses the usual dev split.")
 
 
 @dataclass

@@ -1,7 +1,9 @@
 """The model that a run starts from."""
 
+import logging
 import re
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import PreTrainedConfig
@@ -13,8 +15,12 @@ from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
 from kpa.matching.names import JOINED, matcher_folder
 from kpa.runtime.adapters import add_adapter, set_dropout, start_from
 from kpa.runtime.loading import MODULES, model_config, model_folder
-from kpa.training.kpm.arguments import ModelArguments
+from kpa.training.kpm.arguments import MAX_LENGTH, ModelArguments
 from kpa.training.kpm.entailment import entailment_cross_encoder
+
+logger = logging.getLogger(__name__)
+
+_LAYER = re.compile(r"\b(?:layers?|blocks?|h)\.(\d+)\.")  # in a weight's name: BERT, ModernBERT, T5, GPT-2
 
 
 def is_trained_matcher(arguments: ModelArguments) -> bool:
@@ -39,7 +45,7 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         "attn_implementation": encoder.config._attn_implementation,  # a config resets those nested in it
         "use_topic": arguments.use_topic,
         "languages": arguments.languages or None,
-        "max_length": min(arguments.max_length, tokenizer.model_max_length, _positions(encoder.config)),
+        "max_length": _max_length(arguments.max_length, tokenizer, encoder.config),
     }
     if arguments.architecture != "cross":
         pooling = arguments.pooling or _own_pooling(folder)
@@ -70,10 +76,13 @@ def _own_pooling(folder: Path) -> str:
     return pooling_to_train(folder)
 
 
-def _positions(config: PreTrainedConfig) -> float:
-    """How many tokens fit. RoBERTa and its kin keep two positions back; XLNet has no limit, and says -1."""
+def _max_length(asked: int | None, tokenizer: Any, config: PreTrainedConfig) -> int:
+    """As far as that many tokens fit. RoBERTa and its kin keep two positions back; XLNet has no limit, and says -1."""
     positions = getattr(config, "max_position_embeddings", -1)
-    return positions - 2 if positions > 0 else float("inf")
+    most = min(tokenizer.model_max_length, positions - 2 if positions > 0 else float("inf"))
+    if asked and asked > most:
+        logger.warning("This encoder reads at most %d tokens, so that is the --max_length.", most)
+    return int(min(asked or MAX_LENGTH, most))
 
 
 def _trained_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
@@ -91,6 +100,10 @@ def _trained_bundle(arguments: ModelArguments, device: torch.device) -> ModelBun
                 f"{arguments.model_name_or_path} is a trained matcher whose {name} is {value}. "
                 f"Leave out --{name}, or start from a plain encoder."
             )
+    if arguments.entailment_head and not config.head_activation:
+        logger.warning("--entailment_head has no effect: a trained matcher keeps its own head.")
+    if arguments.max_length:
+        config.max_length = _max_length(arguments.max_length, bundle.tokenizer, bundle.model.encoder.config)
     config.languages = arguments.languages or config.languages
     return bundle
 
@@ -100,6 +113,8 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
     encoder = bundle.model.encoder
     if arguments.frozen_layers >= encoder.config.num_hidden_layers:
         raise KpaError(f"--frozen_layers must be below this backbone's {encoder.config.num_hidden_layers} layers.")
+    if arguments.frozen_layers and not any(map(_LAYER.search, encoder.state_dict())):
+        logger.warning("--frozen_layers freezes only the embeddings: this backbone has no separate layers to freeze.")
     trainable = bundle.model.requires_grad_(True)
     if arguments.lora_rank:
         heads = [name for name in ("hidden_head", "classifier") if hasattr(bundle.model, name)]
@@ -107,7 +122,7 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
         if arguments.init_adapter:
             start_from(trainable, Path(arguments.init_adapter))
     for name, parameter in encoder.named_parameters():
-        layer = re.search(r"\blayer\.(\d+)\.", name)
+        layer = _LAYER.search(name)
         is_low = int(layer[1]) < arguments.frozen_layers if layer else arguments.frozen_layers and "embedding" in name
         # No pooling reads the last two, and distributed training stops at a weight that gets no gradient.
         if is_low or name.startswith(("pooler.", "mask_emb")):

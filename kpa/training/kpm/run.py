@@ -12,6 +12,7 @@ from kpa.hub.run_files import RESULTS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
+from kpa.matching.names import BI_ENCODER, SHIPPED
 from kpa.runtime.hardware import resolve_precision
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
@@ -20,7 +21,7 @@ from kpa.training.kpm.held_out import held_out_figures
 from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
-from kpa.training.kpm.splits import load_splits
+from kpa.training.kpm.splits import has_both_labels, load_splits
 from kpa.training.kpm.training import train
 from kpa.training.output_folder import (
     changes_since,
@@ -62,12 +63,14 @@ def run(
     changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), defaults)
     guard_output(args, model.model_name_or_path, changes)
     splits = load_splits(data, args)
+    if data.folds or data.internal_test:
+        _warn_of_shipped(model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else []))
     save_on_every_disk(args)
     trained = train(model, data, loss, args, splits, ready) if args.do_train else None
     matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model)
     ready()
 
-    calibrates = (trained or not matcher.thresholds) and data.threshold_split in splits
+    calibrates = (trained or not matcher.thresholds) and has_both_labels(splits.get(data.threshold_split, []))
     wanted = {"train": False, "dev": args.do_eval, "internal_test": args.do_predict, "test": args.do_predict}
     wanted[data.threshold_split] |= bool(calibrates)
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
@@ -96,6 +99,15 @@ def _evaluation_flags(model: ModelArguments, data: DataArguments) -> dict[str, A
     return {name: getattr(data, name) for name in names} | {"precision": model.precision}
 
 
+def _warn_of_shipped(*models: str | None) -> None:
+    for name in sorted(SHIPPED.keys() & models):
+        logger.warning(
+            "The shipped %r learned from ArgKP's train split, so figures on topics held out of that split come out "
+            "too high. For fair ones, use a model that has not seen them.",
+            name,
+        )
+
+
 def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
     if precision == "int8":
         logger.warning("A model that was just trained is scored in fp32. For int8, evaluate its folder in another run.")
@@ -109,7 +121,13 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
             f"{model.model_name_or_path} is not a trained cross-encoder. Add --do_train, "
             "or use --architecture bi for the untrained cosine baseline."
         )
-    return matcher_of(load_model(model.model_name_or_path, model.model_revision, model.precision, shared=True))
+    running = load_model(model.model_name_or_path, model.model_revision, model.precision, shared=True)
+    is_bi = running.config.get("model_type") in (None, BI_ENCODER)
+    own = {**running.config, "architecture": "bi" if is_bi else "cross"}
+    for name in "architecture", "pooling", "use_topic", "sbert_fusion", "max_length":
+        if getattr(model, name) not in (None, False, own.get(name)):
+            logger.warning("--%s has no effect without --do_train: the model is evaluated as it was saved.", name)
+    return matcher_of(running)
 
 
 def _earlier_results(args: RunArguments, model: ModelArguments, *, only_training: bool) -> dict[str, float]:

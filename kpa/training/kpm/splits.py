@@ -12,6 +12,30 @@ from kpa.training.kpm.arguments import TEST_TOPICS, DataArguments
 
 def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group]]:
     """`train`, `dev`, `internal_test` and `test`, as far as the data has them, checked for what the run needs."""
+    splits = _whole_splits(data)
+    needed = {"train": args.do_train, "dev": args.do_eval, "test": args.do_predict}
+    needed[data.threshold_split] |= args.do_train
+    for name in filter(needed.get, needed):
+        if not splits.get(name):
+            raise KpaError(f"This run needs a {name} split. Add arguments_{name}.csv, its key points and labels.")
+        if name != "test" and not has_both_labels(splits[name]):
+            raise KpaError(f"labels_{name}.csv needs both matches (1) and non-matches (0).")
+    return {
+        name: sample_arguments(groups, data.max_train_samples if name == "train" else data.max_eval_samples)
+        for name, groups in splits.items()
+    }
+
+
+def has_both_labels(groups: Sequence[Group]) -> bool:
+    return all(any((group.labels == label).any() for group in groups) for label in (0, 1))
+
+
+def unseen_groups(data: DataArguments) -> list[Group]:
+    """All that training must not see, however little of it is scored."""
+    return [group for name, groups in _whole_splits(data).items() if name != "train" for group in groups]
+
+
+def _whole_splits(data: DataArguments) -> dict[str, list[Group]]:
     dataset = load_dataset("argkp", data.data_dir)
     splits = {name.replace("validation", "dev"): groups_of_pairs(rows.to_list()) for name, rows in dataset.items()}
     if data.internal_test:
@@ -20,17 +44,7 @@ def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group
     if data.folds:
         pooled = splits.get("train", []) + splits.get("dev", [])
         splits["train"], splits["dev"] = _hold_out(pooled, _shuffled_topics(pooled)[data.fold :: data.folds])
-    needed = {"train": args.do_train, "dev": args.do_eval, "test": args.do_predict}
-    needed[data.threshold_split] |= args.do_train
-    for name in filter(needed.get, needed):
-        if not splits.get(name):
-            raise KpaError(f"This run needs a {name} split. Add arguments_{name}.csv, its key points and labels.")
-        if name != "test" and not all(any((group.labels == label).any() for group in splits[name]) for label in (0, 1)):
-            raise KpaError(f"labels_{name}.csv needs both matches (1) and non-matches (0).")
-    return {
-        name: sample_arguments(groups, data.max_train_samples if name == "train" else data.max_eval_samples)
-        for name, groups in splits.items()
-    }
+    return splits
 
 
 def _shuffled_topics(groups: Sequence[Group]) -> list[str]:

@@ -11,19 +11,19 @@ from transformers import set_seed
 
 from kpa.data.groups import Group
 from kpa.data.loading import data_script
-from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter
 from kpa.training.command_line import RunArguments
 from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
-from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.arguments import MAX_LENGTH, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
 from kpa.training.kpm.cross_trainer import CrossEncoderTrainer
 from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import training_pairs
+from kpa.training.kpm.splits import unseen_groups
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
 from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
@@ -65,9 +65,8 @@ def train(
     if args.bf16 and args.device.type == "cpu":  # there, the fused attention's backward pass is 40% of a step
         bundle.model.encoder.set_attn_implementation("eager")
     trainable = make_trainable(bundle, model)
-    groups = [*splits["train"], *mixed_in(data.training_sets)]
-    if data.written_trees:
-        groups += written_groups()
+    sets = [*data.training_sets, *["written_trees"] * data.written_trees]
+    groups = [*splits["train"], *(mixed_in(sets, unseen_groups(data)) if sets else [])]
     start = find_start(args, settings_of(model, data, loss))
     make_trainer = _trainer(bundle, groups, loss, args.seed)
     ready()
@@ -82,7 +81,8 @@ def train(
 def settings_of(model: ModelArguments, data: DataArguments, loss: LossArguments) -> dict[str, Any]:
     """What must be the same for a run to be resumed or reused, besides the flags of `Trainer`."""
     files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
-    return asdict(model) | asdict(data) | asdict(loss) | {"the checksum of data_dir": checksum_of(files)}
+    settings = asdict(model) | asdict(data) | asdict(loss)
+    return settings | {"max_length": model.max_length or MAX_LENGTH, "the checksum of data_dir": checksum_of(files)}
 
 
 def _trainer(
