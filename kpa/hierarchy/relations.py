@@ -5,6 +5,7 @@ Features are arrays [key points, key points, features], in which `[i, j]` speaks
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,10 +15,19 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.text.words import count_words, stems_of
 
 RELATIONS = UNDER, OVER, EQUIVALENT, OPPOSITE, UNRELATED = "under", "over", "equivalent", "opposite", "unrelated"
-TEXTS, SENTENCES, BOTH = "texts", "sentences", "both"
+TEXTS, SENTENCES, BOTH, COUNTS = "texts", "sentences", "both", "counts"
 LEAST_SCORES = (0.05, 0.25)  # of a match: inclusion is measured at each, since themes score far lower than points
 
 Weights = Mapping[str, Sequence[float]]  # for each relation that was seen in training; its bias comes last
+
+
+class CountedPair(NamedTuple):
+    """Two key points of one kind and side, and Dice's coefficient of the sentences that a summary counted for them."""
+
+    first: str
+    second: str
+    are_themes: bool
+    dice: float
 
 
 def relation_chances(pairs: np.ndarray, weights: Weights) -> np.ndarray:

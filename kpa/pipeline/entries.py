@@ -16,8 +16,9 @@ from kpa.pipeline.arranging import arrange, keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, twins, worth_keeping
+from kpa.pipeline.pruning import idle_themes, worth_keeping
 from kpa.pipeline.relating import Supports
+from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import with_few_roots
 
 
@@ -91,12 +92,13 @@ def _pruned(
     points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
     is_themed = has_themes(settings, corpus)
     current = supports.among(points) if supports and is_themed else None
-    if current and (takers := twins(current, evidence)):
+    scorer = partial(counting.models.scorer, english=counting.english)  # not loaded unless it is needed
+    if current and (takers := repeats(points, evidence, scorer().text)):
         return _merged(entries, takers)
-    idle = idle_themes(points, evidence) if is_themed else set()
+    idle = idle_themes(points, evidence, min_count) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
     if current and staying == points:
-        read = partial(counting.models.scorer(english=counting.english).read_closest, counting.fitter.encoder)
+        read = partial(scorer().read_closest, counting.fitter.encoder)
         staying = with_few_roots(current, read, evidence, len(set().union(*corpus.rows)))
     if staying != points:
         return _only(entries, staying)

@@ -11,6 +11,8 @@ from kpa.matching.curve import unit
 
 Floats = NDArray[np.floating]
 
+WHOLE_FILE = 0.5  # a key point that counts more of the sentences is what they are all about
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -26,6 +28,11 @@ class Evidence:
         """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
         shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]
         return np.reshape(shares, (len(shares), len(shares)))
+
+    def dice(self, first: int, second: int) -> float:
+        """Dice's coefficient of their sentences."""
+        own, other = self.sentences[first], self.sentences[second]
+        return 2 * len(own & other) / max(1, len(own) + len(other))
 
     @classmethod
     def of(cls, corpus: Corpus, scores: Sequence[Floats], threshold: float) -> "Evidence":

@@ -26,15 +26,11 @@ BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 @dataclass(frozen=True)
 class Supports:
-    """`scores[i, j]` is how far `key_points[i]` supports `key_points[j]`. Relating them pays above `threshold`.
-
-    With `is_learned`, the scores are from a network that was taught equivalents and opposites.
-    """
+    """`scores[i, j]` is how far `key_points[i]` supports `key_points[j]`. Relating them pays above `threshold`."""
 
     key_points: Sequence[KeyPoint]
     scores: np.ndarray
     threshold: float
-    is_learned: bool = False
 
     def among(self, key_points: Sequence[KeyPoint]) -> "Supports":
         """For some of them, which may have been numbered anew."""
@@ -65,8 +61,7 @@ class KeyPointScorer:
         is_large = theme_shares(key_points, matches) >= LARGE_THEME
         threshold = max(threshold, LEAST_SUPPORT)
         allowed[is_large] &= scores.T[is_large] > threshold
-        is_learned = bool(self.text and self.text.config.relations)
-        return Supports(key_points, np.where(allowed, scores, BARRED), threshold, is_learned)
+        return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
 
     def read_closest(self, encoder: Encoder, key_points: Sequence[KeyPoint], wanted: np.ndarray) -> np.ndarray:
         """The network's own chance of entailment, for each one's closest `wanted` pairs. The rest are 0.

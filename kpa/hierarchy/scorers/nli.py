@@ -8,8 +8,11 @@ from scipy.special import expit
 
 from kpa.hierarchy.relations import (
     BOTH,
+    COUNTS,
+    EQUIVALENT,
     SENTENCES,
     TEXTS,
+    CountedPair,
     Weights,
     both_ways,
     list_features,
@@ -64,6 +67,19 @@ class NliScorer:
             features = np.dstack([self.text_features(texts, read), evidence])
             scores[read] = support(both_ways(features, read), self.config.relations[BOTH])
         return np.where(wanted, scores, 0)
+
+    def repeat_chances(self, pairs: Sequence[CountedPair]) -> np.ndarray:
+        """That the two of each pair say the same. It is 0 from a scorer that was not fitted to tell."""
+        if not (pairs and COUNTS in self.config.relations):
+            return np.zeros(len(pairs))
+        *weights, bias = self.config.relations[COUNTS][EQUIVALENT]
+        return expit(self.repeat_features(pairs) @ weights + bias)
+
+    def repeat_features(self, pairs: Sequence[CountedPair]) -> np.ndarray:
+        """Entailment counts only in its weaker direction, since a narrower point entails a broader one too."""
+        firsts, seconds, are_themes, dice = zip(*pairs, strict=True)
+        log_odds = self.log_odds(list(zip(firsts + seconds, seconds + firsts, strict=True)))
+        return np.column_stack([log_odds[:, 0].reshape(2, -1).min(axis=0), dice, are_themes])
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """A row for each of one or more pairs: entailment, then any contradiction. No pair is read twice."""
