@@ -42,7 +42,8 @@ class Encoder:
     def __init__(
         self, matcher: BiMatcher, name: str, topic: str | None, known: Embeddings | None, *, progress: bool = False
     ) -> None:
-        self.matcher, self.topic = matcher, topic if matcher.curve and matcher.curve.use_topic else None
+        has_topic = topic and topic.strip() and matcher.curve and matcher.curve.use_topic
+        self.matcher, self.topic = matcher, topic if has_topic else None
         self.space = f"{name} {self.topic or ''}".strip()  # embeddings of one space can be compared
         model = f"{name} {matcher.engine.precision}"
         self.known = known.by(model) if known else Embeddings.empty(model)

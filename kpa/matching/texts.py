@@ -27,11 +27,9 @@ def _pair(pair: Any, index: int) -> tuple[str, str]:
 
 
 def _listed(items: Any, name: str, of: str) -> list[Any]:
-    """Iterating would give a string's letters, a dict's keys or a table's column names."""
+    """Iterating would give a string's letters, or a table's column names."""
     if isinstance(items, str):
         fault = "one string. Put it in a list"
-    elif isinstance(items, Mapping):
-        fault = "a dict. Give its .keys() or its .values()"
     elif hasattr(type(items), "columns"):
         fault = 'a table. Give a column as table["name"], or zip two for pairs'
     else:

@@ -84,7 +84,6 @@ def test_empty_lists_are_scored_and_other_things_refused(trained_bi):
         (([None], ["a"]), r"sentences\[0\]"),
         ((None, ["a"]), "sentences must be a list of strings, not None"),
         ((pd.DataFrame({"text": ["a"]}), ["b"]), "not a table. Give a column"),
-        ((["a"], {"k1": "b"}), "key_points must be a list of strings, not a dict"),
         ((["a"], ["b"], float("nan")), "topic is nan"),
         ((["a"], ["b"], ["t"]), "one call for each topic"),
         ((["a"], ["b"], "t", 0), "stance"),

@@ -14,3 +14,9 @@ def test_a_key_point_that_only_repeats_the_topic_is_kept_and_named(topic, named)
     summary = kpa.summarize(COMMENTS, key_points=KEY_POINTS, topic=topic, scorer="bininc", judge="none", progress=False)
     assert [note.partition(" is unreliable")[0] for note in summary.notes if "Drop --topic" in note] == named
     assert {point.text for point in summary.key_points} == set(KEY_POINTS)
+
+
+def test_a_blank_topic_is_none():
+    options = {"key_points": KEY_POINTS, "scorer": "bininc", "judge": "none", "progress": False}
+    empty, blank, none = (kpa.summarize(COMMENTS, topic=topic, **options).matches for topic in ("", " ", None))
+    assert empty == blank == none
