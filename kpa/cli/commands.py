@@ -132,7 +132,7 @@ def _save_and_show_parts(summaries: Mapping[str, Any], split_by: str | None, fil
 
     has_questions = len({summary.settings.text_column for summary in summaries.values()}) > 1
     heading = " and ".join(filter(None, ["question" if has_questions else None, split_by])) or "question"
-    folders = folder_names(summaries).values()
+    folders = folder_names(summaries, out).values()
     check_input_stays(file, out, [INDEX, *(f"{folder}/{name}" for folder in folders for name in FILES)])
     save_split(summaries, heading, out)
     first, *others = summaries.values()

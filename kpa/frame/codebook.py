@@ -176,7 +176,7 @@ def _only_text_column(table: Table, fields: Mapping[str, str]) -> str:
     taken = {*fields.values(), *(name for name in table.columns if is_ours(table) and _is_figure(_as_ours(name)))}
     if others := {name: cells for name, cells in table.columns.items() if name not in taken}:
         with suppress(KpaError):
-            return Table(others).text_column()
+            return Table(others).likeliest_column()
     raise KpaError(f"It is unclear which of the columns {listed(table.columns)} holds the key points. Head it 'text'.")
 
 

@@ -16,7 +16,7 @@ _COLUMN_SETTINGS = ("side_column", "weight_column", "coded_column")
 def text_columns(table: Table, names: Sequence[str], settings: Settings) -> list[str]:
     """Those named; or else every open question of a survey export; or else the one column of comments."""
     if names:
-        return list(dict.fromkeys(map(table.find, names)))
+        return list(dict.fromkeys(map(table.text_column, names)))
     taken = question_column(table, settings.question), settings.coded_column and table.find(settings.coded_column)
     rest = Table({name: cells for name, cells in table.columns.items() if name not in taken}, table.questions)
     asked = [column for column in rest.open_columns() if column in table.questions] if table.questions else []

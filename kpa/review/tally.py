@@ -18,7 +18,7 @@ from kpa.pipeline.comments import saved_comments
 from kpa.pipeline.counting import Floats, scored_pairs
 from kpa.pipeline.deciding import Sentences, audited_scores, overruled, rulings
 from kpa.pipeline.entries import supplied_entries
-from kpa.pipeline.notes import notes_on
+from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
 
@@ -149,5 +149,8 @@ class Tally:
         ]
 
     def _notes(self, summary: Result) -> list[str]:
-        languages = self.counting.models.languages
-        return list(notes_on(summary, self.saved, self._comments, languages, min_count=1, truncated=0))
+        return [
+            *notes_on_topic(summary.key_points, self._encoder),
+            *notes_on(summary, self.saved, self._comments, self.counting.models.languages, min_count=1, truncated=0),
+            *notes_on_sides(summary.key_points, self.corpus.side_names),
+        ]
