@@ -11,18 +11,19 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
 # Some exports hold text that was cut into tokens: "doesn ' t", "does n't", "the hotel 's".
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w) (?:['’] ?(?:t|s|d|m|re|ve|ll)|n['’]t)\b(?![-'’])", re.I)
 _INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
+_SHOUTED_RUN = re.compile(r"\b[A-Z]{2,}(?: [A-Z]+\b){2,}")
 _CAPITAL_NEXT = re.compile(r"\s+[A-Z]")
 _WITH_DIGITS = re.compile(r"-?\d")
 
 
 class Casing:
-    """Learns each word's usual spelling from the middle of sentences that are not shouted."""
+    """Learns each word's usual spelling from the middle of sentences, where they are not shouted."""
 
     def __init__(self, sentences: Iterable[str]) -> None:
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         for sentence in sentences:
             if not is_shouted(sentence):
-                for word in WORD.findall(sentence)[1:]:
+                for word in WORD.findall(_SHOUTED_RUN.sub("0", sentence))[1:]:  # a run may open the sentence
                     seen[word.lower()][word] += 1
         self.usual = {word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()}
 

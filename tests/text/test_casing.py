@@ -37,3 +37,8 @@ def test_a_letter_that_names_something_keeps_its_capital():
         "Build a park",
         "Build a park",
     ]
+
+
+def test_a_shouted_part_of_a_sentence_teaches_no_spelling():
+    tidy = Casing(["I have ordered several times and the QUALITY AND SERVICE IS great", "It has USB HDMI ports"]).tidy
+    assert [tidy("SERVICE"), tidy("the quality is good"), tidy("hdmi")] == ["Service", "The quality is good", "HDMI"]
