@@ -11,6 +11,7 @@ from kpa import Matcher
 from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
+from kpa.hierarchy.relations import CountedPair
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
@@ -118,11 +119,19 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     sides = [tree for subject in few_written_trees() for tree in side_trees(subject)]
     trees = [replace(tree, comments=tree.key_points) for tree in sides]
     monkeypatch.setattr("kpa.training.kph.training.tidy_trees", lambda: (trees[:2], trees[2:]))
+    shares = {0.9: "repeat", 0.3: "close", 0.2: "distinct"}
+    repeats = [
+        (CountedPair(*TEXTS[:2], False, dice), label, source) for dice, label in shares.items() for source in "abc"
+    ]
+    monkeypatch.setattr("kpa.training.kph.training.labelled_repeats", lambda: repeats * 5)
     mine = ["--key_points_file", files / "mine.txt", "--matcher", trained_bi]
     (tmp_path / "said.txt").write_text("\n".join([*TEXTS, "it costs a lot of money"]))
     said = [*mine, "--sentences_file", tmp_path / "said.txt"]
     results = run("--do_train", "--labelled_trees", "--model_name_or_path", files / "nli", "--max_steps", 1, *said)
     assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
+    assert [results[f"held_out_merged_{label}"] for label in shares.values()] == [15, 0, 0]
+    chances = load_text_scorer(str(tmp_path), "fp32").repeat_chances([pair for pair, *_ in repeats[::3]])
+    assert (chances > 0.5).tolist() == [True, False, False]
     just_trained = written_scores(tmp_path, "mine")
     run("--scorer", tmp_path, *said)
     assert written_scores(tmp_path, "mine") == pytest.approx(just_trained, abs=1e-5)

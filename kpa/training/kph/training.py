@@ -27,6 +27,7 @@ from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
 from kpa.training.kph.labelled_pairs import labelled_pairs
 from kpa.training.kph.pairs import Pair
+from kpa.training.kph.repeats import labelled_repeats, with_repeats
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
 from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
@@ -76,6 +77,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if model.themed_trees:
         themed = [tree for subject in read_written_trees("themed") for tree in side_trees(subject, has_themes=True)]
         pairs += labelled_pairs(themed, matcher or Matcher.from_pretrained(task.matcher), args.seed)
+    repeats = list(labelled_repeats()) if model.labelled_trees else []
     network = _trainable(classifier.model, model)
     ready()
 
@@ -88,6 +90,9 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if trees:
         config, measures = calibrate(scorer, trees, matcher)
         scorer, metrics = replace(scorer, config=config), metrics | measures
+    if repeats:
+        scorer, measures = with_repeats(scorer, repeats)
+        metrics |= measures
     if task.threshold is not None:
         scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
     return Trained(scorer, classifier, adapter, model, metrics)
