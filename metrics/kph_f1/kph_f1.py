@@ -1,14 +1,13 @@
 """F1 over the related pairs of key point hierarchies, as an `evaluate` module."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import datasets
 import evaluate
 import numpy as np
 
 from kpa.errors import KpaError
+from kpa.evaluation import row_metric
 from kpa.evaluation.relations import by_domain, f1, precision, recall, relation_counts
+from kpa.evaluation.row_metric import Row
 from kpa.hierarchy.forest import Hierarchy
 
 DESCRIPTION = "The measure of ThinkP: F1 over related pairs, pooled within a domain, then averaged."
@@ -30,10 +29,8 @@ CITATION = """@inproceedings{cattan-etal-2023-key,
   year = {2023}
 }"""
 
-Row = dict[str, Any]
 
-
-class KphF1(evaluate.Metric):
+class KphF1(row_metric.RowMetric):
     def _info(self) -> evaluate.MetricInfo:
         text, indexes = datasets.Value("string"), datasets.List(datasets.List(datasets.Value("int64")))
         hierarchy = {"kps": datasets.List(text), "clusters": indexes, "relations": indexes}
@@ -44,27 +41,6 @@ class KphF1(evaluate.Metric):
             inputs_description=INPUTS,
             features=datasets.Features(features),
         )
-
-    def add(self, *, prediction: Any = None, reference: Any = None, **rows: Any) -> None:
-        """Take one row of each side. `evaluate.combine` names them in the plural."""
-        sides = {"predictions": prediction, "references": reference, **rows}
-        self.add_batch(**{side: [row] for side, row in sides.items()})
-
-    def add_batch(self, *, predictions: Iterable[Row], references: Iterable[Row]) -> None:
-        """Take rows of the data set and of `hierarchies.jsonl` as they are, other fields included."""
-        super().add_batch(
-            predictions=self._declared(predictions, "predictions"),
-            references=self._declared(references, "references"),
-        )
-
-    def _declared(self, rows: Iterable[Row], side: str) -> list[Row]:
-        fields = list(self.features[side])
-        try:
-            return [{field: row[field] for field in fields} for row in rows]
-        except KeyError as error:
-            raise KpaError(f"One of the {side} has no {error}. Each needs {fields}.") from None
-        except (TypeError, IndexError):
-            raise KpaError(f"The {side} are not a list of dicts. Give each as a dict with {fields}.") from None
 
     def _compute(self, predictions: list[Row], references: list[Row]) -> dict[str, float]:
         counts = []
