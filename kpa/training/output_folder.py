@@ -44,9 +44,16 @@ def guard_output(args: RunArguments, evaluated: str | None = None, changes: str 
         logger.warning("These results are not those of the recipe in %s, which `kpa card` would take them for.", folder)
 
 
-def staged_output(args: RunArguments, obsolete: Iterable[str | Path]) -> AbstractContextManager[Path]:
-    """A model's folder is passed around, so it gets no record. An earlier run shows by its results instead."""
-    overwrite = args.overwrite_output_dir or Path(args.output_dir, RESULTS).exists()
+def staged_output(
+    args: RunArguments, obsolete: Iterable[str | Path], model_files: Iterable[str] = ()
+) -> AbstractContextManager[Path]:
+    """A model's folder is passed around, so it gets no record. An earlier run shows by its results instead.
+
+    An evaluation writes none of the `model_files`, so one that is in the way may be the user's.
+    """
+    folder = Path(args.output_dir)
+    is_earlier_run = (folder / RESULTS).exists() and not any((folder / name).exists() for name in model_files)
+    overwrite = args.overwrite_output_dir or is_earlier_run
     return staged_folder(args.output_dir, obsolete=obsolete, record=False, overwrite=overwrite)
 
 

@@ -33,7 +33,7 @@ def recipe_of(args: RunArguments, model: Any, *others: Any) -> dict[str, Any]:
 @contextmanager
 def staged_model(args: RunArguments, recipe: dict[str, Any], obsolete: Iterable[str]) -> Iterator[Path]:
     """A folder for a new model and its results. They never lie beside an earlier model's recipe or card."""
-    with staged_output(args, (*obsolete, *_EARLIER_ADAPTERS)) as folder:
+    with staged_output(args, (*obsolete, *_EARLIER_ADAPTERS), (CARD, RECIPE, "config.json")) as folder:
         yield folder
         write_json(folder / RECIPE, recipe)
         # A card names its folder, so it can only be made there.

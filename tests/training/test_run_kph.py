@@ -197,6 +197,13 @@ def test_a_scorers_own_results_are_replaced_only_by_its_recipes_evaluation(run, 
     assert run("--scorer", tmp_path)["train_loss"] == results["train_loss"]
 
 
+def test_a_readme_beside_an_earlier_evaluation_is_kept_by_training(run, quick, files, tmp_path):
+    run("--scorer", files / "nli")
+    (tmp_path / "README.md").write_text("mine")
+    run(*quick)
+    assert (tmp_path / "README.kept-1.md").read_text() == "mine"
+
+
 def test_a_model_whose_evaluation_is_interrupted_has_its_own_recipe_and_card(run, quick, tmp_path, monkeypatch):
     for name in "README.md", "scores.csv":
         (tmp_path / name).write_text("mine")
