@@ -47,7 +47,8 @@ class Settings:
     scorer: str = _option(
         "auto",
         "what relates key points: bininc, weedsprec, clarkede, binc, apinc, text (a model, from the wordings), "
-        "combined (that model with the sentences too; auto's choice for English), or a text scorer's folder or Hub id",
+        "combined (that model with the sentences too; auto's choice), or a scorer: default, multilingual, "
+        "a folder or a Hub id",
         metavar="NAME",
     )
     builder: str = _option("tncf", "what arranges them", choices=tuple(BUILDERS))

@@ -38,8 +38,9 @@ def build_hierarchy(
         threshold: The score above which relating a pair pays. By default the scorer's own, or
             0.5 with `scores` or a scorer that has none.
         builder: `tncf`, `reduced_forest`, `greedy` or `greedy_gs`.
-        scorer: `default`, the folder or Hub id of a scorer that `run_kph.py` trained or of any
-            NLI model, a scorer that is already loaded, or a function from the texts to their `scores`.
+        scorer: `default` for English, `multilingual`, the folder or Hub id of a scorer that
+            `run_kph.py` trained or of any NLI model, a scorer that is already loaded, or a function
+            from the texts to their `scores`.
         revision: The branch, tag or commit of a scorer on the Hub.
     """
     texts = tuple(checked_texts(key_points, "key_points"))

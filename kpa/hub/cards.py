@@ -16,6 +16,7 @@ from kpa.data.mixing import CREDITS
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hub.run_files import RESULTS
 from kpa.matching.curve import ScoreCurve
+from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import read_config
 
@@ -64,11 +65,12 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     own_data = not _is_benchmark("thinkp" if is_scorer else "argkp", recipe.get("data_dir"))
     figures = (_hierarchy_figures if is_scorer else _matching_figures)(recipe, results, own_data)
     has_own_texts = recipe.get("corpora_dir") if is_scorer else own_data
+    language = "multilingual" if config.get("similarity_model") == MULTILINGUAL else "en"
     base = recipe["model_name_or_path"]
     data = ModelCardData(
         model_name=title,
         base_model=base if _is_hub_id(base) else None,
-        language=config.get("languages") or (None if has_own_texts else "en"),
+        language=config.get("languages") or (None if has_own_texts else language),
         license=RELEASE_LICENCE if is_released else None,
         library_name="sentence-transformers" if exported_to else "kpa",
         tags=["key-point-analysis", "key-point-hierarchy" if is_scorer else "key-point-matching"],

@@ -11,9 +11,10 @@ from kpa.coding.rating_scales import stated_scale
 from kpa.errors import KpaError
 from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
+from kpa.hierarchy.scorers.text import SHIPPED
 from kpa.runtime.loading import model_folder
 
-SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", "default")
+SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", *SHIPPED)
 _OTHER_KEYWORDS = ("split_by", "judge_url", "progress")
 _FLAGS_ONLY = {"quiet": "Use progress=False.", "out": "Call the summary's save(folder)."}
 _LISTS = ("where", "non_answer")  # one value may stand for a list of one

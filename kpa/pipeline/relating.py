@@ -11,12 +11,11 @@ from kpa.coding.encoder import Encoder
 from kpa.coding.fitting import Fitter
 from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.settings import Settings
-from kpa.hierarchy.relations import SENTENCES, sentence_features
-from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
-from kpa.hierarchy.scorers.nli import NliScorer, by_sentences
-from kpa.hierarchy.scorers.text import load_text_scorer, scorer_folder
+from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
+from kpa.matching.names import MULTILINGUAL
 
 LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 LEAST_SUPPORT = 0.4  # a scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one
@@ -41,7 +40,7 @@ class Supports:
 
 @dataclass(frozen=True)
 class KeyPointScorer:
-    """`text` is None for an inclusion scorer, and for comments in a language that the network can't read."""
+    """`text` is None for an inclusion scorer."""
 
     name: str
     text: NliScorer | None
@@ -49,9 +48,10 @@ class KeyPointScorer:
     @classmethod
     def load(cls, settings: Settings, *, english: bool) -> "KeyPointScorer":
         name = settings.scorer
-        if name in INCLUSION_SCORERS or (name == "auto" and not english):
+        if name in INCLUSION_SCORERS:
             return cls(name, None)
-        model = "default" if name in ("auto", "text", "combined") else name
+        shipped = "default" if english else MULTILINGUAL
+        model = shipped if name in ("auto", "text", "combined") else name
         return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> Supports:
@@ -83,10 +83,6 @@ class KeyPointScorer:
             return self.text(texts), self.text.threshold
         if self.text and self.text.weighs_sentences:
             return self.text.with_sentences(texts, matches, allowed), self.text.config.sentence_threshold
-        if self.name == "auto":
-            config = ScorerConfig.read(scorer_folder("default"))
-            scores = by_sentences(texts, sentence_features(matches), config.relations[SENTENCES])
-            return scores, config.sentence_threshold
         shared = INCLUSION_SCORERS["bininc" if self.text else self.name](sparse.csr_array(matches * (matches >= least)))
         if self.text:  # the paper's mean
             return (self.text(texts) + shared) / 2, (self.text.threshold + EVEN_ODDS) / 2

@@ -1,4 +1,4 @@
-"""Arranging key points with the shipped scorer."""
+"""Arranging key points with the shipped scorers."""
 
 import random
 
@@ -10,6 +10,7 @@ from kpa.coding.fitting import Fitter
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.hierarchy.builders import BUILDERS
+from kpa.hierarchy.scorers.text import SHIPPED
 from kpa.pipeline.arranging import arrange, merge
 from kpa.pipeline.models import Models
 from kpa.pipeline.relating import BARRED, CLOSEST, Supports, may_support, theme_shares
@@ -19,10 +20,11 @@ from tests.pipeline.trees import counted, under_a_root
 
 @pytest.fixture(scope="module")
 def tree():
-    models = Models(Settings(), None, progress=False, shared=False)
+    loaded = {name: Models(Settings(model=name), None, progress=False, shared=False) for name in SHIPPED}
 
     def tree(*texts, english=True, said=()):
         """Each node's wordings, and its parent's text. A single word is a theme."""
+        models = loaded["default" if english else "multilingual"]
         corpus = build_corpus(list(enumerate([*COMMENTS, *said, *texts])), models.encoder, None)
         fitter = Fitter(corpus, models.encoder, models.encoder.scale(corpus.embeddings), has_judge=False)
         points = [
@@ -61,9 +63,16 @@ def test_a_specific_point_goes_under_a_general_one_and_that_under_its_theme(tree
     assert list(tree(*texts).values()) == [None, None, "Food", "The food is bad"]
 
 
-def test_the_sentences_alone_put_a_point_under_its_theme(tree):
-    texts = "Buses", "Rent", "The buses are always late", "Rent is too high"
-    assert list(tree(*texts, english=False).values()) == [None, None, "Buses", "Rent"]
+@pytest.mark.parametrize(
+    ("theme", "first", "twin", "opposite"),
+    [
+        ("Steuern", "Die Steuern senken", "Die Steuern reduzieren", "Die Steuern erhöhen"),
+        ("Impuestos", "Bajar los impuestos", "Reducir los impuestos", "Subir los impuestos"),
+    ],
+)
+def test_other_languages_get_equivalents_and_opposites_right(tree, theme, first, twin, opposite):
+    expected = {(theme,): None, (first, twin): theme, (opposite,): theme}
+    assert tree(theme, first, twin, opposite, english=False) == expected
 
 
 @pytest.mark.parametrize("builder", BUILDERS)
@@ -99,7 +108,8 @@ def test_the_network_finds_a_parent_among_the_closest_possible_ones():
     chances = models.scorer(english=True).read_closest(models.encoder, points, wanted)
     assert np.argwhere(chances > 0.5).tolist() == [[0, 1]]
     assert np.count_nonzero(chances) == np.count_nonzero(chances[wanted]) == CLOSEST
-    assert not models.scorer(english=False).read_closest(models.encoder, points, wanted).any()
+    counts_only = Models(Settings(scorer="bininc"), None, progress=False, shared=False).scorer(english=True)
+    assert not counts_only.read_closest(models.encoder, points, wanted).any()
 
 
 def test_a_key_point_under_its_twin_takes_its_place_its_children_and_its_wording():

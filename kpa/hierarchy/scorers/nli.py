@@ -13,7 +13,6 @@ from kpa.hierarchy.relations import (
     SENTENCES,
     TEXTS,
     CountedPair,
-    Weights,
     both_ways,
     list_features,
     sentence_features,
@@ -60,8 +59,9 @@ class NliScorer:
 
     def with_sentences(self, texts: Sequence[str], matches: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """The scores of the `wanted` pairs, given a matcher's scores [key points, sentences] too."""
-        evidence = sentence_features(matches)
-        scores = np.where(wanted, by_sentences(texts, evidence, self.config.relations[SENTENCES]), 0)
+        evidence, scores = sentence_features(matches), np.zeros(wanted.shape)
+        others = wanted & ~np.eye(len(texts), dtype=bool)
+        scores[others] = support(both_ways(unread_features(texts, evidence), others), self.config.relations[SENTENCES])
         read = worth_reading(scores)
         if read.any():
             features = np.dstack([self.text_features(texts, read), evidence])
@@ -111,13 +111,6 @@ class NliScorer:
     def _cosines(self, texts: Sequence[str]) -> np.ndarray:
         embeddings = unit(self.similarity.run(texts)) if self.similarity else np.zeros((len(texts), 1))
         return embeddings @ embeddings.T
-
-
-def by_sentences(texts: Sequence[str], evidence: np.ndarray, weights: Weights) -> np.ndarray:
-    """The scores that need no network, and so suit any language. `evidence` is what `sentence_features` gives."""
-    others, scores = ~np.eye(len(texts), dtype=bool), np.zeros((len(texts),) * 2)
-    scores[others] = support(both_ways(unread_features(texts, evidence), others), weights)
-    return scores
 
 
 def unread_features(texts: Sequence[str], evidence: np.ndarray) -> np.ndarray:

@@ -6,26 +6,26 @@ from pathlib import Path
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.loading import load_model
-from kpa.matching.names import BI_ENCODERS
+from kpa.matching.names import BI_ENCODERS, MULTILINGUAL
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder
 
-SHIPPED = {"default": "kph-default"}  # folders in model_cards/
+SHIPPED = {name: f"kph-{name}" for name in ("default", MULTILINGUAL)}  # folders in model_cards/
 
 
 def load_text_scorer(
     name: str = "default", precision: str = "auto", *, revision: str | None = None, shared: bool = False
 ) -> NliScorer:
-    """Load `default`, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
+    """Load a shipped scorer, or a folder or Hub id: a scorer that `run_kph.py` trained, or any NLI model.
 
     `revision` is a branch, tag or commit of a Hub id.
-    `precision` is fp32, bf16 or int8. `auto` is int8 for the shipped scorer on a processor;
+    `precision` is fp32, bf16 or int8. `auto` is int8 for a shipped scorer on a processor;
     otherwise it is bf16 where that is native, and fp32 elsewhere.
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
-    folder = scorer_folder(name, revision)
+    folder = model_folder(name, revision, SHIPPED)
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
@@ -40,10 +40,6 @@ def load_text_scorer(
         lambda: f"{fingerprint(folder)}-similarity{base_fingerprint(encoder, config.similarity_revision)}",
     )
     return NliScorer(config, entailment, similarity)
-
-
-def scorer_folder(name: str, revision: str | None = None) -> Path:
-    return model_folder(name, revision, SHIPPED)
 
 
 def _entailment(folder: Path, config: ScorerConfig) -> Network:

@@ -22,7 +22,7 @@ class HierarchyArguments:
 
     scorer: list[str] = flag(
         [],
-        f"default, nli, kpa-match, {', '.join(INCLUSION_SCORERS)}, or the folder or Hub id of a trained "
+        f"default, multilingual, nli, kpa-match, {', '.join(INCLUSION_SCORERS)}, or the folder or Hub id of a trained "
         "scorer or an NLI model.",
     )
     scorer_revision: str | None = flag(None, "The branch, tag or commit of the scorer that is on the Hub.")
