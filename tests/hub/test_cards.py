@@ -79,3 +79,8 @@ def test_a_metric_loads_by_name_in_a_checkout_without_symbolic_links(name, monke
 @pytest.mark.parametrize("name", ["argkp", "thinkp", "written_trees"])
 def test_a_data_card_names_its_licence(name):
     assert DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.license
+
+
+def test_the_shipped_weights_stay_under_40_megabytes():
+    files = [file for kind in ("safetensors", "npz") for file in shipped_folder("model_cards").glob(f"*/*.{kind}")]
+    assert 0 < sum(file.stat().st_size for file in files) < 40_000_000
