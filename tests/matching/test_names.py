@@ -27,7 +27,8 @@ def test_an_unknown_name_is_answered_with_the_shipped_ones(monkeypatch):
         with pytest.raises(KpaError, match=f"{name}.*shipped models are: default, .* verifier, .*best"):
             Matcher.from_pretrained(name)
     for name in "nli", "text":
-        with pytest.raises(KpaError, match=f"no model '{name}'. The shipped models are: default, multilingual. "):
+        expected = f"no model '{name}'. The shipped models are: default, multilingual. Name one"
+        with pytest.raises(KpaError, match=expected):
             build_hierarchy(["a", "b"], scorer=name)
 
 
