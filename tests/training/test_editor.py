@@ -64,3 +64,15 @@ def test_a_finished_editor_has_a_recipe_and_is_replaced_only_when_asked(train, t
     assert "holds a finished model" in capsys.readouterr().err
     main([str(tmp_path / "recipe.json"), "--overwrite_output_dir"])
     assert json.loads((tmp_path / "all_results.json").read_text()) == pytest.approx(first)
+
+
+def test_a_run_is_not_resumed_once_its_teacher_was_trained_again(train, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("kpa.training.editor.unlabelled_texts", list)
+    flags = ["--teacher", tmp_path / "teacher", "--max_steps", 1, "--save_strategy", "steps"]
+    train(tmp_path / "teacher", EXAMPLES * 8, {}, "--max_steps", 1)
+    train(tmp_path / "student", EXAMPLES * 8, {}, *flags)
+    (tmp_path / "student" / "adapter_model.safetensors").unlink()
+    train(tmp_path / "teacher", EXAMPLES * 8, {}, "--max_steps", 2, "--overwrite_output_dir")
+    with pytest.raises(SystemExit, match="1"):
+        train(tmp_path / "student", EXAMPLES * 8, {}, *flags)
+    assert "(the checksum of teacher's weights was" in capsys.readouterr().err
