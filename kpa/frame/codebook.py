@@ -83,7 +83,7 @@ def read_rows(table: Table, source: str) -> list[Row]:
     own = {name: f"{name} (own)" if name in figures else name for name in columns if name not in known}
     rows = [
         _row(
-            f"{source}, row {place + 2}",
+            f"{source}, row {table.row_numbers[place] if table.row_numbers else place + 2}",
             {role: columns[name][place] for role, name in fields.items()},
             tuple((header, columns[name][place]) for name, header in own.items()),
         )

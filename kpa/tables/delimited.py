@@ -4,8 +4,8 @@ import csv
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 
 from kpa.errors import KpaError
 from kpa.tables import limits
@@ -135,7 +135,11 @@ def _table(lines: list[str], layout: _Layout | None, text_column: str | None) ->
         rows = [row for row in rows if row.cells != [""]]
     else:
         _check_single_column(rows, lines)
-    return to_table(rows, text_column)
+    table = to_table(rows, text_column)
+    # A spreadsheet shows a row of several lines as one.
+    breaks = accumulate(("".join(row.cells).count("\n") for row in rows), initial=0)
+    numbers = {row.line: row.line - above for row, above in zip(rows, breaks, strict=False)}
+    return replace(table, row_numbers=[numbers[line] for line in table.row_numbers])
 
 
 def _rows(lines: list[str], separator: str, *, spaced: bool, strict: bool) -> Iterator[Row]:

@@ -46,6 +46,7 @@ def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     return Table(
         {name: [row.cell(place) for row in body] for name, place in named.items()},
         {name: question for name, place in named.items() if (question := " ".join(questions.cell(place).split()))},
+        [row.line for row in body],
     )
 
 

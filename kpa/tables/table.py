@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
 
@@ -30,6 +30,7 @@ class Table:
 
     columns: dict[str, list[str]]
     questions: dict[str, str] = field(default_factory=dict)  # by column, where the file words them beside the names
+    row_numbers: Sequence[int] = field(default=(), compare=False)  # as a spreadsheet shows them, where that is known
 
     def find(self, name: str) -> str:
         """The real name of a column, whatever the case and spacing of `name`, which may also be its question."""

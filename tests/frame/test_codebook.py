@@ -116,6 +116,7 @@ def test_a_data_frame_is_a_codebook_too():
         ("code,parent,examples\n1,,The bus never comes\n2,1,It is always late\n", "unclear which of the columns"),
         ("code,subtree_comments\nK1,7\nK2,3\n", "unclear which of the columns"),
         ("text,kind\nBuses,subject\n", "row 2: the kind is 'subject'"),
+        ('Our frame\n\ntext,kind\n"Late\nbuses",point\n\n,\nTrains,subject\n', "row 7: the kind is 'subject'"),
     ],
 )
 def test_a_fault_is_named_with_its_row(read, text, message):

@@ -1,7 +1,5 @@
-import csv
 import json
 
-import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -23,23 +21,6 @@ QUALTRICS = {
     "only the questions' columns": [row[1:] for row in (NAMES, QUESTIONS, *ANSWERS)],
     "legacy": [["V1", *NAMES[1:]], ["ResponseID", *QUESTIONS[1:]], *ANSWERS],
 }
-
-
-@pytest.fixture(params=["csv", "xlsx"])
-def read(request, tmp_path):
-    def read(rows, **options):
-        path = tmp_path / f"export.{request.param}"
-        if request.param == "csv":
-            with path.open("w", newline="") as file:
-                csv.writer(file).writerows(rows)
-        else:
-            book = openpyxl.Workbook()
-            for row in rows:
-                book.active.append(row)
-            book.save(path)
-        return read_table(path, **options)
-
-    return read
 
 
 @pytest.mark.parametrize("hint", [None, "Q2", QUESTION])

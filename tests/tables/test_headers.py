@@ -1,31 +1,15 @@
-import csv
-
-import openpyxl
 import pytest
 
 from kpa.errors import KpaError
-from kpa.tables.reading import read_table
 
 COMMENTS = [f"We need {'far ' * (n % 5)}more {thing}" for n, thing in enumerate(["books", "desks", "lamps"] * 5)]
 NAMES = [f"Ann{letter}" for letter in "abcdefghijklmno"]
 NUMBERED = [[str(n), comment] for n, comment in enumerate(COMMENTS)]
 
 
-@pytest.fixture(params=["csv", "xlsx"])
-def read(request, tmp_path):
-    def read(rows, **options):
-        path = tmp_path / f"in.{request.param}"
-        if request.param == "csv":
-            with path.open("w", newline="") as file:
-                csv.writer(file).writerows(rows)
-        else:
-            book = openpyxl.Workbook()
-            for row in rows:
-                book.active.append(row)
-            book.save(path)
-        return read_table(path, **options).columns
-
-    return read
+@pytest.fixture
+def read(read):
+    return lambda rows, **options: read(rows, **options).columns
 
 
 @pytest.mark.parametrize("start", [0, 1])
