@@ -52,7 +52,7 @@ COMMENT_FILES = {
 
 
 def source_texts(source: str) -> list[str]:
-    """The text of each row of `comments/FILE`, `roast/DOMAIN` or a data set's train split, such as `mams`."""
+    """The text of each row of `comments/FILE`, `roast/DOMAIN`, `mams` or `argkp`."""
     kind, _, part = source.partition("/")
     if kind == "comments":
         return _comments(part)
