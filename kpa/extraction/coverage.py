@@ -89,18 +89,18 @@ def wording_power(sentences: int) -> float:
     return float(np.interp(sentences, list(WORDING_POWERS), list(WORDING_POWERS.values())))
 
 
-def typicality(candidates: Sequence[str], holders: Mapping[str, list[int]], voices: Floats) -> Floats:
+def typicality(candidates: Sequence[str], holders: Mapping[str, list[int]], matches: NDArray[np.bool_]) -> Floats:
     """How far the other sentences that match each candidate use its words, the rare ones above all.
 
-    `holders` has each term's sentences. `voices` is [candidates, sentences]: how many say each one that it matches.
+    `holders` has each term's sentences. `matches` is [candidates, sentences].
     Of many ways to put a point, this favours the usual one, and it holds back a candidate whose details
     ("toll roads") are missing from most of what it matches ("traffic").
     """
     places = {term: np.array(own) for term, own in holders.items()}
 
-    def share(text: str, row: Floats) -> float:
+    def share(text: str, row: NDArray[np.bool_]) -> float:
         users = [places[term] for term in sorted(terms_of(text) & places.keys())]
         rarity = np.log((len(row) + 1) / np.array([len(own) for own in users])) ** 2
         return float(rarity @ [max(0, row[own].sum() - 1) for own in users] / (rarity.sum() or 1) / (row.sum() + 1))
 
-    return ATYPICAL + np.array(list(map(share, candidates, voices)))
+    return ATYPICAL + np.array(list(map(share, candidates, matches)))

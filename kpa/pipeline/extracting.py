@@ -32,7 +32,7 @@ CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a the
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
 LEAST_QUALITY = 0.22  # of a key point's wording, unless most are worse
 POOR = 0.08  # a wording below this is never used where themes will hold its sentences
-TYPICALITY_POWER, MOST_VOICES = 0.5, 3
+TYPICALITY_POWER = 0.5
 
 
 def usual_min_count(comments: int) -> int:
@@ -121,13 +121,12 @@ class Extraction:
         sides = np.array([*self._sides(candidates), *(sample.side_index(seed.side) for seed in seeds)])
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
-        scores, seed_scores = np.split(np.where(may_match(sides, sample.sides), closeness, -1), [len(candidates)])
-        voices = np.minimum(self._counts, MOST_VOICES).astype(np.float32) * (scores >= 0)
-        typical = typicality([one.text for one in candidates], sample.holders, voices)
+        agrees = may_match(sides, sample.sides)
+        scores, seed_scores = np.split(np.where(agrees, closeness, -1), [len(candidates)])
+        typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
         quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
-        if sample.sentiment:  # one whose closest sentences are on the other side has been misread
-            on_its_side, on_any = (own[: len(candidates)].clip(min=0).sum(axis=1) for own in (scores, closeness))
-            quality *= on_its_side / on_any.clip(min=1e-6)
+        # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
+        quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity = GRANULARITIES[self._settings.granularity]
 
         def ranked(own: NDArray[np.intp], sentences: int) -> Iterator[Candidate]:

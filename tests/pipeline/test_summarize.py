@@ -160,6 +160,12 @@ def test_praise_and_complaint_are_summarised_apart(columns):
     assert rows == {"positive": set(range(12)), "negative": set(range(12, 24))}
 
 
+def test_a_piece_of_praise_never_stands_as_a_complaint(data_dir):
+    summary = summarize(data_dir("comments") / "netbook-battery.txt", sides="auto")
+    assert "negative" in {point.side for point in find(summary, "battery life")}
+    assert "negative" not in {point.side for point in find(summary, "better battery")}
+
+
 def test_much_praise_does_not_crowd_out_a_complaint():
     subjects = "breakfast", "pool", "staff", "location"
     praise = [f"The {subject} was {word}." for subject in subjects for word in ("great", "excellent", "wonderful")]
