@@ -30,6 +30,7 @@ ENGLISH_SURVEYS = ("concerns", "software", "climate")
 UNTRAINED_COSINE, UNTRAINED_MARGIN = 0.38, 0.05  # a sentence goes to the codes this near its closest
 ZERO_SHOT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 MOST_NODES, LARGEST_ROOTS = 80, 20
+SIXTHS = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,12 @@ class Survey:
     frame: Path
 
     def sample(self, size: int) -> "Survey":
-        rows = sorted(random.Random(0).sample(range(len(self.answers)), min(size, len(self.answers))))
+        return self._only(sorted(random.Random(0).sample(range(len(self.answers)), min(size, len(self.answers)))))
+
+    def without_sixth(self, which: int) -> "Survey":
+        return self._only([row for row in range(len(self.answers)) if row % SIXTHS != which])
+
+    def _only(self, rows: list[int]) -> "Survey":
         return replace(self, answers=[self.answers[row] for row in rows], marks=self.marks[rows])
 
     def code_texts(self) -> list[str]:
@@ -119,20 +125,29 @@ def recovery_of(method: str, survey: Survey) -> dict[str, float]:
     }
 
 
+def mean_of(rows: list[dict[str, float]]) -> dict[str, float]:
+    return {figure: float(np.mean([row[figure] for row in rows])) for figure in rows[0]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=["counts", "recovery"])
     parser.add_argument("methods", nargs="+")
     parser.add_argument("--surveys", nargs="+", default=ENGLISH_SURVEYS)
     parser.add_argument("--sample", type=int, help="this many answers of each survey")
+    parser.add_argument(
+        "--subsets", type=int, choices=range(SIXTHS + 1), default=0, help="average so many, each without another sixth"
+    )
     options = parser.parse_args()
     measure = counts_of if options.measure == "counts" else recovery_of
     for method in options.methods:
         rows = {}
         for name in options.surveys:
             survey = read_survey(name)
-            rows[name] = measure(method, survey.sample(options.sample) if options.sample else survey)
-        rows["mean"] = {figure: float(np.mean([row[figure] for row in rows.values()])) for figure in rows[name]}
+            survey = survey.sample(options.sample) if options.sample else survey
+            subsets = list(map(survey.without_sixth, range(options.subsets))) or [survey]
+            rows[name] = mean_of([measure(method, subset) for subset in subsets])
+        rows["mean"] = mean_of(list(rows.values()))
         for name, row in rows.items():
             print(method, name, *(f"{figure} {value:.3f}" for figure, value in row.items()), sep="  ", flush=True)
 
