@@ -137,7 +137,7 @@ def _table(lines: list[str], layout: _Layout | None, text_column: str | None) ->
         _check_single_column(rows, lines)
     table = to_table(rows, text_column)
     # A spreadsheet shows a row of several lines as one.
-    breaks = accumulate(("".join(row.cells).count("\n") for row in rows), initial=0)
+    breaks = accumulate(map(_line_breaks, rows), initial=0)
     numbers = {row.line: row.line - above for row, above in zip(rows, breaks, strict=False)}
     return replace(table, row_numbers=[numbers[line] for line in table.row_numbers])
 
@@ -155,6 +155,10 @@ def _rows(lines: list[str], separator: str, *, spaced: bool, strict: bool) -> It
             yield Row(start + 1, cells)
 
 
+def _line_breaks(row: Row) -> int:
+    return "".join(row.cells).count("\n")
+
+
 def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> list[str]:
     """A line such as `7,"Free" parking is not`, whose quotes are part of the text."""
     cells = line.removesuffix("\n").split(separator)
@@ -168,7 +172,7 @@ def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> l
 
 def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> list[Row]:
     """A quote that starts one comment and another that ends a later one make a valid cell of all rows between."""
-    breaks = "".join(row.cells).count("\n")
+    breaks = _line_breaks(row)
     if not breaks:
         return [row]
     numbers = range(row.line, row.line + breaks + 1)
@@ -204,7 +208,7 @@ def _warn_of_joined(row: Row) -> None:
     logger.warning(
         "Lines %d to %d look like separate rows, but quotes join them into one. If that is wrong, remove the quotes.",
         row.line,
-        row.line + "".join(row.cells).count("\n"),
+        row.line + _line_breaks(row),
     )
 
 
