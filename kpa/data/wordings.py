@@ -1,4 +1,4 @@
-"""The labelled texts of `data_scripts/wordings` and `written_wordings`, whose cards give the formats."""
+"""The labelled texts that train the editors, whose cards in `data_scripts` give the formats."""
 
 import json
 from dataclasses import dataclass
@@ -29,6 +29,12 @@ def written_wordings() -> dict[str, dict[str, list[str]]]:
     """The texts of each label, by language."""
     files = sorted((shipped_folder("data_scripts") / "written_wordings" / "texts").glob("*.json"))
     return {file.stem: json.loads(file.read_bytes()) for file in files}
+
+
+def written_names() -> tuple[list[str], list[str]]:
+    """The wordings that name a private person, and those that look alike and name none."""
+    stored = json.loads((shipped_folder("data_scripts") / "written_names" / "wordings.json").read_bytes())
+    return stored["private"], stored["public"]
 
 
 def comments_of(source: str) -> list[str]:

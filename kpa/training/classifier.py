@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,7 +14,7 @@ from transformers import Trainer, set_seed
 
 from kpa.hub.cards import RECIPE
 from kpa.hub.run_files import RESULTS
-from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout, start_from
 from kpa.runtime.classifiers import network_of, untrained_network
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments, flag
@@ -31,6 +32,7 @@ class ClassifierArguments:
     model_name_or_path: str = flag("cross-encoder/nli-deberta-v3-xsmall", "The encoder to fine-tune.")
     model_revision: str | None = flag(None, "Its branch, tag or commit on the Hub.")
     lora_rank: int = flag(8, "The rank of the adapter.")
+    init_adapter: str | None = flag(None, "Start that adapter from an earlier run's folder.")
 
 
 def train_classifier(
@@ -48,6 +50,8 @@ def train_classifier(
         base = untrained_network(model.model_name_or_path, model.model_revision, classes)
         set_dropout(base.model, 0)
         adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
+        if model.init_adapter:
+            start_from(adapted, Path(model.init_adapter))
         start = find_start(args, vars(model))  # it may refuse, and the targets can take long
         texts, weights = targets()
         encodings = tokenizer.encode_batch_fast(texts)

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from kpa.data.loading import load_dataset
-from kpa.data.wordings import labelled_wordings, written_wordings
-from kpa.errors import exit_on_error
-from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT
+from kpa.data.wordings import labelled_wordings, written_names, written_wordings
+from kpa.errors import KpaError, exit_on_error
+from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, UNUSABLE
 from kpa.runtime.classifiers import load_classifier
 from kpa.text.casing import Casing
+from kpa.text.sampling import stable_sample
 from kpa.training.classifier import ClassifierArguments, Predict, train_classifier
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.heads.fitting import Example
@@ -23,12 +24,18 @@ from kpa.training.heads.wording import figures
 from kpa.training.real_texts import sentences_of, tidy_trees, wordings_in
 
 HELD_OUT = ("farmland", "town-2050", "coursera")  # the ends of sources' names
+REHEARSED = 12_000  # other wordings, in a run on names
 
 
 @dataclass
 class EditorArguments(ClassifierArguments):
     other_languages: int = flag(0, "How many times an epoch reads the wordings in other languages than English.")
     teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
+    names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, and nothing else.")
+
+    def __post_init__(self) -> None:
+        if self.names and (self.teacher or self.other_languages or not self.init_adapter):
+            raise KpaError("--names needs --init_adapter, and takes no --teacher or --other_languages.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -38,6 +45,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         examples += model.other_languages * written_texts()
         unseen = {one.text for own in held_out.values() for one in own}
         targets = partial(_targets, examples, model.teacher, unseen)
+        if model.names:
+            targets = partial(_name_targets, model.init_adapter, unseen)
         print(json.dumps(train_classifier(model, args, CLASSES, targets, partial(_figures, held_out)), indent=2))
 
 
@@ -76,10 +85,22 @@ def _targets(examples: Sequence[Example], teacher: str | None, unseen: set[str])
     if not teacher:
         return texts, labels
     texts += sorted(set(unlabelled_texts()) - set(texts) - unseen)
-    engine = load_classifier(Path(teacher), CLASSES, "auto", shared=True)
-    chances = softmax(engine.run(texts, "Asking the teacher"), axis=1)
+    chances = _verdicts(teacher, texts)
     chances[: len(labels)] = (chances[: len(labels)] + labels) / 2
     return texts, chances
+
+
+def _name_targets(earlier: str, unseen: set[str]) -> tuple[list[str], NDArray]:
+    """All other texts keep the verdicts of the `earlier` editor, so that it forgets nothing."""
+    private, public = written_names()
+    others = public + stable_sample(set(unlabelled_texts()) - unseen, REHEARSED)
+    refusals = np.eye(len(CLASSES))[[CLASSES.index(UNUSABLE)] * len(private)]
+    return private + others, np.vstack([refusals, _verdicts(earlier, others)])
+
+
+def _verdicts(folder: str, texts: Sequence[str]) -> NDArray:
+    engine = load_classifier(Path(folder), CLASSES, "auto", shared=True)
+    return softmax(engine.run(texts, "Asking the teacher"), axis=1)
 
 
 def _figures(held_out: dict[str, list[Example]], predict: Predict) -> dict[str, dict[str, float]]:

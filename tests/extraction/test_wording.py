@@ -4,6 +4,7 @@ import pytest
 from kpa.extraction.coverage import typicality
 from kpa.extraction.wording import are_subjects, point_candidates, theme_candidates
 from kpa.frame.settings import Settings
+from kpa.pipeline.extracting import POOR
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
 
@@ -35,6 +36,20 @@ def test_a_short_whole_single_point_reads_best(readers, worse):
     texts = ["The buses are too slow", worse]
     quality = {one.text: one.quality for one in point_candidates(texts, Casing(texts), readers)}
     assert quality[worse] < quality["The buses are too slow"]
+
+
+@pytest.mark.parametrize(
+    ("named", "alike"),
+    [
+        ("Brenda is rude", "Reception is rude"),
+        ("Martin Kessler bullies junior staff", "Managers bully junior staff"),
+        ("Ahmed was very helpful", "Vodafone was very helpful"),
+        ("More shifts with Dr Okafor", "More trams in Leeds"),
+    ],
+)
+def test_a_private_persons_name_is_passed_over_but_not_a_brand_or_a_place(readers, named, alike):
+    quality = {one.text: one.quality for one in point_candidates([named, alike], Casing([]), readers)}
+    assert quality[named] < POOR < quality[alike]
 
 
 @pytest.mark.parametrize(

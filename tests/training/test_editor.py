@@ -43,6 +43,23 @@ def test_a_student_learns_unlabelled_texts_from_its_teacher_but_not_the_held_out
     assert classes_by(tmp_path / "student") == list(LABELS.values())
 
 
+def test_a_run_on_names_refuses_those_and_keeps_its_other_verdicts(train, tmp_path, monkeypatch):
+    train(tmp_path / "start", EXAMPLES * 8, {})
+    monkeypatch.setattr("kpa.training.editor.written_names", lambda: (["it costs money"], ["money"]))
+    monkeypatch.setattr("kpa.training.editor.unlabelled_texts", lambda: ["it is"])
+    flags = ["--names", "--init_adapter", tmp_path / "start", "--per_device_train_batch_size", 3]
+    train(tmp_path / "still", [], {}, *flags, "--learning_rate", 0, "--max_steps", 1)
+    assert classes_by(tmp_path / "still") == list(LABELS.values())
+    train(tmp_path / "named", [], {}, *flags)
+    assert classes_by(tmp_path / "named") == [editor.UNUSABLE, editor.SUBJECT, editor.UNUSABLE]
+
+
+def test_a_run_on_names_needs_an_editor_to_start_from(train, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        train(tmp_path, EXAMPLES, {}, "--names")
+    assert "--names needs --init_adapter" in capsys.readouterr().err
+
+
 def test_the_unlabelled_wordings_are_tidy_short_pieces_and_shared_phrases():
     found = wordings_in(["honestly the trams are slow, my aunt says!", "the trams go" + " on" * 15])
     assert {"The trams are slow", "My aunt says", "Trams"} <= set(found)
