@@ -1,4 +1,4 @@
-"""The frames of the coded comments, written answers and written details, whose cards give the format."""
+"""The frames of the coded comments and of the written answers, details and wishes, whose cards give the format."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ HELD_OUT_SUBJECTS = (
     "argkp-retirement",
 )
 HELD_OUT_SURVEYS_EVERY = 8
-HELD_OUT_DETAILS_EVERY, LABELS_PER_DETAIL = 9, 2
+HELD_OUT_CONTRASTS_EVERY = 9
 
 
 def coded_comments_groups(split: str) -> list[Group]:
@@ -45,10 +45,19 @@ def written_answers_groups(split: str) -> list[Group]:
 
 
 def written_details_groups(split: str) -> list[Group]:
-    files = frame_files("written_details")
-    held_out = files[HELD_OUT_DETAILS_EVERY - 1 :: HELD_OUT_DETAILS_EVERY]
-    chosen = [file for file in files if (file in held_out) == (split == "validation")]
-    return [group for file in chosen for group in deal(read_frame(file), LABELS_PER_DETAIL)]
+    return _contrasts("written_details", split)
+
+
+def written_wishes_groups(split: str) -> list[Group]:
+    return _contrasts("written_wishes", split)
+
+
+def _contrasts(data_set: str, split: str) -> list[Group]:
+    """A group for each way in which a frame words its codes."""
+    files = frame_files(data_set)
+    held_out = files[HELD_OUT_CONTRASTS_EVERY - 1 :: HELD_OUT_CONTRASTS_EVERY]
+    frames = [read_frame(file) for file in files if (file in held_out) == (split == "validation")]
+    return [group for frame in frames for group in deal(frame, min(len(code.labels) for code in frame.codes))]
 
 
 def frame_files(data_set: str) -> list[Path]:

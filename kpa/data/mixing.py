@@ -3,7 +3,12 @@
 from collections.abc import Callable
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
-from kpa.data.frame_files import coded_comments_groups, written_answers_groups, written_details_groups
+from kpa.data.frame_files import (
+    coded_comments_groups,
+    written_answers_groups,
+    written_details_groups,
+    written_wishes_groups,
+)
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
@@ -16,6 +21,7 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
     "written_details": written_details_groups,
+    "written_wishes": written_wishes_groups,
     "translated_answers": translated_answers_groups,
     "translated_details": translated_details_groups,
     "written_trees": lambda split: written_groups() if split == "train" else [],
@@ -31,6 +37,7 @@ CREDITS = {
     "akonya/polarized-issues-data (CC BY 4.0), ROAST and MAMS (Apache-2.0) and ArgKP's train split (CDLA-Sharing-1.0).",
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
+    "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
     "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
