@@ -24,14 +24,14 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) ->
     return get_peft_model(model, config)
 
 
-def start_from(model: PeftModel, folder: Path) -> None:
-    """Give the adapter the weights of a saved one."""
+def start_from(model: PeftModel, folder: Path, share: float = 1) -> None:
+    """Give the adapter the weights of a saved one, or move its own that `share` of the way to them."""
     with reading_model(folder):
         weights = load_file(folder / "adapter_model.safetensors")
     own = get_peft_model_state_dict(model, save_embedding_layers=False)
     if {name: tensor.shape for name, tensor in weights.items()} != {name: tensor.shape for name, tensor in own.items()}:
         raise KpaError(f"{folder} is an adapter of another model or rank. Give the flags that trained it.")
-    set_peft_model_state_dict(model, weights)
+    set_peft_model_state_dict(model, {name: own[name].lerp(weights[name].to(own[name]), share) for name in own})
 
 
 def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str | None) -> None:

@@ -5,12 +5,13 @@ import json
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 import kpa
 from kpa.data.groups import Group
 from kpa.data.mixing import CREDITS, TRAINING_SETS
-from kpa.training.kpm.arguments import LossArguments
+from kpa.training.kpm.arguments import LossArguments, ModelArguments
 from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import hard_pairs, training_pairs
 
@@ -71,6 +72,24 @@ def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
     run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")
     before, after = (kpa.Matcher.from_pretrained(run / "adapter").score_pairs(PAIRS) for run in (trained_bi, tmp_path))
     assert after == pytest.approx(before, abs=1e-4)
+
+
+def test_a_trained_adapter_may_move_part_of_the_way_back_to_its_start(trained_bi, run_kpm, tmp_path):
+    flags = ["--architecture", "bi", "--use_topic", "--lora_rank", 4, "--init_adapter", trained_bi / "adapter"]
+    flags += ["--learning_rate", 0.01, "--max_steps", 2]
+    runs = trained_bi, run_kpm(tmp_path / "whole", *flags), run_kpm(tmp_path / "back", *flags, "--init_share", 0.25)
+    start, whole, back = (
+        torch.cat([weights.flatten() for weights in load_file(run / "adapter/adapter_model.safetensors").values()])
+        for run in runs
+    )
+    assert (whole - start).abs().max() > 0.005
+    assert torch.allclose(back.float(), (0.25 * start + 0.75 * whole).float(), atol=1e-3)
+
+
+@pytest.mark.parametrize(("start", "share"), [(None, 0.5), ("earlier", 1), ("earlier", -0.5)])
+def test_a_share_needs_a_start_and_lies_between_none_and_all(start, share):
+    with pytest.raises(kpa.KpaError, match="--init_share needs"):
+        ModelArguments(lora_rank=4, init_adapter=start, init_share=share)
 
 
 def test_hard_pairs_are_labelled_and_mostly_rank_high():

@@ -14,7 +14,7 @@ from kpa.data.loading import data_script
 from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
-from kpa.runtime.adapters import save_adapter
+from kpa.runtime.adapters import save_adapter, start_from
 from kpa.training.command_line import RunArguments
 from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, DataArguments, LossArguments, ModelArguments
@@ -73,6 +73,8 @@ def train(
     trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
     if not model.lora_rank:
         return Trained(bundle, None, metrics)
+    if model.init_adapter and model.init_share:
+        start_from(trainable, Path(model.init_adapter), model.init_share)
     stands_alone = not (is_trained_matcher(model) or bundle.fusion)
     merged = copy.deepcopy(trainable).merge_and_unload()
     return Trained(replace(bundle, model=merged), trainable if stands_alone else None, metrics)
