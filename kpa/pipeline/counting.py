@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
-from kpa.coding.judges import mark_of
+from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import among_rivals, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
@@ -34,6 +34,10 @@ class Counting:
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
 
+    @property
+    def judge(self) -> Judge:
+        return self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
+
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
         pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
@@ -42,9 +46,8 @@ class Counting:
         judged = {}
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
-            judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
             judged = dict(
-                zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
+                zip(new, taught(heads, sides, self.fitter, self.judge, progress=self.models.progress), strict=True)
             )
 
         def ready(entry: Entry) -> Entry:
@@ -67,7 +70,7 @@ class Counting:
         is_extracted = entry.was_extracted or point.source_row is not None
         keeps_to_kind = is_extracted and (point.kind == THEME or point.side is not None)
         rivals = [
-            head.text
+            head
             for other in entries
             if other.point.id not in own and not are_opposed(point.side, other.point.side)
             if other.point.kind == point.kind or not keeps_to_kind
