@@ -6,6 +6,7 @@ from functools import partial
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
+from kpa.extraction.opposites import Opposer
 from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
@@ -16,7 +17,7 @@ from kpa.pipeline.arranging import arrange, keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, worth_keeping
+from kpa.pipeline.pruning import idle_themes, with_sound_parents, worth_keeping
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import with_few_roots
@@ -35,7 +36,7 @@ def settle_entries(
     if extracts(frame, settings):
         readers = counting.models.readers(english=counting.english)
         extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, readers, settings, min_count)
-        found = extraction.key_points([entry.point for entry in entries])
+        found = extraction.key_points([entry.point for entry in entries], _opposer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
     entries, supports = _arranged(entries, frame, counting)
     entries = counting.with_heads(entries)
@@ -64,6 +65,14 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
     return entries
 
 
+def _opposer(counting: Counting) -> Opposer | None:
+    """Sides keep opposites apart already, and only a judge of English can count them apart."""
+    if counting.fitter.corpus.side_names or not (counting.english and counting.fitter.has_judge):
+        return None
+    scorer = counting.models.scorer(english=True).text
+    return Opposer(scorer, counting.judge) if scorer else None
+
+
 def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:
     """The entries in their tree, numbered anew. An extracted one has a head for each of its equivalents too."""
     settings, points = counting.models.settings, [entry.point for entry in entries]
@@ -90,16 +99,18 @@ def _pruned(
 ) -> list[Entry]:
     """What the first step that changes anything leaves, or else the `entries` themselves."""
     points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
-    is_themed = has_themes(settings, corpus)
+    is_themed, comments = has_themes(settings, corpus), len(set().union(*corpus.rows))
     current = supports.among(points) if supports and is_themed else None
     scorer = partial(counting.models.scorer, english=counting.english)  # not loaded unless it is needed
     if current and (takers := repeats(points, evidence, scorer().text)):
         return _merged(entries, takers)
-    idle = idle_themes(points, evidence, min_count) if is_themed else set()
+    idle = idle_themes(points, evidence, min_count, comments) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
     if current and staying == points:
+        staying = with_sound_parents(points, evidence)
+    if current and staying == points:
         read = partial(scorer().read_closest, counting.fitter.encoder)
-        staying = with_few_roots(current, read, evidence, len(set().union(*corpus.rows)))
+        staying = with_few_roots(current, read, evidence, comments)
     if staying != points:
         return _only(entries, staying)
     return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries

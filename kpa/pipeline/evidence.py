@@ -24,10 +24,19 @@ class Evidence:
     focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
 
     @property
+    def sizes(self) -> NDArray[np.intp]:
+        """Each one's number of own comments."""
+        return np.array(list(map(len, self.matched)))
+
+    @property
     def inclusion(self) -> Floats:
         """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
         shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]
         return np.reshape(shares, (len(shares), len(shares)))
+
+    def lost_without(self, id: int) -> int:
+        """The number of comments that no other key point counts."""
+        return len(self.matched[id].difference(*self.matched[:id], *self.matched[id + 1 :]))
 
     def dice(self, first: int, second: int) -> float:
         """Dice's coefficient of their sentences."""

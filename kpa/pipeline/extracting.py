@@ -16,6 +16,7 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
+from kpa.extraction.opposites import Opposer
 from kpa.extraction.themes import choose_themes
 from kpa.extraction.wording import WORTH, Candidate, Readers, point_candidates, theme_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
@@ -58,12 +59,14 @@ class Extraction:
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
-    def key_points(self, seeds: Sequence[KeyPoint] = ()) -> list[KeyPoint]:
-        """New ones, numbered after the `seeds`. Themes lead; then the one that adds most."""
+    def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
+        """New ones, numbered after the `seeds`. Themes lead; then the one that adds most; then any opposites."""
         room = most_key_points(self._settings) - len(seeds)
         phrases = self._phrases() if has_themes(self._settings, self._sample) else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
-        points = self._points(self._candidates(phrases, themes), seeds, max(LEAST_POOL, room - len(themes)))
+        candidates = self._candidates(phrases, themes)
+        points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
+        points += self._opposites(points, candidates, opposer) if opposer else []
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
@@ -136,6 +139,17 @@ class Extraction:
 
         rankings = starmap(ranked, _by_side(sides[: len(candidates)], sample.sides))
         return list(islice(filter(None, chain.from_iterable(zip_longest(*rankings))), most))
+
+    def _opposites(
+        self, chosen: Sequence[Candidate], candidates: Sequence[Candidate], opposer: Opposer
+    ) -> list[Candidate]:
+        points, others = (
+            [replace(one, text=self._casing.tidy(one.text)) for one in own if not one.is_subject]
+            for own in (chosen, [one for one in candidates if one not in chosen])
+        )
+        if not (points and others):
+            return []
+        return opposer(points, others, self._scale.closeness(self._embed(others) @ self._embed(points).T))
 
     def _novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating] | float:
         """How much of each is not the topic. One that only says the topic again gives no reason."""

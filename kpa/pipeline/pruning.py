@@ -1,10 +1,12 @@
 """Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
+from kpa.pipeline.roots import NOTABLE
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 # A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
@@ -27,8 +29,19 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
     return kept
 
 
-def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int) -> set[int]:
-    """Those that are the whole file's subject, that are vague, or of which one point says nearly all.
+def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
+    """Each point moves up past any point that fewer comments make, whose count would be mostly not its own."""
+
+    def parent_of(point: KeyPoint, above: int | None) -> int | None:
+        if above is None or key_points[above].kind == THEME or evidence.sizes[above] >= evidence.sizes[point.id]:
+            return above
+        return parent_of(point, key_points[above].parent_id)
+
+    return [replace(point, parent_id=parent_of(point, point.parent_id)) for point in key_points]
+
+
+def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int, comments: int) -> set[int]:
+    """Those that are the whole file's subject, that are vague and not missed, or of which one point says nearly all.
 
     This goes by sentences: in long comments, a popular point stands beside most themes.
     A point with a side says all only if it leaves too few sentences for the other side to need the theme.
@@ -38,6 +51,7 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: i
         own, children = evidence.sentences[theme], [point.id for point in key_points if point.parent_id == theme]
         explained = own & set().union(*(sentences[id] for id in children))
         is_vague = evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own)
+        is_vague &= evidence.lost_without(theme) < max(min_count, NOTABLE * comments)
         most_left = (1 - SAYS_IT_ALL) * len(sentences[theme])
         is_said = len(children) <= 1 and any(
             len(sentences[theme] - sentences[point.id]) <= (min(most_left, min_count - 1) if point.side else most_left)

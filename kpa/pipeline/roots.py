@@ -51,7 +51,7 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
 
 class _Forest:
     def __init__(self, key_points: Sequence[KeyPoint], evidence: Evidence) -> None:
-        self.points, self._matched = list(key_points), evidence.matched
+        self.points, self._matched, self._own = list(key_points), evidence.matched, evidence.sizes
         self.stays = np.ones(len(key_points), bool)
         self.sizes = self._sizes()
 
@@ -70,7 +70,8 @@ class _Forest:
         is_theme = np.array([point.kind == THEME for point in self.points], bool)
         sides = np.array([point.side or "" for point in self.points])
         is_larger, agrees = self.sizes > self.sizes[:, None], (sides == sides[:, None]) & (sides != "")
-        return np.where(is_theme[:, None], is_theme & is_larger, is_theme | (agrees & is_larger)) & self.stays
+        holds = agrees & is_larger & (self._own >= self._own[:, None])
+        return np.where(is_theme[:, None], is_theme & is_larger, is_theme | holds) & self.stays
 
     def move(self, root: int, parent: int) -> None:
         self.points[root] = replace(self.points[root], parent_id=parent)

@@ -7,10 +7,10 @@ import pytest
 
 from kpa.frame.records import POINT, THEME
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import idle_themes
+from kpa.pipeline.pruning import idle_themes, with_sound_parents
 from tests.pipeline.trees import counted
 
-idle = partial(idle_themes, min_count=3)
+idle = partial(idle_themes, min_count=3, comments=1000)
 
 
 def test_the_evidence_says_how_close_together_sentences_lie():
@@ -48,6 +48,17 @@ def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
     theme = THEME, None, range(20)
     assert idle(*counted(theme, (POINT, 0, range(4)), focus=0.8)) == {0}
     assert not idle(*counted(theme, (POINT, 0, range(6)), focus=0.8))
+
+
+def test_a_vague_theme_stays_if_nothing_else_counts_one_comment_in_fifty():
+    theme = THEME, None, range(40)
+    assert not idle(*counted(theme, (POINT, None, range(20)), focus=0.8))
+    assert idle(*counted(theme, (POINT, None, range(21)), focus=0.8)) == {0}
+
+
+def test_a_point_moves_up_past_points_that_fewer_comments_make_but_never_past_a_theme():
+    tree = counted((THEME, None, range(2)), (POINT, 0, range(5)), (POINT, 1, range(5)), (POINT, 2, range(6)))
+    assert [point.parent_id for point in with_sound_parents(*tree)] == [None, 0, 1, 0]
 
 
 @pytest.mark.parametrize(("left", "is_idle"), [(2, True), (3, False)])

@@ -81,6 +81,15 @@ class NliScorer:
         log_odds = self.log_odds(list(zip(firsts + seconds, seconds + firsts, strict=True)))
         return np.column_stack([log_odds[:, 0].reshape(2, -1).min(axis=0), dice, are_themes])
 
+    def contradict(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        """Whether each text of a pair contradicts the other. Never, by a network without that label."""
+
+        def contradicting(read: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+            return [pair for pair, row in zip(read, self.log_odds(read), strict=True) if any(row[1:] > 0)]
+
+        mutual = set(contradicting([(second, first) for first, second in contradicting(pairs)]))
+        return [(second, first) in mutual for first, second in pairs]
+
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """A row for each of one or more pairs: entailment, then any contradiction. No pair is read twice."""
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
