@@ -4,6 +4,7 @@ import logging
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.hub.run_files import finished_model
+from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments
 from kpa.training.output_folder import changes_since, read_json, write_json
@@ -67,18 +69,21 @@ def checksum_of(files: Iterable[Path]) -> str:
 
 def find_start(args: RunArguments, identity: Mapping[str, Any]) -> Start:
     """The last whole checkpoint of an unfinished run. `identity` holds the script's settings that must not change."""
-    settings, found = {**identity, **_local_weights(identity), **training_settings(args)}, _trainers_checkpoints(args)
+    settings, found = {**identity, **_fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
     if args.resume_from_checkpoint not in (None, True, "True", "true"):
         return Start(_named_checkpoint(Path(args.resume_from_checkpoint), settings), set(), settings)
     own = _own_checkpoints(args, found, settings)
     return Start(own[-1] if own else None, set(found) - set(own), settings)
 
 
-def _local_weights(identity: Mapping[str, Any]) -> dict[str, str]:
+def _fingerprints(identity: Mapping[str, Any]) -> dict[str, str]:
     """A folder keeps its name when the model in it, such as a teacher, is trained again."""
-    folders = {name: Path(value) for name, value in identity.items() if value and isinstance(value, str)}
-    files = {name: list(folder.glob("*.safetensors")) for name, folder in folders.items()}
-    return {f"the checksum of {name}'s weights": checksum_of(own) for name, own in files.items() if own}
+    found = {}
+    for name, value in identity.items():
+        if value and isinstance(value, str) and any(Path(value).glob("*.safetensors")):
+            with suppress(KpaError):  # an adapter whose base has moved still serves as a start
+                found[f"the fingerprint of {name}"] = fingerprint(Path(value))
+    return found
 
 
 def _trainers_checkpoints(args: RunArguments) -> list[Path]:

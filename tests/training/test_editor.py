@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import product
 
 import pytest
@@ -92,4 +93,39 @@ def test_a_run_is_not_resumed_once_its_teacher_was_trained_again(train, tmp_path
     train(tmp_path / "teacher", EXAMPLES * 8, {}, "--max_steps", 2, "--overwrite_output_dir")
     with pytest.raises(SystemExit, match="1"):
         train(tmp_path / "student", EXAMPLES * 8, {}, *flags)
-    assert "(the checksum of teacher's weights was" in capsys.readouterr().err
+    assert "(the fingerprint of teacher was" in capsys.readouterr().err
+
+
+@pytest.fixture
+def cut_off(train, tiny_backbone, tmp_path):
+    """Runs again what was cut off in `out`. It started from the adapter in `first`, which belongs to `base`."""
+    base = shutil.copytree(tiny_backbone("bert", 1), tmp_path / "base")
+    train(tmp_path / "first", EXAMPLES * 8, {}, "--max_steps", 1, "--model_name_or_path", base)
+
+    def run():
+        flags = ["--init_adapter", tmp_path / "first", "--max_steps", 1, "--save_strategy", "steps"]
+        train(tmp_path / "out", EXAMPLES * 8, {}, *flags)
+        (tmp_path / "out" / "adapter_model.safetensors").unlink()
+
+    run()
+    return run
+
+
+@pytest.mark.parametrize("file", ["first/adapter_config.json", "base/config.json"])
+def test_a_run_is_not_resumed_once_a_config_or_an_adapters_base_has_changed(cut_off, tmp_path, capsys, file):
+    (tmp_path / file).write_text(json.dumps(json.loads((tmp_path / file).read_text()) | {"lora_alpha": 99}))
+    with pytest.raises(SystemExit, match="1"):
+        cut_off()
+    assert "(the fingerprint of init_adapter was" in capsys.readouterr().err
+
+
+def test_a_run_is_resumed_while_its_models_are_unchanged(cut_off, tmp_path, capsys):
+    (tmp_path / "first" / "all_results.json").write_text("{}")
+    cut_off()
+    assert "Resuming from" in capsys.readouterr().err
+
+
+def test_an_adapter_whose_base_has_moved_still_serves_as_a_start(cut_off, tmp_path, capsys):
+    (tmp_path / "base").rename(tmp_path / "moved")
+    cut_off()
+    assert "Resuming from" in capsys.readouterr().err
