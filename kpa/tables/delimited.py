@@ -19,8 +19,6 @@ _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
 _MOST = 0.5
 _TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
-_STRAY_CELLS = 2  # a column with more cells of several lines has them on purpose
-_ORDINARY_LINES = 3  # in a cell
 _LABEL_WORDS = 3  # in a name or a group beside the comment
 
 
@@ -189,26 +187,29 @@ def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> lis
     bare = all(sum(not cell.startswith(" ") for cell in part.cells[1:]) >= width - 1 for part in typed)
     labelled = any(all(len(part.cells[end].split()) <= _LABEL_WORDS for part in typed) for end in (0, -1))
     if tabbed or alike or (bare and labelled):
-        _warn_of_joined(row)
+        _warn_of_joined([row])
     return [row]
 
 
 def _check_single_column(rows: list[Row], lines: list[str]) -> None:
-    """Any line could be a row here. A program would have quoted the commas too, and a person would not."""
-    joined = [row for row in rows if "\n" in row.cells[0]]
-    if 0 < len(joined) <= _STRAY_CELLS:
-        with_commas = [lines[row.line - 1] for row in rows if "," in row.cells[0] and row not in joined]
-        by_hand = any(not line.startswith('"') for line in with_commas)
-        for row in joined:
-            if by_hand or (not with_commas and row.cells[0].count("\n") >= _ORDINARY_LINES):
-                _warn_of_joined(row)
+    """Any line could be a row here, so quotes around several are trusted only if a program wrote them."""
+    joined = [row for row in rows if "\n" in row.cells[0].strip()]
+    if joined and not _is_quoted_by_rule([row for row in rows if not _line_breaks(row)], lines):
+        _warn_of_joined(joined)
 
 
-def _warn_of_joined(row: Row) -> None:
+def _is_quoted_by_rule(rows: list[Row], lines: list[str]) -> bool:
+    """A program quotes every cell, or every one that holds its separator or a quote. A person doesn't."""
+    marked = ([row for row in rows if mark in row.cells[0]] for mark in ("", ",", ";", '"'))
+    return any(some and all(lines[row.line - 1] != row.cells[0] + "\n" for row in some) for some in marked)
+
+
+def _warn_of_joined(rows: list[Row]) -> None:
     logger.warning(
-        "Lines %d to %d look like separate rows, but quotes join them into one. If that is wrong, remove the quotes.",
-        row.line,
-        row.line + _line_breaks(row),
+        "Lines %d to %d may be separate rows, but quotes join them into one%s. If that is wrong, remove the quotes.",
+        rows[0].line,
+        rows[0].line + _line_breaks(rows[0]),
+        f", as in {len(rows) - 1} more place(s), the next on line {rows[1].line}" if rows[1:] else "",
     )
 
 

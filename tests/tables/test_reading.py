@@ -336,13 +336,32 @@ def test_rows_with_no_id_that_quotes_may_have_joined_are_named(read, caplog, lin
     assert "Lines 3 to 6" in caplog.text
 
 
-@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (['"Free parking is a joke', 'Screens should be 27"'], "Lines 3 to 4"),
+        (['"Slow, noisy', "More books", 'Screens should be 27"'], "Lines 3 to 5"),
+        (["Slow, noisy", *JOINED * 3], "as in 2 more place(s), the next on line 8"),
+    ],
+)
+def test_lines_of_a_single_column_that_quotes_join_are_named_however_few_or_many(read, caplog, lines, said):
+    assert "\n".join(read("\n".join(["comment", "Fine", *lines]))["comment"][1:]) == "\n".join(lines).replace('"', "")
+    [warning] = caplog.messages
+    assert said in warning
+
+
 @pytest.mark.parametrize(
     "cells", [["Fine", "Slow,\nnoisy"], ["Slow, noisy", "A, b\nC, d\nE, f\nG, h"], ["a\n" * 5] * 3]
 )
-def test_ordinary_cells_of_several_lines_bring_no_warning(read, caplog, cells, start):
-    rows = [["branch", "comment"], *(["North", cell] for cell in cells)]
-    assert read(delimited(row[start:] for row in rows))["comment"] == cells
+def test_ordinary_cells_of_several_lines_bring_no_warning(read, caplog, cells):
+    assert read(delimited([["branch", "comment"], *(["North", cell] for cell in cells)]))["comment"] == cells
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("dialect", [{}, {"delimiter": ";"}, {"quoting": csv.QUOTE_ALL}])
+def test_nor_do_they_in_a_single_column_that_a_program_quoted(read, caplog, dialect):
+    cells = ["Fine", "Slow, noisy", "Dark; cold", "A, b\nC, d\nE, f\nG, h"]
+    assert read(delimited(zip(["comment", *cells]), **dialect))["comment"] == cells
     assert not caplog.text
 
 
