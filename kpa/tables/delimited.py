@@ -135,7 +135,7 @@ def _table(lines: list[str], layout: _Layout | None, text_column: str | None) ->
         _check_single_column(rows, lines)
     table = to_table(rows, text_column)
     # A spreadsheet shows a row of several lines as one.
-    breaks = accumulate(map(_line_breaks, rows), initial=0)
+    breaks = accumulate(map(Row.line_breaks, rows), initial=0)
     numbers = {row.line: row.line - above for row, above in zip(rows, breaks, strict=False)}
     return replace(table, row_numbers=[numbers[line] for line in table.row_numbers])
 
@@ -153,10 +153,6 @@ def _rows(lines: list[str], separator: str, *, spaced: bool, strict: bool) -> It
             yield Row(start + 1, cells)
 
 
-def _line_breaks(row: Row) -> int:
-    return "".join(row.cells).count("\n")
-
-
 def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> list[str]:
     """A line such as `7,"Free" parking is not`, whose quotes are part of the text."""
     cells = line.removesuffix("\n").split(separator)
@@ -170,7 +166,7 @@ def _split_as_typed(line: str, separator: str, number: int, *, alone: bool) -> l
 
 def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> list[Row]:
     """A quote that starts one comment and another that ends a later one make a valid cell of all rows between."""
-    breaks = _line_breaks(row)
+    breaks = row.line_breaks()
     if not breaks:
         return [row]
     numbers = range(row.line, row.line + breaks + 1)
@@ -194,7 +190,7 @@ def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> lis
 def _check_single_column(rows: list[Row], lines: list[str]) -> None:
     """Any line could be a row here, so quotes around several are trusted only if a program wrote them."""
     joined = [row for row in rows if "\n" in row.cells[0].strip()]
-    if joined and not _is_quoted_by_rule([row for row in rows if not _line_breaks(row)], lines):
+    if joined and not _is_quoted_by_rule([row for row in rows if not row.line_breaks()], lines):
         _warn_of_joined(joined)
 
 
@@ -208,7 +204,7 @@ def _warn_of_joined(rows: list[Row]) -> None:
     logger.warning(
         "Lines %d to %d may be separate rows, but quotes join them into one%s. If that is wrong, remove the quotes.",
         rows[0].line,
-        rows[0].line + _line_breaks(rows[0]),
+        rows[0].line + rows[0].line_breaks(),
         f", as in {len(rows) - 1} more place(s), the next on line {rows[1].line}" if rows[1:] else "",
     )
 
@@ -221,7 +217,7 @@ def _check_widths(rows: list[Row], layout: _Layout) -> None:
         if any(map(str.strip, row.cells[width:])):
             raise KpaError(
                 f"line {row.line} has {len(row.cells)} cells, but the header on line {layout.header.line} "
-                f"has {width}. Put quotes around text that holds {layout.separator!r}."
+                f"has {width}. Put quotes around text that holds {layout.separator!r}, or delete any title lines."
             )
     if short := [row.line for row in body if len(row.cells) < named_width]:
         logger.warning(

@@ -8,9 +8,10 @@ from itertools import count
 from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.exports import Header, export_header
-from kpa.tables.headers import likeness, names_comments, row_of_names
-from kpa.tables.rows import SAMPLE_ROWS, Row
+from kpa.tables.headers import names_comments, row_of_names
+from kpa.tables.rows import SAMPLE_ROWS, Row, likeness
 from kpa.tables.table import Table, fold, unique_names
+from kpa.tables.titles import rival_names
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +19,8 @@ NO_HEADER = (
     "no row looks like column names. Add a header, or give --text-column the name of the comments' column or, "
     "if it has none, its place, as in 'column 2'."
 )
+_SHOWN = 60  # characters of a row in a message
+_WAY_OUT = "If that is wrong, start the file with a line of column names, or give one of them to --text-column."
 
 
 def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
@@ -36,8 +39,11 @@ def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     """The columns below the header. A column with neither a name nor a value is left out."""
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
     header = export_header(sample) or _plain_header(sample, text_column)
-    if header.rows and rows[0] != header.rows[0]:
-        logger.warning("The column names are on line %d; what stands above them is left out.", header.rows[0].line)
+    if above := [row for row in sample if header.rows and row.line < header.rows[0].line]:
+        logger.warning(
+            "The column names are on line %d, so the %d row(s) above, from line %d (%r), are left out. %s",
+            *(header.rows[0].line, len(above), above[0].line, _text(above[0]), _WAY_OUT),
+        )
     body = [row for row in rows if not header.rows or row.line > header.rows[-1].line]
     names, questions = Row(0, list(header.names)), Row(0, list(header.questions))
     places = sorted(_places_in_use(names, body))
@@ -72,9 +78,16 @@ def _plain_header(sample: Sequence[Row], text_column: str | None) -> Header:
             row.line,
         )
         return Header([], [])
-    second = next((other for other in sample if other.line > row.line), row)
-    if not usual and len(places) == 1:
-        logger.warning("The first line, %.60r, is read as the name of the only column.", row.cells[min(places)])
-    elif not usual and len(second.filled()) > 1 and likeness(second, sample) < -len(second.filled()):
-        logger.warning("Line %d is read as data. If it holds the column names, give one to --text-column.", second.line)
+    if rival := rival_names(row, sample):
+        logger.warning(
+            "Line %d is read as data, though %r may be the column names and line %d a title. "
+            "If so, delete the lines above the names, or give one of the names to --text-column.",
+            *(rival.line, _text(rival), row.line),
+        )
+    elif not usual and len(places) == 1:
+        logger.warning("Line %d, %r, is read as the name of the only column. %s", row.line, _text(row), _WAY_OUT)
     return Header([row], row.cells)
+
+
+def _text(row: Row) -> str:
+    return ", ".join(row.cells[place].strip() for place in sorted(row.filled()))[:_SHOWN]

@@ -3,12 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kpa.tables.rows import MAX_TITLE_ROWS, Row, likeness_to_data
+from kpa.tables.rows import MAX_TITLE_ROWS, Row, likeness, likeness_to_data
 from kpa.tables.table import USUAL_TEXT_NAMES, fold
+from kpa.tables.titles import below_title
 
 
 def row_of_names(sample: Sequence[Row], text_column: str | None) -> Row | None:
     """The likeliest header among a file's first filled rows, which may itself be data if the file has none."""
+    header = _likeliest(sample, text_column)
+    return below_title(header, sample) if header and not header.holds(text_column) else header
+
+
+def _likeliest(sample: Sequence[Row], text_column: str | None) -> Row | None:
     top = sample[: MAX_TITLE_ROWS + 1]
     uses = Counter(place for row in sample for place in row.filled())
     # A header mostly names every column in regular use, except an index in the first.
@@ -30,11 +36,6 @@ def row_of_names(sample: Sequence[Row], text_column: str | None) -> Row | None:
     # Names that leave a column out are the header if data follows them.
     following = sum(likeness(row, sample) for row in [*above, header] if row.line > partial.line)
     return partial if following > 0 or (following == 0 and not _ends_titles(partial, sample)) else header
-
-
-def likeness(row: Row, sample: Sequence[Row]) -> int:
-    """How like the rows of `sample` below it a row is."""
-    return likeness_to_data(row, [other for other in sample if other.line > row.line])
 
 
 def names_comments(row: Row, sample: Sequence[Row]) -> bool:

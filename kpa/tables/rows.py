@@ -27,6 +27,9 @@ class Row(NamedTuple):
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
 
+    def line_breaks(self) -> int:
+        return "".join(self.cells).count("\n")
+
     def holds(self, name: str | None) -> bool:
         return name is not None and fold(name) in map(fold, self.cells)
 
@@ -37,6 +40,11 @@ class Row(NamedTuple):
 def shape(cell: str) -> str | None:
     """What ids, dates or numbers of one kind have in common: `R_0` for `R_17`. None for a cell with no digit."""
     return _DIGITS.sub("0", cell.strip()) if _DIGITS.search(cell) else None
+
+
+def likeness(row: Row, sample: Sequence[Row]) -> int:
+    """How like the rows of `sample` below it a row is."""
+    return likeness_to_data(row, [other for other in sample if other.line > row.line])
 
 
 def likeness_to_data(row: Row, below: Sequence[Row]) -> int:

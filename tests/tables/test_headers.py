@@ -82,3 +82,50 @@ def test_options_that_repeat_their_names_do_not_hide_the_header(read):
 def test_every_row_is_kept_where_blank_lines_part_them_all(read, top):
     rows = [[n, "Complaint" if int(n) % 2 else "Feedback", comment] for n, comment in NUMBERED]
     assert list(read([line for row in [*top, *rows] for line in (row, [])]).values())[2] == COMMENTS
+
+
+NAMED = [list(row) for row in zip(NAMES, COMMENTS, strict=True)]
+ALONE = [[comment] for comment in COMMENTS]
+
+
+@pytest.mark.parametrize(
+    ("top", "names", "rows"),
+    [
+        ([["Library survey", " spring"]], ["Name", "Your views"], NAMED),
+        ([["Library survey"]], ["Suggestion"], ALONE),
+        ([["Library survey", "Spring"]], ["comment"], ALONE),
+        ([["Survey", "Library"], ["Owner", "Parks office"]], ["id", "view"], NUMBERED),
+        ([["Report", "Feedback"], ["Date", "3 May"]], ["id", "comment"], NUMBERED),
+    ],
+)
+def test_names_below_a_title_and_a_blank_line_are_the_header(read, caplog, top, names, rows):
+    assert read([*top, [], names, *rows]) == {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    assert f"on line {len(top) + 2}, so the {len(top)} row(s) above, from line 1 ('{top[0][0]}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("top", "names", "rows"),
+    [
+        ([["Library survey", "Spring"]], ["Name", "Your views"], NAMED),
+        ([["Library survey", "Spring"], []], ["Who", "What should we improve?"], NAMED),
+        ([["Feedback"], []], ["Your views"], ALONE),
+        ([["Library survey"], ["All answers are anonymous."], []], ["What should we improve?"], ALONE),
+    ],
+)
+def test_a_row_that_may_be_the_header_is_kept_until_the_user_settles_it(read, caplog, top, names, rows):
+    lines = [*top, names, *rows]
+    assert list(read(lines).values())[-1] == [line[-1] for line in lines[1:] if line]
+    [warning] = caplog.messages
+    assert f"Line {len(top) + 1} is read as data" in warning and "--text-column" in warning
+    assert read(lines, text_column=names[-1])[names[-1]] == COMMENTS
+
+
+def test_a_heading_further_down_costs_no_comment_above_it(read):
+    rows = [["Complaints"], *ALONE[:3], [], ["Suggestion"], *ALONE[3:]]
+    assert read(rows) == {"Complaints": [*COMMENTS[:3], "Suggestion", *COMMENTS[3:]]}
+
+
+@pytest.mark.parametrize("names", [["Name", "Comment"], ["who", "comment"]])
+def test_a_blank_line_below_a_plain_header_raises_no_doubt(read, caplog, names):
+    assert read([names, [], ["Bo", "Parking"], *NAMED])[names[1]] == ["Parking", *COMMENTS]
+    assert not caplog.text
