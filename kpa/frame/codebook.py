@@ -32,6 +32,7 @@ _FIELDS = {
     "side": "side",
     "counted_as": "counteda",
     "source_row": "sourcerow",
+    "was_extracted": "wasextracted",
 }
 # Columns that group the entries, the broadest first.
 _LEVELS = ("net", "category", "categorie", "group", "theme", "topic", "subnet", "subcategory", "subtheme", "subtopic")
@@ -119,7 +120,7 @@ def rows_of(items: Iterable[object]) -> list[Row]:
                 other_wordings=point.other_wordings,
                 side=point.side or "",
                 own_columns=point.own_columns,
-                is_extracted=point.source_row is not None,
+                is_extracted=point.was_extracted or point.source_row is not None,
                 parent_is_id=True,
             )
         )
@@ -192,7 +193,8 @@ def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...])
     texts = {role: " ".join(cells[role].split()) for role in ("text", "counted_as", "description") if role in cells}
     side = fold(cells["side"]) if "side" in cells else None
     given: dict = {**names, **lists, **texts}
-    return Row(where, kind=kind, side=side, own_columns=own, is_extracted=bool(cells.get("source_row")), **given)
+    is_extracted = bool(cells.get("source_row")) or _name(cells.get("was_extracted", "")) == "1"
+    return Row(where, kind=kind, side=side, own_columns=own, is_extracted=is_extracted, **given)
 
 
 def _name(cell: str) -> str:

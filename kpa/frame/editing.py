@@ -23,7 +23,6 @@ class Entry:
     heads: tuple[Head, ...]
     # The saved codes whose matches, together, are just this entry's. There are none once its meaning has changed.
     continues: tuple[str, ...] = ()
-    was_extracted: bool = field(default=False, compare=False)  # so that it is judged again as it was at first
 
 
 @dataclass(frozen=True)
@@ -174,13 +173,14 @@ def _entry(row: Row, saved: Result | None) -> Entry:
         examples=_edited(old.examples, row.examples),
         counted_as=row.code and (row.counted_as or old.counted_as),
         own_columns=row.own_columns,
+        was_extracted=row.is_extracted,
     )
     same_meaning = (point.description, point.examples) == (old.description, old.examples)
     if not point.counted_as or (was and not same_meaning):
         point = replace(point, counted_as=point.text)
     old_heads = saved.coding.heads.get(old.code, ()) if saved else ()
     if not old_heads:
-        return Entry(point, new_heads(point), was_extracted=row.is_extracted)
+        return Entry(point, new_heads(point))
     decisions = tuple(dict.fromkeys(a for head in old_heads for a in head.answers if a.by == ANALYST))
     first, *others = (replace(head, answers=head.answers + decisions) for head in new_heads(point))
     kept = list(old_heads[1:])
@@ -188,7 +188,7 @@ def _entry(row: Row, saved: Result | None) -> Entry:
         kept = [next((old_head for old_head in kept if old_head.wording == head.wording), head) for head in others]
     heads = (old_heads[0] if same_meaning and point.counted_as == old.counted_as else first, *kept)
     continues = (old.code,) if heads == old_heads and point.side == old.side else ()
-    return Entry(point, heads, continues, row.is_extracted)
+    return Entry(point, heads, continues)
 
 
 def _saved_point(row: Row, saved: Result | None) -> KeyPoint | None:
@@ -217,4 +217,4 @@ def _merged(target: Entry, part: Entry) -> Entry:
     )
     continues = target.continues and part.continues and point.side == target.point.side == other.side
     codes = target.continues + part.continues if continues else ()
-    return Entry(point, target.heads + part.heads, codes, target.was_extracted)
+    return Entry(point, target.heads + part.heads, codes)

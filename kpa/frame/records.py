@@ -27,6 +27,7 @@ class KeyPoint:
     counted_as: str = ""  # the wording that it is counted by, which a new `text` leaves alone
     is_new: bool = False  # extracted beside a supplied frame
     own_columns: tuple[tuple[str, str], ...] = ()  # the name and cell of each column that the analyst added
+    was_extracted: bool = False  # by an earlier run, so that it is judged again as it was at first
 
 
 @dataclass(frozen=True, slots=True)

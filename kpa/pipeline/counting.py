@@ -67,7 +67,7 @@ class Counting:
         if not any(map(awaits_rivals, entry.heads)):
             return entry
         point, own = entry.point, subtrees([other.point for other in entries])[entry.point.id]
-        is_extracted = entry.was_extracted or point.source_row is not None
+        is_extracted = point.was_extracted or point.source_row is not None
         keeps_to_kind = is_extracted and (point.kind == THEME or point.side is not None)
         rivals = [
             head

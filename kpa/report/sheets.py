@@ -47,7 +47,8 @@ def key_points(summary: Result) -> Sheet:
     theirs = list(dict.fromkeys(name for point in summary.key_points for name, _ in point.own_columns))
     header = ["id", "parent_id", "side", "text", "other_wordings", "comments", "share"]
     header += ["subtree_comments", "subtree_share", "base", "weighted_by", "source_row"]
-    header += ["code", "kind", "description", "examples", "merge_into", "counted_as", "is_new", *theirs]
+    header += ["code", "kind", "description", "examples", "merge_into", "counted_as"]
+    header += ["is_new", "was_extracted", *theirs]
     rows = (
         (
             *(point.id, point.parent_id, point.side),
@@ -56,7 +57,7 @@ def key_points(summary: Result) -> Sheet:
             *(point.subtree_comments, base.share(subtree[point.id])),
             *(base.comments, base.weight_column, point.source_row),
             *(point.code, point.kind, point.description, SEPARATOR.join(point.examples)),
-            *("", point.counted_as, int(point.is_new)),
+            *("", point.counted_as, int(point.is_new), int(point.was_extracted)),
             *(dict(point.own_columns).get(name, "") for name in theirs),
         )
         for point in in_tree_order(summary.key_points)

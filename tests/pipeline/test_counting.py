@@ -162,7 +162,7 @@ def test_the_order_of_rows_does_not_choose_the_question_of_a_coded_comment():
 
 
 def test_an_extracted_entry_is_still_one_when_it_is_fitted_to_another_model():
-    point = KeyPoint(0, "Buses", kind=THEME)
-    entry, saved = Entry(point, new_heads(point), ("K1",), True), SimpleNamespace(coding=SimpleNamespace(space="old"))
+    point = KeyPoint(0, "Buses", kind=THEME, was_extracted=True)
+    entry, saved = Entry(point, new_heads(point), ("K1",)), SimpleNamespace(coding=SimpleNamespace(space="old"))
     [refitted] = supplied_entries(CodeFrame((entry,), saved), SimpleNamespace(space="new"), None)
-    assert refitted.was_extracted and not refitted.continues
+    assert refitted.point.was_extracted and not refitted.continues

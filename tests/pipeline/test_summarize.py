@@ -141,6 +141,12 @@ def test_an_edited_key_points_file_keeps_its_tree_and_counts(summary, tmp_path):
 
     assert by_text(again) == by_text(summary) | {"Build a swimming pool on the moon": (False, 0, 0)}
     assert {point.source_row for point in again.key_points} == {None}
+    again.save(tmp_path / "again")
+    (tmp_path / "summary.json").unlink()
+    copied = summarize(COMMENTS, key_points=(tmp_path / "again" / "key_points.csv").rename(tmp_path / "copy.csv"))
+    assert [point.text for point in copied.key_points if not point.was_extracted] == [
+        "Build a swimming pool on the moon"
+    ]
 
 
 def test_seeds_all_stay_and_are_not_extracted_again():
