@@ -22,6 +22,8 @@ from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import with_few_roots
 
+Tree = tuple[KeyPoint, ...]
+
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
     return settings.extend or not frame.entries
@@ -40,11 +42,13 @@ def settle_entries(
         entries += [Entry(point, new_heads(point)) for point in found]
     entries, supports = _arranged(entries, frame, counting)
     entries = counting.with_heads(entries)
+    tried = set[Tree]()
     while True:  # once more after any are dropped, since a count depends only on the rivals that stay
         settled = [counting.with_rivals(entry, entries) for entry in entries]
         scores = [counting.scores(entry) for entry in settled]
         evidence = Evidence.of(fitter.corpus, scores, threshold)
-        pruned = _pruned(entries, evidence, supports, counting, min_count)
+        tried.add(tuple(entry.point for entry in entries))
+        pruned = _pruned(entries, evidence, supports, counting, min_count, tried)
         if pruned is entries:
             coded = zip(settled, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
             return [replace(entry, point=point) for entry, point in coded], scores
@@ -70,7 +74,7 @@ def _opposer(counting: Counting) -> Opposer | None:
     if counting.fitter.corpus.side_names or not (counting.english and counting.fitter.has_judge):
         return None
     scorer = counting.models.scorer(english=True).text
-    return Opposer(scorer, counting.judge) if scorer else None
+    return Opposer(scorer, counting.models.verifier) if scorer else None
 
 
 def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:
@@ -95,9 +99,17 @@ def _only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
 
 
 def _pruned(
-    entries: list[Entry], evidence: Evidence, supports: Supports | None, counting: Counting, min_count: int
+    entries: list[Entry],
+    evidence: Evidence,
+    supports: Supports | None,
+    counting: Counting,
+    min_count: int,
+    tried: set[Tree],
 ) -> list[Entry]:
-    """What the first step that changes anything leaves, or else the `entries` themselves."""
+    """What the first step that changes anything leaves, or else the `entries` themselves.
+
+    A move changes rivals and so counts, which may call for its undoing. No move leads back to a tree that was `tried`.
+    """
     points, settings, corpus = [entry.point for entry in entries], counting.models.settings, counting.fitter.corpus
     is_themed, comments = has_themes(settings, corpus), len(set().union(*corpus.rows))
     current = supports.among(points) if supports and is_themed else None
@@ -106,8 +118,8 @@ def _pruned(
         return _merged(entries, takers)
     idle = idle_themes(points, evidence, min_count, comments) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
-    if current and staying == points:
-        staying = with_sound_parents(points, evidence)
+    if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
+        staying = moved
     if current and staying == points:
         read = partial(scorer().read_closest, counting.fitter.encoder)
         staying = with_few_roots(current, read, evidence, comments)

@@ -34,9 +34,10 @@ class Evidence:
         shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]
         return np.reshape(shares, (len(shares), len(shares)))
 
-    def lost_without(self, id: int) -> int:
-        """The number of comments that no other key point counts."""
-        return len(self.matched[id].difference(*self.matched[:id], *self.matched[id + 1 :]))
+    def lost_without(self, id: int, gone: set[int]) -> int:
+        """The number of its comments that no other key point counts, but for those `gone`."""
+        others = (rows for other, rows in enumerate(self.matched) if other != id and other not in gone)
+        return len(self.matched[id].difference(*others))
 
     def dice(self, first: int, second: int) -> float:
         """Dice's coefficient of their sentences."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, starmap, zip_longest
 
@@ -60,13 +60,13 @@ class Extraction:
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
-        """New ones, numbered after the `seeds`. Themes lead; then the one that adds most; then any opposites."""
+        """New ones, numbered after the `seeds`. Themes lead; then the one that adds most, and any opposite of it."""
         room = most_key_points(self._settings) - len(seeds)
         phrases = self._phrases() if has_themes(self._settings, self._sample) else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
-        points += self._opposites(points, candidates, opposer) if opposer else []
+        points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
@@ -140,16 +140,20 @@ class Extraction:
         rankings = starmap(ranked, _by_side(sides[: len(candidates)], sample.sides))
         return list(islice(filter(None, chain.from_iterable(zip_longest(*rankings))), most))
 
-    def _opposites(
-        self, chosen: Sequence[Candidate], candidates: Sequence[Candidate], opposer: Opposer
+    def _with_opposites(
+        self, chosen: Sequence[Candidate], seeds: Sequence[KeyPoint], candidates: Sequence[Candidate], opposer: Opposer
     ) -> list[Candidate]:
-        points, others = (
-            [replace(one, text=self._casing.tidy(one.text)) for one in own if not one.is_subject]
-            for own in (chosen, [one for one in candidates if one not in chosen])
-        )
-        if not (points and others):
-            return []
-        return opposer(points, others, self._scale.closeness(self._embed(others) @ self._embed(points).T))
+        def tidied(own: Iterable[Candidate]) -> list[Candidate]:
+            return [replace(one, text=self._casing.tidy(one.text)) for one in own]
+
+        supplied = [Candidate(seed.counted_as, -1, seed.counted_as, 1, seed.kind == THEME) for seed in seeds]
+        everything, others = supplied + tidied(chosen), tidied(one for one in candidates if one not in chosen)
+        points, others = ([one for one in own if not one.is_subject] for own in (everything, others))
+        found = opposer(points, others, self._closeness) if points and others else {}
+        return [one for point in everything for one in (point, found.get(point)) if one and one not in supplied]
+
+    def _closeness(self, rows: Sequence[Candidate], columns: Sequence[Candidate]) -> NDArray[np.floating]:
+        return self._scale.closeness(self._embed(rows) @ self._embed(columns).T)
 
     def _novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating] | float:
         """How much of each is not the topic. One that only says the topic again gives no reason."""

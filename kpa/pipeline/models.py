@@ -87,6 +87,11 @@ class Models:
     def has_judge(self) -> bool:
         return self.settings.judge != "none"
 
+    @property
+    def verifier(self) -> Judge:
+        """The shipped one, whatever the judge is."""
+        return self._judge_named(VERIFIER)
+
     def judge(self, scale: CosineScale, *, english: bool, multilingual: bool) -> Judge:
         """`scale` is the encoder's."""
         if self._chat_judge:
@@ -99,7 +104,7 @@ class Models:
         else:
             judge = self._judge_named(judge_of(model, multilingual=multilingual))
         if judge.name == MULTILINGUAL_VERIFIER and model != judge.name:
-            return ByLanguage(self._judge_named(VERIFIER), judge) if english else judge
+            return ByLanguage(self.verifier, judge) if english else judge
         # The small encoder is as good as its judge only once a topic is taken out.
         is_seconded = self._encoder_name == "accurate" or (model == "default" and self.encoder.topic)
         return Seconded(judge, self.encoder, scale) if is_seconded else judge

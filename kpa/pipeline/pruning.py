@@ -30,10 +30,12 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 
 def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """Each point moves up past any point that fewer comments make, whose count would be mostly not its own."""
+    """An extracted point moves up past any point that fewer comments make, whose count would be mostly not its own."""
 
     def parent_of(point: KeyPoint, above: int | None) -> int | None:
-        if above is None or key_points[above].kind == THEME or evidence.sizes[above] >= evidence.sizes[point.id]:
+        if above is None or point.source_row is None or key_points[above].kind == THEME:
+            return above
+        if evidence.sizes[above] >= evidence.sizes[point.id]:
             return above
         return parent_of(point, key_points[above].parent_id)
 
@@ -46,18 +48,22 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: i
     This goes by sentences: in long comments, a popular point stands beside most themes.
     A point with a side says all only if it leaves too few sentences for the other side to need the theme.
     """
-    below, sentences, idle = subtrees(key_points), subtree_unions(key_points, evidence.sentences), set()
+    below, sentences = subtrees(key_points), subtree_unions(key_points, evidence.sentences)
+    idle, vague = set(), []
     for theme in (point.id for point in key_points if point.kind == THEME):
         own, children = evidence.sentences[theme], [point.id for point in key_points if point.parent_id == theme]
         explained = own & set().union(*(sentences[id] for id in children))
-        is_vague = evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own)
-        is_vague &= evidence.lost_without(theme) < max(min_count, NOTABLE * comments)
+        if evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own):
+            vague.append(theme)
         most_left = (1 - SAYS_IT_ALL) * len(sentences[theme])
         is_said = len(children) <= 1 and any(
             len(sentences[theme] - sentences[point.id]) <= (min(most_left, min_count - 1) if point.side else most_left)
             for point in key_points
             if point.id in children or (point.kind == POINT and not point.side and theme not in below[point.id])
         )
-        if evidence.shares[theme] > WHOLE_FILE or is_vague or is_said:
+        if evidence.shares[theme] > WHOLE_FILE or is_said:
+            idle.add(theme)
+    for theme in reversed(vague):
+        if evidence.lost_without(theme, idle) < max(min_count, NOTABLE * comments):
             idle.add(theme)
     return idle

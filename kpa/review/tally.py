@@ -59,6 +59,7 @@ class Tally:
         self.sentences = Sentences(saved.sentences, self.corpus.places)
         self._scored: dict[str, tuple[tuple[Head, ...], Scored]] = {}
         self._judged: dict[tuple[Head, str | None], Head] = {}
+        self._settled: dict[Head, Head] = {}
 
     def scored(self, entry: Entry, frame: CodeFrame) -> Scored:
         heads, last = self._scored.get(entry.point.code, ((), None))
@@ -130,13 +131,24 @@ class Tally:
     def _ready(self, head: Head, point: KeyPoint, frame: CodeFrame) -> Head:
         """A new head is judged once, however often the analyst answers for it afterwards."""
         if self.counting.fitter.has_judge and not head.judged_answers:
-            answers = tuple(answer for answer in head.answers if answer.by == ANALYST)
-            bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
-            if (bare, point.side) not in self._judged:
-                [judged] = self.counting.with_heads([Entry(point, (bare,))])
-                [self._judged[bare, point.side]] = self.counting.with_rivals(judged, frame.entries).heads
-            return replace(bare, answers=self._judged[bare, point.side].answers + answers)
+            answers, judged = tuple(a for a in head.answers if a.by == ANALYST), self._judged_alone(head, point)
+            if judged not in self._settled:
+                rivals = [
+                    replace(entry, heads=tuple(self._judged_alone(own, entry.point) for own in entry.heads))
+                    for entry in frame.entries
+                ]
+                [self._settled[judged]] = self.counting.with_rivals(Entry(point, (judged,)), rivals).heads
+            return replace(head, answers=self._settled[judged].answers + answers, weights=None)
         return head if self.saved.coding.space == self._encoder.space else replace(head, weights=None)
+
+    def _judged_alone(self, head: Head, point: KeyPoint) -> Head:
+        """A new head with the judge's answers and not the analyst's, before it meets its rivals."""
+        if head.judged_answers:
+            return head
+        bare = replace(head, answers=tuple(a for a in head.answers if a.by != ANALYST), weights=None)
+        if (bare, point.side) not in self._judged:
+            [self._judged[bare, point.side]] = self.counting.with_heads([Entry(point, (bare,))])[0].heads
+        return self._judged[bare, point.side]
 
     def _key_points(self, frame: CodeFrame) -> list[KeyPoint]:
         """Each with a kind. Unlike a rerun, a review keeps where an extracted one came from."""

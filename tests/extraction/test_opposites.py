@@ -22,16 +22,23 @@ def opposer():
     return Opposer(load_text_scorer(), MatcherJudge("verifier", Matcher.from_pretrained("verifier")))
 
 
-def opposites(opposer, chosen, *others, closeness=0.5):
+def opposites(opposer, chosen, *others, closeness=0.5, beside=()):
     """The `others` are worded less and less well."""
     first, *rest = [Candidate(text, 0, text, 1 / place, False) for place, text in enumerate([chosen, *others], 1)]
-    return [one.text for one in opposer([first], rest[::-1], np.full((len(rest), 1), closeness))]
+    chosen = [first, *(replace(first, text=text) for text in beside)]
+    found = opposer(chosen, rest[::-1], lambda rows, columns: np.full((len(rows), len(columns)), closeness))
+    return [one.text for one in found.values()]
 
 
 def test_the_best_worded_opposite_is_found_among_the_matches(opposer):
     assert opposites(opposer, *BAN, *ALLOW[:2]) == ALLOW[:1]
     assert opposites(opposer, *BAN) == []
     assert opposites(opposer, BAN[0], *ALLOW, closeness=-0.1) == []
+
+
+def test_an_opposite_that_was_chosen_in_other_words_is_not_found_again(opposer):
+    assert opposites(opposer, BAN[0], ALLOW[0], beside=["More buses"]) == ALLOW[:1]
+    assert opposites(opposer, BAN[0], ALLOW[0], beside=[ALLOW[1]]) == []
 
 
 def test_a_complaint_is_no_opposite_of_the_wish_to_mend_it(opposer):
@@ -48,9 +55,10 @@ def test_a_network_that_knows_no_contradiction_finds_none(opposer):
     assert opposites(replace(opposer, scorer=scorer), BAN[0], *ALLOW) == []
 
 
-def test_opposite_wishes_stand_apart_and_each_counts_only_its_own_comments():
+@pytest.mark.parametrize("options", [{}, {"max_key_points": 3}, {"key_points": BAN[:1], "extend": True}])
+def test_opposite_wishes_stand_apart_and_each_counts_only_its_own_comments(options):
     others = ["More buses", "We need more buses", "Run more buses", "Fix the potholes", "Please fill the potholes"]
-    summary = summarize([*BAN, *ALLOW, *others])
+    summary = summarize([*BAN, *ALLOW, *others], **options)
     rows = {point.text: own for point, own in zip(summary.key_points, own_rows(summary), strict=True)}
     for wish, own in (BAN, set(range(6))), (ALLOW, set(range(6, 11))):
         [found] = [point for point in summary.key_points if point.text in wish]

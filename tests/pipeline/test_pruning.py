@@ -5,7 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from kpa.frame.editing import Entry
 from kpa.frame.records import POINT, THEME
+from kpa.frame.settings import Settings
+from kpa.pipeline.entries import _pruned
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.pruning import idle_themes, with_sound_parents
 from tests.pipeline.trees import counted
@@ -56,9 +59,29 @@ def test_a_vague_theme_stays_if_nothing_else_counts_one_comment_in_fifty():
     assert idle(*counted(theme, (POINT, None, range(21)), focus=0.8)) == {0}
 
 
+def test_a_theme_that_goes_makes_up_for_no_other():
+    points, evidence = counted((THEME, None, range(40)), (THEME, None, range(40)), focus=0.8)
+    assert idle(points, evidence) == {1}
+    assert idle(points, replace(evidence, shares=[0.6, 0.1])) == {0}
+
+
 def test_a_point_moves_up_past_points_that_fewer_comments_make_but_never_past_a_theme():
     tree = counted((THEME, None, range(2)), (POINT, 0, range(5)), (POINT, 1, range(5)), (POINT, 2, range(6)))
     assert [point.parent_id for point in with_sound_parents(*tree)] == [None, 0, 1, 0]
+    supplied = [replace(point, source_row=None) for point in tree[0]]
+    assert with_sound_parents(supplied, tree[1]) == supplied
+
+
+def test_no_move_leads_back_to_a_tree_that_was_tried():
+    points, evidence = counted((POINT, None, range(5)), (POINT, 0, range(6)))
+    entries, fitter = (
+        [Entry(point, ()) for point in points],
+        SimpleNamespace(corpus=SimpleNamespace(texts="a", rows=[])),
+    )
+    counting = SimpleNamespace(fitter=fitter, models=SimpleNamespace(settings=Settings(), scorer=print), english=True)
+    moved = tuple(entry.point for entry in _pruned(entries, evidence, None, counting, 1, set()))
+    assert [point.parent_id for point in moved] == [None, None]
+    assert _pruned(entries, evidence, None, counting, 1, {moved}) is entries
 
 
 @pytest.mark.parametrize(("left", "is_idle"), [(2, True), (3, False)])

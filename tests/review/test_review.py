@@ -16,6 +16,7 @@ from kpa.frame.steps import Move
 from kpa.frame.supplied import read_frame
 from kpa.review import views
 from kpa.review.desk import Desk
+from tests.extraction.test_opposites import ALLOW, BAN
 from tests.report.test_page import words_in
 
 
@@ -82,6 +83,14 @@ def test_a_judged_summary_is_reviewed_as_a_rerun_would_count_it(comments, tmp_pa
     saved = review.save()
     assert all(head.judged_answers for heads in saved.coding.heads.values() for head in heads)
     assert summarize(comments, tmp_path).matches == saved.matches
+
+
+def test_opposites_that_are_added_together_learn_in_a_review_as_in_a_rerun(tmp_path):
+    summarize([*BAN, *ALLOW], ["More buses"]).save(tmp_path)
+    with (tmp_path / "key_points.csv").open("a", encoding="utf-8") as sheet:
+        sheet.writelines(f",,,{wish} dogs{',' * 16}\n" for wish in ("Ban", "Allow"))
+    rerun = summarize([*BAN, *ALLOW], tmp_path)
+    assert kpa.Review(tmp_path).save().coding.heads == rerun.coding.heads
 
 
 @pytest.mark.parametrize("is_saved", [True, False])
