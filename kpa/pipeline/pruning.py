@@ -6,7 +6,7 @@ from dataclasses import replace
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
-from kpa.pipeline.roots import NOTABLE
+from kpa.pipeline.roots import NOTABLE, large_enough
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 # A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
@@ -30,12 +30,11 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
 
 
 def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """An extracted point moves up past any point that fewer comments make, whose count would be mostly not its own."""
+    """Each extracted one moves up past any parent that is not large enough."""
+    may_hold = large_enough(key_points, evidence)
 
     def parent_of(point: KeyPoint, above: int | None) -> int | None:
-        if above is None or point.source_row is None or key_points[above].kind == THEME:
-            return above
-        if evidence.sizes[above] >= evidence.sizes[point.id]:
+        if above is None or point.source_row is None or may_hold[point.id, above]:
             return above
         return parent_of(point, key_points[above].parent_id)
 

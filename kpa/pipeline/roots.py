@@ -14,6 +14,7 @@ from kpa.pipeline.relating import BARRED, Supports
 MOST_ROOTS = 20
 NOTABLE = 0.02  # a root with this share of the comments is never left out
 PLAIN, LAST_RESORT = 1.0, 0.3  # the support from which any point gets a parent, and from which a root too many does
+HEADING = 0.5  # of a key point's comments, for a theme to stand over it; a point needs as many
 
 Pairs = NDArray[np.bool_]
 Reading = Callable[[Sequence[KeyPoint], Pairs], NDArray[np.floating]]
@@ -49,9 +50,16 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     return [point for point in forest.points if forest.stays[point.id]]
 
 
+def large_enough(key_points: Sequence[KeyPoint], evidence: Evidence) -> Pairs:
+    """At `[i, j]`, whether `j` has the comments to stand over `i`. If not, its count would be mostly not its own."""
+    shares = [HEADING if point.kind == THEME else 1 for point in key_points]
+    return evidence.sizes >= np.outer(evidence.sizes, shares)
+
+
 class _Forest:
     def __init__(self, key_points: Sequence[KeyPoint], evidence: Evidence) -> None:
-        self.points, self._matched, self._own = list(key_points), evidence.matched, evidence.sizes
+        self.points, self._matched = list(key_points), evidence.matched
+        self._large_enough = large_enough(key_points, evidence)
         self.stays = np.ones(len(key_points), bool)
         self.sizes = self._sizes()
 
@@ -70,8 +78,8 @@ class _Forest:
         is_theme = np.array([point.kind == THEME for point in self.points], bool)
         sides = np.array([point.side or "" for point in self.points])
         is_larger, agrees = self.sizes > self.sizes[:, None], (sides == sides[:, None]) & (sides != "")
-        holds = agrees & is_larger & (self._own >= self._own[:, None])
-        return np.where(is_theme[:, None], is_theme & is_larger, is_theme | holds) & self.stays
+        suits = np.where(is_theme[:, None], is_theme & is_larger, is_theme | (agrees & is_larger))
+        return suits & self._large_enough & self.stays
 
     def move(self, root: int, parent: int) -> None:
         self.points[root] = replace(self.points[root], parent_id=parent)
