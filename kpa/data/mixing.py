@@ -12,7 +12,7 @@ from kpa.data.frame_files import (
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
-from kpa.data.translated_groups import translated_answers_groups, translated_details_groups
+from kpa.data.translated_groups import translated_answers_groups, translated_details_groups, translated_wishes_groups
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 
@@ -24,6 +24,7 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "written_wishes": written_wishes_groups,
     "translated_answers": translated_answers_groups,
     "translated_details": translated_details_groups,
+    "translated_wishes": translated_wishes_groups,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
@@ -40,6 +41,7 @@ CREDITS = {
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
     "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
+    "translated_wishes": "model-written translations of answers that wish opposite things (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
     "roast": "ROAST (Apache-2.0), labelled by its annotators.",
     "mams": "MAMS (Apache-2.0), labelled by its annotators.",

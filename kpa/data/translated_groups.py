@@ -1,4 +1,4 @@
-"""The written answers and details in other languages. A file holds only translations, and the originals the codes."""
+"""The written sets in other languages. A file holds only translations, and the originals the codes."""
 
 import hashlib
 import json
@@ -7,7 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from kpa.data.coded_texts import CodedFrame, deal
-from kpa.data.frame_files import frame_files, read_frame, written_answers_groups, written_details_groups
+from kpa.data.frame_files import (
+    frame_files,
+    read_frame,
+    written_answers_groups,
+    written_details_groups,
+    written_wishes_groups,
+)
 from kpa.data.groups import Group
 from kpa.errors import KpaError
 
@@ -20,6 +26,10 @@ def translated_answers_groups(split: str) -> list[Group]:
 
 def translated_details_groups(split: str) -> list[Group]:
     return _translated("details", written_details_groups(split))
+
+
+def translated_wishes_groups(split: str) -> list[Group]:
+    return _translated("wishes", written_wishes_groups(split))
 
 
 def _translated(kind: str, of_split: Sequence[Group]) -> list[Group]:

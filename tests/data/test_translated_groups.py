@@ -16,7 +16,7 @@ def codes_by_id(groups):
     }
 
 
-@pytest.mark.parametrize("kind", ["answers", "details"])
+@pytest.mark.parametrize("kind", ["answers", "details", "wishes"])
 @pytest.mark.parametrize("split", ["train", "validation"])
 def test_a_translation_has_the_split_and_the_codes_of_its_original(kind, split):
     english, translated = (codes_by_id(training_groups(f"{how}_{kind}", split)) for how in ("written", "translated"))
