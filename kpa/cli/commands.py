@@ -1,6 +1,7 @@
 """The `kpa` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
 import argparse
+import gc
 import io
 import logging
 import sys
@@ -69,6 +70,7 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     from kpa.summary.folder import FILES
     from kpa.tables.staging import check_input_stays, check_writable
 
+    gc.set_threshold(100_000)  # nearly all that a run makes lives to its end, so the search for cycles is wasted
     check_writable(out)
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:
