@@ -19,8 +19,7 @@ from kpa.text.names import titled_name
 
 Floats = NDArray[np.floating]
 
-BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, QUESTION_SPREAD = 1.8, 0.3, 2.2, 2.0
-TERM_SPREAD, WORD_SPREAD = 0.8, 0.4  # of the wording's own terms, and of the others in the answered sentences
+BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, TERM_SPREAD, QUESTION_SPREAD = 1.8, 0.3, 2.2, 0.8, 2.0
 GENEROSITY = 1.0  # where a judge will correct it, the prior logit is this much above the matcher's in training
 NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
@@ -71,9 +70,8 @@ class Fitter:
     ) -> tuple[Floats, dict[str, float], float]:
         sentences = [(text, answer.question) for answer in answers for text in _sentences(answer)]
         embeddings = self.encoder.embed([text for text, _ in sentences]).astype(float)
-        words = sorted(set().union(*(terms_of(text) for text, _ in sentences)))
-        spreads = dict.fromkeys(words, WORD_SPREAD) | dict.fromkeys(terms, TERM_SPREAD) | _question_spreads(answers)
-        has = _presence(list(starmap(terms_of, sentences)), list(spreads))
+        spreads = dict.fromkeys(terms, TERM_SPREAD) | _question_spreads(answers)
+        has = np.array([[term in own for term in spreads] for own in starmap(terms_of, sentences)], float)
         prior_terms = np.array([terms.get(term, 0) for term in spreads])
         term_spreads = np.array(list(spreads.values()))
         prior = embeddings @ direction + has @ prior_terms + bias
@@ -104,14 +102,6 @@ class Fitter:
 
 def _sentences(answer: Answer) -> tuple[str, ...]:
     return answer.sentences or (answer.text,)
-
-
-def _presence(sentences: Sequence[set[str]], terms: Sequence[str]) -> Floats:
-    """1 where a sentence has a term, as [sentences, terms]."""
-    has, columns = np.zeros((len(sentences), len(terms))), {term: column for column, term in enumerate(terms)}
-    for row, own in zip(has, sentences, strict=True):
-        row[[columns[term] for term in own & columns.keys()]] = 1
-    return has
 
 
 def _question_spreads(answers: Sequence[Answer]) -> dict[str, float]:

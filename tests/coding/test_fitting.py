@@ -59,13 +59,6 @@ def test_a_few_dozen_answers_teach_that_a_detail_is_needed():
     assert len({case.sentence for case in judge.cases}) == len(judge.cases) == sum(ROUNDS)
 
 
-def test_a_head_learns_a_word_that_neither_its_wording_nor_the_embedding_has():
-    fitter = fitter_of(["rent"])
-    answers = Answer("rent cap", 1, ANALYST), Answer("rent tax", 0, ANALYST)
-    terms = dict(fitter.fit(Head("rent", answers=answers)).terms)
-    assert terms["cap"] > 0 > terms["tax"]
-
-
 def test_an_unanswered_case_is_not_stored():
     (head,) = taught([Head("rent")], [None], fitter_of(), Rule(lambda case: 1 if "old" in case.sentence else np.nan))
     assert {answer.text.count("old") for answer in head.answers} == {1}
