@@ -65,8 +65,14 @@ def test_a_theme_that_goes_makes_up_for_no_other():
     assert idle(points, replace(evidence, shares=[0.6, 0.1])) == {0}
 
 
-def test_a_point_moves_up_past_points_that_fewer_comments_make_but_never_past_a_theme():
-    tree = counted((THEME, None, range(2)), (POINT, 0, range(5)), (POINT, 1, range(5)), (POINT, 2, range(6)))
+@pytest.mark.parametrize("kind", [POINT, THEME])
+@pytest.mark.parametrize(("size", "parent"), [(20, 0), (21, None)])
+def test_nothing_stays_under_a_theme_with_less_than_half_its_comments(kind, size, parent):
+    assert with_sound_parents(*counted((THEME, None, range(10)), (kind, 0, range(size))))[1].parent_id == parent
+
+
+def test_a_point_moves_up_past_points_that_fewer_comments_make():
+    tree = counted((THEME, None, range(3)), (POINT, 0, range(5)), (POINT, 1, range(5)), (POINT, 2, range(6)))
     assert [point.parent_id for point in with_sound_parents(*tree)] == [None, 0, 1, 0]
     supplied = [replace(point, source_row=None) for point in tree[0]]
     assert with_sound_parents(supplied, tree[1]) == supplied

@@ -69,6 +69,10 @@ def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_r
     assert staying(*tree, {}) == {0: None, 1: None}
 
 
+def test_a_root_does_not_go_under_a_theme_that_is_far_smaller():
+    assert staying(*counted((THEME, None, range(10)), (POINT, None, range(21))), {(1, 0): 0.9}) == {0: None, 1: None}
+
+
 def test_what_stays_is_a_forest_with_every_notable_root():
     generator = np.random.default_rng(0)
     for _ in range(30):
