@@ -45,16 +45,16 @@ class Opposer:
             if len(against) > len(own) // MOST_READ:
                 there = [*chosen, *found.values()]
                 close = compress(there, closeness(against[:1], there)[0] >= 0)
-                if all(self._answers([(against[0], one) for one in close])[:, 0] < EVEN_ODDS):
+                if all(self._answers([(against[0], one) for one in close]) < EVEN_ODDS):
                     found[point] = against[0]
         return found
 
     def _opposed(self, pairs: Sequence[Pair]) -> set[Pair]:
         """To the scorer, "The traffic is terrible" contradicts "Improve traffic". The verifier knows better."""
         pairs = list(compress(pairs, self.scorer.contradict([(other.text, point.text) for other, point in pairs])))
-        return set(compress(pairs, self._answers(pairs).max(axis=1) < REFUSED))
+        answers = np.maximum(self._answers(pairs), self._answers([(point, other) for other, point in pairs]))
+        return set(compress(pairs, answers < REFUSED))
 
     def _answers(self, pairs: Sequence[Pair]) -> NDArray[np.floating]:
-        """For each pair, whether the first makes the second point, and the reverse."""
-        cases = [Case(first.text, second.text, "") for pair in pairs for first, second in (pair, pair[::-1])]
-        return self.verifier(cases).reshape(-1, 2)
+        """For each pair, whether the first makes the second point."""
+        return self.verifier([Case(first.text, second.text, "") for first, second in pairs])
