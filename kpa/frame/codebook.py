@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from kpa.errors import KpaError
-from kpa.frame.records import POINT, THEME, KeyPoint
+from kpa.frame.records import POINT, THEME, KeyPoint, is_extracted
 from kpa.tables.cells import is_error_cell
 from kpa.tables.table import Table, fold, listed
 from kpa.tables.writing import unguard
@@ -120,7 +120,7 @@ def rows_of(items: Iterable[object]) -> list[Row]:
                 other_wordings=point.other_wordings,
                 side=point.side or "",
                 own_columns=point.own_columns,
-                is_extracted=point.was_extracted or point.source_row is not None,
+                is_extracted=is_extracted(point),
                 parent_is_id=True,
             )
         )
@@ -193,8 +193,8 @@ def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...])
     texts = {role: " ".join(cells[role].split()) for role in ("text", "counted_as", "description") if role in cells}
     side = fold(cells["side"]) if "side" in cells else None
     given: dict = {**names, **lists, **texts}
-    is_extracted = bool(cells.get("source_row")) or _name(cells.get("was_extracted", "")) == "1"
-    return Row(where, kind=kind, side=side, own_columns=own, is_extracted=is_extracted, **given)
+    is_marked = bool(cells.get("source_row")) or _name(cells.get("was_extracted", "")) == "1"
+    return Row(where, kind=kind, side=side, own_columns=own, is_extracted=is_marked, **given)
 
 
 def _name(cell: str) -> str:

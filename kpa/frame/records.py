@@ -30,6 +30,11 @@ class KeyPoint:
     was_extracted: bool = False  # by an earlier run, so that it is judged again as it was at first
 
 
+def is_extracted(point: KeyPoint) -> bool:
+    """By this run or an earlier one, and so not written by the analyst."""
+    return point.was_extracted or point.source_row is not None
+
+
 @dataclass(frozen=True, slots=True)
 class Span:
     """A sentence: `start:end` slices the text of `row` as it was read."""

@@ -14,7 +14,7 @@ from kpa.coding.rivalry import among_rivals, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
-from kpa.frame.records import THEME, Match, Span
+from kpa.frame.records import THEME, Match, Span, is_extracted
 from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
@@ -64,8 +64,7 @@ class Counting:
         if not any(map(awaits_rivals, entry.heads)):
             return entry
         point, own = entry.point, subtrees([other.point for other in entries])[entry.point.id]
-        is_extracted = point.was_extracted or point.source_row is not None
-        keeps_to_kind = is_extracted and (point.kind == THEME or point.side is not None)
+        keeps_to_kind = is_extracted(point) and (point.kind == THEME or point.side is not None)
         rivals = [
             head
             for other in entries
