@@ -52,7 +52,7 @@ def train_classifier(
         adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
         if model.init_adapter:
             start_from(adapted, Path(model.init_adapter))
-        start = find_start(args, vars(model))  # it may refuse, and the targets can take long
+        start = find_start(args, vars(model), [type(model)])  # it may refuse, and the targets can take long
         texts, weights = targets()
         encodings = tokenizer.encode_batch_fast(texts)
         rows = [{"input_ids": one.ids, "labels": row} for one, row in zip(encodings, weights.tolist(), strict=True)]

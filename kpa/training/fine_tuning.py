@@ -3,7 +3,7 @@
 import logging
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,12 +67,19 @@ def checksum_of(files: Iterable[Path]) -> str:
     return contents_hash(file for file in files if file.is_file())
 
 
-def find_start(args: RunArguments, identity: Mapping[str, Any]) -> Start:
-    """The last whole checkpoint of an unfinished run. `identity` holds the script's settings that must not change."""
+def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[type]) -> Start:
+    """The last whole checkpoint of an unfinished run.
+
+    `identity` holds the script's settings that must not change, the flags of its `kinds` of arguments among them.
+    """
     settings, found = {**identity, **_fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
+
+    def changes_in(folder: Path) -> str:
+        return changes_since(folder / _RECORD, settings, kinds)
+
     if args.resume_from_checkpoint not in (None, True, "True", "true"):
-        return Start(_named_checkpoint(Path(args.resume_from_checkpoint), settings), set(), settings)
-    own = _own_checkpoints(args, found, settings)
+        return Start(_named_checkpoint(Path(args.resume_from_checkpoint), changes_in), set(), settings)
+    own = _own_checkpoints(args, found, changes_in)
     return Start(own[-1] if own else None, set(found) - set(own), settings)
 
 
@@ -98,10 +105,10 @@ def _trainers_checkpoints(args: RunArguments) -> list[Path]:
     return sorted(numbered, key=lambda path: int(path.name.partition("-")[2]))
 
 
-def _named_checkpoint(checkpoint: Path, settings: Mapping[str, Any]) -> Path:
+def _named_checkpoint(checkpoint: Path, changes_in: Callable[[Path], str]) -> Path:
     if not _is_whole(checkpoint):
         raise KpaError(f"--resume_from_checkpoint {checkpoint} is not a whole checkpoint.")
-    if changes := changes_since(checkpoint.parent / _RECORD, settings):
+    if changes := changes_in(checkpoint.parent):
         raise KpaError(
             f"{checkpoint} is from a run with other settings ({changes}). "
             "Give the earlier ones, or leave out --resume_from_checkpoint."
@@ -109,12 +116,12 @@ def _named_checkpoint(checkpoint: Path, settings: Mapping[str, Any]) -> Path:
     return checkpoint
 
 
-def _own_checkpoints(args: RunArguments, found: list[Path], settings: Mapping[str, Any]) -> list[Path]:
+def _own_checkpoints(args: RunArguments, found: list[Path], changes_in: Callable[[Path], str]) -> list[Path]:
     folder = Path(args.output_dir)
     weights = finished_model(folder)
     finished_at = weights.stat().st_mtime_ns if weights else 0
     checkpoints = [path for path in found if _is_whole(path) and (path / _STATE).stat().st_mtime_ns > finished_at]
-    if checkpoints and (changes := changes_since(folder / _RECORD, settings)):
+    if checkpoints and (changes := changes_in(folder)):
         if not args.overwrite_output_dir:
             raise KpaError(
                 f"{folder} holds checkpoints of a run with other settings ({changes}). Give the earlier ones "

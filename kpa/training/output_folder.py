@@ -9,6 +9,7 @@ from secrets import token_hex
 from typing import Any
 
 import torch
+from transformers import HfArgumentParser
 
 from kpa.errors import KpaError
 from kpa.hub.run_files import RESULTS, finished_model
@@ -78,11 +79,14 @@ def let_any_process_save(model: torch.nn.Module) -> None:
             module.should_save_on_this_rank = bool
 
 
-def changes_since(record: Path, settings: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> str:
-    """The settings that differ from those in `record`, in words. One that it lacks had its default, or is unchanged."""
+def changes_since(record: Path, settings: Mapping[str, Any], kinds: Iterable[type]) -> str:
+    """The settings that differ from those in `record`, in words.
+
+    A flag of those `kinds` of arguments that it lacks had its default. Any other setting is taken to be unchanged.
+    """
     now = json.loads(json.dumps(settings))
     try:
-        then = {**(defaults or now), **read_json(record)}
+        then = {**now, **vars(HfArgumentParser(list(kinds)).parse_args([])), **read_json(record)}
     except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
         return ""
     return ", ".join(f"{name} was {then[name]}, now {now[name]}" for name in now if then[name] != now[name])

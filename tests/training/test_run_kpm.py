@@ -407,6 +407,19 @@ def test_a_run_is_not_resumed_on_changed_files(cut_off, tmp_path, capsys):
     assert "(the checksum of data_dir was" in capsys.readouterr().err
 
 
+def forget(flag, record):
+    record.write_text(json.dumps({name: own for name, own in json.loads(record.read_text()).items() if name != flag}))
+
+
+def test_a_flag_that_is_newer_than_a_run_had_its_default_there(cut_off, tmp_path, capsys):
+    forget("frozen_layers", tmp_path / "out/run.json")
+    with pytest.raises(SystemExit, match="1"):
+        cut_off("--frozen_layers", 1)
+    assert "(frozen_layers was 0, now 1)" in capsys.readouterr().err
+    cut_off()
+    assert "Resuming from" in capsys.readouterr().err
+
+
 def test_neither_a_typo_nor_a_resume_costs_a_checkpoint(cut_off, tmp_path, capsys):
     out = tmp_path / "out"
     kept = [shutil.copytree(out / "checkpoint-1", out / name) for name in ("checkpoint-best", "checkpoint-1.bak")]
@@ -429,6 +442,10 @@ def test_a_selection_is_bound_to_its_data_once_a_run_has_finished(kpm_flags, toy
     with pytest.raises(SystemExit, match="1"):
         selection.main([*flags, "--data_dir", "absent"])
     selection.main(flags)
+    forget("frozen_layers", tmp_path / "out/selection.json")
+    with pytest.raises(SystemExit, match="1"):
+        selection.main([*flags, "--frozen_layers", "1"])
+    assert "(frozen_layers was 0, now 1)" in capsys.readouterr().err
     change_a_label(data)
     with pytest.raises(SystemExit, match="1"):
         selection.main(flags)

@@ -76,7 +76,7 @@ def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments)
     elif model != ScorerArguments():
         raise KpaError("The training flags need --do_train. To evaluate a model, name it with --scorer.")
     flags = asdict(task) | {"scorer": task.scorer[1:]}  # a recipe names only the scorers beside its own
-    changes = changes_since(Path(args.output_dir, RECIPE), flags, asdict(HierarchyArguments()))
+    changes = changes_since(Path(args.output_dir, RECIPE), flags, [HierarchyArguments])
     guard_output(args, task.scorer[0] if task.scorer else None, changes)
 
 

@@ -67,7 +67,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
     trees, matcher = [tree for subject in held_out for tree in side_trees(subject)], None
     corpora = checksum_of(model.corpus_files())
-    start = find_start(args, asdict(model) | {"matcher": task.matcher, "the checksum of corpora_dir": corpora})
+    identity = asdict(model) | {"matcher": task.matcher, "the checksum of corpora_dir": corpora}
+    start = find_start(args, identity, [ScorerArguments, HierarchyArguments])
     pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
     if model.written_opposites:
         pairs += written_pairs(read_written_trees("wishes"), args.seed)

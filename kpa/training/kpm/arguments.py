@@ -94,3 +94,6 @@ class LossArguments:
             raise KpaError("--mined_pairs must be above 0.")
         if self.found_wordings and not (self.teacher and self.miner):
             raise KpaError("--found_wordings needs a --miner to choose their pairs, and a --teacher to label them.")
+
+
+OWN_ARGUMENTS = (ModelArguments, DataArguments, LossArguments)

@@ -15,7 +15,7 @@ from kpa.matching.matcher import Matcher, matcher_of
 from kpa.matching.names import BI_ENCODER, SHIPPED
 from kpa.runtime.hardware import resolve_precision
 from kpa.training.command_line import RunArguments, parse_arguments
-from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
 from kpa.training.kpm.held_out import held_out_figures
 from kpa.training.kpm.mixture import held_out
@@ -37,7 +37,7 @@ from kpa.training.recipes import recipe_of, staged_model
 
 logger = logging.getLogger(__name__)
 
-ARGUMENTS = (ModelArguments, DataArguments, LossArguments, RunArguments)
+ARGUMENTS = (*OWN_ARGUMENTS, RunArguments)
 # What an earlier model left that a new one may not write again.
 OUTPUTS = [
     name
@@ -59,8 +59,7 @@ def run(
     """Returns what it writes to `all_results.json`."""
     if not (args.do_train or args.do_eval or args.do_predict):
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
-    defaults = _evaluation_flags(ModelArguments(), DataArguments())
-    changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), defaults)
+    changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), OWN_ARGUMENTS)
     guard_output(args, model.model_name_or_path, changes)
     splits = load_splits(data, args)
     if data.folds or data.internal_test:

@@ -21,7 +21,7 @@ from kpa.runtime.loading import model_folder, read_config
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.fine_tuning import training_settings
-from kpa.training.kpm.arguments import DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
 from kpa.training.kpm.tables import Row, mean_of, write_tables
 from kpa.training.kpm.training import settings_of
@@ -135,7 +135,7 @@ def _refuse_other_settings(selection: Selection) -> None:
     del settings["seed"]  # each seed has runs of its own
     record = Path(args.output_dir, "selection.json")
     has_run = any(record.parent.glob(f"runs/*/*/{RESULTS}"))
-    if changes := max(gather(changes_since(record, settings) if has_run else "")):
+    if changes := max(gather(changes_since(record, settings, OWN_ARGUMENTS) if has_run else "")):
         raise KpaError(f"{record} shows a selection with other settings ({changes}). Choose another --output_dir.")
     if args.should_save:
         record.parent.mkdir(parents=True, exist_ok=True)

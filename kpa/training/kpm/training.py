@@ -17,7 +17,7 @@ from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter, start_from
 from kpa.training.command_line import RunArguments
 from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
-from kpa.training.kpm.arguments import MAX_LENGTH, DataArguments, LossArguments, ModelArguments
+from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
 from kpa.training.kpm.cross_trainer import CrossEncoderTrainer
@@ -67,7 +67,7 @@ def train(
     trainable = make_trainable(bundle, model)
     sets = [*data.training_sets, *["written_trees"] * data.written_trees]
     groups = [*splits["train"], *(mixed_in(sets, unseen_groups(data)) if sets else [])]
-    start = find_start(args, settings_of(model, data, loss))
+    start = find_start(args, settings_of(model, data, loss), OWN_ARGUMENTS)
     make_trainer = _trainer(bundle, groups, loss, args.seed)
     ready()
     trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
