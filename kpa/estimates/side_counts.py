@@ -39,12 +39,12 @@ def count_sides(
 ) -> dict[int | None, list[SideCount]]:
     """By id for each key point that has no side but has comments on one, and under None for the file.
 
-    `own` are each key point's rows. Each list has all of the file's sides, and a tree that keeps its sides apart
-    has no counts.
+    `own` are each key point's rows. Each list has all of the file's sides. A tree that keeps its sides apart has only
+    the file's counts, and none if it has one side.
     """
-    if not mixes_sides(key_points):
-        return {}
     sides = sorted({point.side for point in key_points if point.side}, reverse=True)  # positive and pro come first
+    if not (is_mixed := mixes_sides(key_points)) and len(sides) < 2:
+        return {}
     rows = {(point.id, point.side): own[point.id] for point in key_points}
     rows |= {(point.id, side): set(on_side(point, side)) for point in key_points if not point.side for side in sides}
 
@@ -53,6 +53,7 @@ def count_sides(
         return SideCount(side, found, base.share(found))
 
     below = subtrees(key_points)
-    themes = {point.id: [count(below[point.id], side) for side in sides] for point in key_points if not point.side}
+    holders = [point.id for point in key_points if is_mixed and not point.side]
+    themes = {id_: [count(below[id_], side) for side in sides] for id_ in holders}
     totals = [count(range(len(key_points)), side) for side in sides]
     return {None: totals, **{id_: counts for id_, counts in themes.items() if any(one.rows for one in counts)}}

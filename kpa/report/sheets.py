@@ -17,7 +17,7 @@ from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import SideCount, side_counts
 from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMN
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
-from kpa.frame.tree import in_tree_order
+from kpa.frame.tree import in_tree_order, mixes_sides
 from kpa.tables.table import PLAIN_COLUMN, fold
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def key_points(summary: Result) -> Sheet:
 
 def _with_sides(key_points: Sheet, summary: Result, by_side: Mapping[int | None, Sequence[SideCount]]) -> Sheet:
     """The sheet with each theme's comments on each side, if themes mix them."""
-    if not by_side:
+    if not mixes_sides(summary.key_points):
         return key_points
     columns = [SIDE_COLUMN.format(count.side) for count in by_side[None]]
     cells = {id_: [count.comments for count in counts] for id_, counts in by_side.items()}

@@ -49,7 +49,7 @@ def render(summary: Result) -> str:
             point = branch.key_point
             figures = f"{point.subtree_comments:>{width},} {shares[point.id]:>6}  "
             figures += _change(changes.get(point.id)) if changes else ""
-            lines.append(figures + lead + _label(point, with_side=bool(by_side)))
+            lines.append(figures + lead + _label(point, with_side=point.side != side))
             stem = "│ " if branch.children else "  "
             details = *checked.get(point.id, ()), *_details(point, by_side.get(point.id, ()))
             lines += (" " * len(figures) + below + stem + line for line in details)

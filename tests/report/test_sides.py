@@ -46,9 +46,17 @@ def test_a_side_is_text_whatever_it_is_called():
 
 @pytest.mark.parametrize("summary", [town(), second_wave()])
 def test_a_tree_that_keeps_its_sides_apart_or_has_none_is_not_marked(summary):
-    assert "each side:" not in terminal.render(summary) + page.render(summary)
-    assert "[negative]" not in terminal.render(summary)
+    assert "[negative]" not in terminal.render(summary) and 'kpa-side-tag">' not in page.render(summary)
     assert list(summary.key_points_frame().filter(like="side")) == ["side"]
+
+
+def test_a_flat_list_has_the_totals_of_two_sides_but_not_of_one():
+    points = [replace(point, parent_id=None) for point in hotel().key_points]
+    flat = replace(hotel(), key_points=tuple(points))
+    assert "Matched comments on each side: 5 positive (50.0%), 6 negative (60.0%)." in terminal.render(flat)
+    assert "Matched comments on each side: 5 positive" in words_in(page.render(flat))
+    one_sided = replace(flat, key_points=tuple(replace(point, side="negative") for point in points))
+    assert "each side:" not in terminal.render(one_sided) + page.render(one_sided)
 
 
 def test_the_sheets_count_each_side_and_are_read_back_as_the_same_frame(tmp_path):
