@@ -16,7 +16,6 @@ class Group:
     """The arguments and key points of one topic and stance. `labels` is [arguments, key points].
 
     With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
-    A `translated` group has texts that are not in English.
     """
 
     topic: str | None
@@ -26,7 +25,6 @@ class Group:
     labels: NDArray[np.int8]
     needs_topic: bool = False
     name: str = ""
-    translated: bool = False
 
 
 def with_description(label: str, description: str) -> str:

@@ -61,4 +61,4 @@ def groups_of_translation(file: Path, original: CodedFrame) -> list[Group]:
         codes=[replace(c, labels=[labels[c.code]], description=None) for c in original.codes if c.code in labels],
         texts=[*texts[language], *(english[id] for id in stored["answers"][language])],
     )
-    return [replace(group, translated=True) for group in (*deal(mixed, GROUPS_IN_ENGLISH), *deal(translated, 1))]
+    return [*deal(mixed, GROUPS_IN_ENGLISH), *deal(translated, 1)]

@@ -12,7 +12,6 @@ import kpa
 from kpa.data.groups import Group
 from kpa.data.mixing import CREDITS, TRAINING_SETS
 from kpa.training.kpm.arguments import LossArguments, ModelArguments
-from kpa.training.kpm.found_wordings import found_groups
 from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import hard_pairs, training_pairs
 
@@ -110,41 +109,6 @@ def test_a_teacher_softens_labelled_pairs_and_labels_the_undecided(trained_cross
     (a, b), (c, d) = kpa.Matcher.from_pretrained(trained_cross).score(texts, key_points, "We should ban cars", -1)
     taught = training_pairs([group], LossArguments(teacher=str(trained_cross), teacher_weight=0.25), 0)
     assert [pair.label for pair in taught] == pytest.approx([0.75 + a / 4, b / 4, c, d / 4], abs=0.01)
-
-
-def group_of(texts, topic="What should change?", stance=None, **fields):
-    labels = np.ones((len(texts), 1), np.int8)
-    return Group(topic, stance, dict(enumerate(texts)), {"k": "Change it"}, labels, **fields)
-
-
-def test_a_teacher_is_not_asked_about_translations(trained_cross):
-    english, german = group_of(["More buses"]), group_of(["Mehr Busse"], translated=True)
-    pairs = training_pairs([german, english], LossArguments(teacher=str(trained_cross)), 0)
-    assert {pair.argument: pair.label == 1 for pair in pairs} == {"More buses": False, "Mehr Busse": True}
-    assert {group.translated for group in mixed_in(["translated_details:1"])} == {True}
-
-
-FOR = ["The buses are too slow, and I said so to him last week.", "We need more bike lanes.", "and so on and"]
-AGAINST = ["Bike lanes are a waste of money.", "It was not that one but the other."]
-
-
-def test_found_wordings_are_the_clean_pieces_of_a_topics_two_stances():
-    groups = [group_of(FOR, stance=1), group_of(AGAINST, stance=-1), group_of(["ok"], "Anything else?")]
-    [found] = found_groups(groups, 0.8)
-    assert (found.topic, found.stance, {*found.arguments.values()}) == ("What should change?", None, {*FOR, *AGAINST})
-    assert {*found.key_points.values()} == {
-        *("The buses are too slow", "We need more bike lanes", "Bike lanes are a waste of money", "Bike lanes")
-    }
-
-
-def test_the_teacher_alone_labels_found_wordings(trained_cross, trained_bi):
-    loss = LossArguments(teacher=str(trained_cross), miner=str(trained_bi), found_wordings=0.4, topic_dropout=1)
-    found = [pair for pair in training_pairs([group_of(FOR + AGAINST)], loss, 0) if pair.key_point != "Change it"]
-    scores = kpa.Matcher.from_pretrained(trained_cross).score_pairs((one.argument, one.key_point) for one in found)
-    assert len(found) == 10
-    assert [pair.label for pair in found] == pytest.approx(scores, abs=0.01)
-    with pytest.raises(kpa.KpaError, match="a --teacher to label them"):
-        LossArguments(miner="default", found_wordings=0.2)
 
 
 def test_a_set_is_capped_by_whole_groups():

@@ -82,18 +82,13 @@ class LossArguments:
     teacher_weight: float = flag(0.5, "The teacher's share in the target of a labelled pair.")
     miner: str | None = flag(None, "cross: train on the pairs that this bi-encoder ranks high, in place of all.")
     mined_pairs: float = flag(3.0, "cross: how many pairs --miner picks for each text.")
-    found_wordings: float = flag(
-        0.0, "cross: also ask --teacher about wordings found in the texts, this share as many as there are texts."
-    )
 
     def __post_init__(self) -> None:
-        for name in ("undecided_target", "topic_dropout", "teacher_weight", "found_wordings"):
+        for name in ("undecided_target", "topic_dropout", "teacher_weight"):
             if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise KpaError(f"--{name} must be between 0 and 1.")
         if not self.mined_pairs > 0:
             raise KpaError("--mined_pairs must be above 0.")
-        if self.found_wordings and not (self.teacher and self.miner):
-            raise KpaError("--found_wordings needs a --miner to choose their pairs, and a --teacher to label them.")
 
 
 OWN_ARGUMENTS = (ModelArguments, DataArguments, LossArguments)

@@ -14,7 +14,6 @@ from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.arguments import LossArguments
-from kpa.training.kpm.found_wordings import found_groups
 from kpa.training.kpm.targets import softened
 
 # A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
@@ -32,16 +31,12 @@ class LabelledPair:
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
-    """A teacher is asked only about English, so translations keep their labels."""
+    pairs = _chosen_pairs(groups, loss, seed)
     if not loss.teacher:
-        return _chosen_pairs(groups, loss, seed)
-    english = [group for group in groups if not group.translated]
-    found = found_groups(english, loss.found_wordings) if loss.found_wordings else []
-    pairs = _chosen_pairs([*english, *found], loss, seed, undecided_too=True)
+        return pairs
     scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), pairs, "Asking the teacher")
     targets = softened(np.array([pair.label for pair in pairs]), scores, loss.teacher_weight)
-    taught = [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
-    return taught + _chosen_pairs([group for group in groups if group.translated], loss, seed)
+    return [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
 
 
 def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | None = None) -> NDArray[np.float64]:
@@ -58,13 +53,11 @@ def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | N
     return scores
 
 
-def _chosen_pairs(
-    groups: Sequence[Group], loss: LossArguments, seed: int, *, undecided_too: bool = False
-) -> list[LabelledPair]:
+def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     def labels_of(group: Group) -> NDArray:
-        return group.labels.clip(min=0) if undecided_too else group.labels
+        return group.labels.clip(min=0) if loss.teacher else group.labels
 
-    if loss.miner is None or not groups:
+    if loss.miner is None:
         return [pair for group in groups for pair in _pairs(group, np.argwhere(labels_of(group) != UNDECIDED))]
     miner, generator = matcher_of(load_model(loss.miner, None, "auto", shared=True)), np.random.default_rng(seed)
     pairs: list[LabelledPair] = []
