@@ -1,6 +1,6 @@
 """LoRA adapters: small enough to ship in the package, and merged into their public encoder on load."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import torch
@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 
 from kpa.errors import KpaError
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import pinned_revision, reading_model
+from kpa.runtime.loading import ADAPTER, pinned_revision, read_config, reading_model
 
 
 def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) -> PeftModel:
@@ -29,20 +29,39 @@ def start_from(model: PeftModel, folder: Path, share: float = 1) -> None:
     with reading_model(folder):
         weights = load_file(folder / "adapter_model.safetensors")
     own = get_peft_model_state_dict(model, save_embedding_layers=False)
+    idle = _weights_of(read_config(folder, ADAPTER).get("exclude_modules") or (), own)
+    weights |= {name: own[name] * ("lora_B" not in name) for name in idle}
     if {name: tensor.shape for name, tensor in weights.items()} != {name: tensor.shape for name, tensor in own.items()}:
         raise KpaError(f"{folder} is an adapter of another model or rank. Give the flags that trained it.")
     set_peft_model_state_dict(model, {name: own[name].lerp(weights[name].to(own[name]), share) for name in own})
 
 
 def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str | None) -> None:
-    """Write the adapter alone, in half precision, naming the encoder and commit that it belongs to."""
+    """Write the adapter alone, in half precision, naming the encoder and commit that it belongs to.
+
+    The parts of frozen layers, which add nothing, are left out.
+    """
     config = model.peft_config["default"]
     config.base_model_name_or_path, config.revision = base_model, pinned_revision(base_model, revision)
+    config.exclude_modules = _idle_modules(model) or None
     model.save_pretrained(folder, save_embedding_layers=False)
     (folder / "README.md").unlink(missing_ok=True)
-    weights = folder / "adapter_model.safetensors"
-    save_file({name: tensor.half() for name, tensor in load_file(weights).items()}, weights)
+    weights = load_file(file := folder / "adapter_model.safetensors")
+    idle = _weights_of(config.exclude_modules or (), weights)
+    save_file({name: tensor.half() for name, tensor in weights.items() if name not in idle}, file)
     make_weights_readable(folder)
+
+
+def _idle_modules(model: PeftModel) -> list[str]:
+    return [
+        name.partition(".lora_B.")[0]
+        for name, weight in model.get_base_model().named_parameters()
+        if ".lora_B." in name and not (weight.requires_grad or weight.any())
+    ]
+
+
+def _weights_of(modules: Collection[str], names: Iterable[str]) -> set[str]:
+    return {name for name in names if name.removeprefix("base_model.model.").partition(".lora_")[0] in modules}
 
 
 def merge_adapter(model: torch.nn.Module, folder: Path) -> torch.nn.Module:

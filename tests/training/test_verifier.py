@@ -67,6 +67,24 @@ def test_an_entailment_head_warns_that_it_takes_no_other_pooling(nli, run_kpm, t
     assert "--pooling avg_last has no effect" in capsys.readouterr().err
 
 
+def test_an_adapter_leaves_out_frozen_layers_but_scores_alike_and_can_start_a_deeper_run(run_kpm, tmp_path):
+    def layers(run):
+        return {
+            name.split(".layer.")[1][0]
+            for name in load_file(run / "adapter/adapter_model.safetensors")
+            if "lora" in name
+        }
+
+    flags = ["--architecture", "bi", "--lora_rank", 2, "--do_predict", "false"]
+    first = run_kpm(tmp_path / "first", *flags, "--frozen_layers", 2)
+    assert layers(first) == {"2", "3"}
+    whole, alone = (kpa.Matcher.from_pretrained(one, precision="fp32") for one in (first, first / "adapter"))
+    assert alone.score_pairs(PAIRS) == pytest.approx(whole.score_pairs(PAIRS), abs=1e-3)
+    for frozen, expected in (1, {"1", "2", "3"}), (3, {"2", "3"}):
+        start = ["--init_adapter", first / "adapter", "--init_share", 0.5, "--frozen_layers", frozen]
+        assert layers(run_kpm(tmp_path / str(frozen), *flags, *start)) == expected
+
+
 def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
     flags = ["--architecture", "bi", "--use_topic", "--learning_rate", 0, "--max_steps", 1]
     run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")
