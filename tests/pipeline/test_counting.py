@@ -65,7 +65,7 @@ def test_a_theme_is_no_rival_of_an_extracted_point_with_a_side(side, competes):
 
 
 def test_a_file_may_mix_languages():
-    summary = summarize(CASES / "mixed-languages.txt")
+    summary = summarize(CASES / "mixed-languages.txt", precision="fp32")  # converting its judge would take far longer
     buses, tickets, seats = {*range(6), 18, 19, 24}, {*range(6, 12), 20, 21, 25}, {*range(12, 18), 22, 23, 26}
     assert sorted(subtree_rows(summary), key=min) == [buses, tickets, seats]
     assert "multilingual model was used" in summary.notes[0]
