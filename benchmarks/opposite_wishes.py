@@ -94,7 +94,7 @@ def without_frame(survey: Survey, judge: str) -> dict[str, float]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", default="dev", choices=["dev", "test"])
+    parser.add_argument("--split", default="dev", choices=sorted(split.name for split in FOLDER.iterdir()))
     parser.add_argument("--judge", default="auto")
     arguments, total = parser.parse_args(), Counter[str]()
     for survey in map(Survey.read, sorted((FOLDER / arguments.split).glob("*.json"))):

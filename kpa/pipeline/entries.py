@@ -70,11 +70,11 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
 
 
 def _opposer(counting: Counting) -> Opposer | None:
-    """Sides keep opposites apart already, and only a judge of English can count them apart."""
-    if counting.fitter.corpus.side_names or not (counting.english and counting.fitter.has_judge):
+    """Sides keep opposites apart already, and only a judge can count them apart."""
+    if counting.fitter.corpus.side_names or not counting.fitter.has_judge:
         return None
-    scorer = counting.models.scorer(english=True).text
-    return Opposer(scorer, counting.models.verifier) if scorer else None
+    scorer = counting.models.scorer(english=counting.english).text
+    return Opposer(scorer, counting.models.verifier(english=counting.english)) if scorer else None
 
 
 def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:

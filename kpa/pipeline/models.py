@@ -87,10 +87,9 @@ class Models:
     def has_judge(self) -> bool:
         return self.settings.judge != "none"
 
-    @property
-    def verifier(self) -> Judge:
-        """The shipped one, whatever the judge is."""
-        return self._judge_named(VERIFIER)
+    def verifier(self, *, english: bool) -> Judge:
+        """A shipped one, whatever the judge is."""
+        return self._judge_named(VERIFIER if english else MULTILINGUAL_VERIFIER)
 
     def judge(self, scale: CosineScale, *, english: bool, multilingual: bool) -> Judge:
         """`scale` is the encoder's."""
@@ -104,7 +103,7 @@ class Models:
         else:
             judge = self._judge_named(judge_of(model, multilingual=multilingual))
         if judge.name == MULTILINGUAL_VERIFIER and model != judge.name:
-            return ByLanguage(self.verifier, judge) if english else judge
+            return ByLanguage(self.verifier(english=True), judge) if english else judge
         # The small encoder is as good as its judge only once a topic is taken out.
         is_seconded = self._encoder_name == "accurate" or (model == "default" and self.encoder.topic)
         return Seconded(judge, self.encoder, scale) if is_seconded else judge
