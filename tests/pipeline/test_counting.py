@@ -130,8 +130,8 @@ def test_a_label_in_title_case_is_no_persons_name():
 def test_ratings_decide_the_sides_in_a_recount_too_where_the_model_cannot_read_the_language():
     said = ["Das Zimmer war sehr sauber", "Das Frühstück war leider kalt", "Wir waren drei Nächte dort"]
     table = {"comment": 4 * said, "rating": 4 * ["5", "1", "3"]}
-    first = summarize(table, model="default")
-    assert summarize(table, key_points=first).sentence_sides == first.sentence_sides
+    first = summarize(table, model="default", judge="none")
+    assert summarize(table, key_points=first, judge="none").sentence_sides == first.sentence_sides
     assert first.sentence_sides[:3] == ("positive", "negative", "neutral")
 
 
