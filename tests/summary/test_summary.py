@@ -61,6 +61,7 @@ def test_it_prints_as_a_tree_with_sides_apart_and_the_base_named():
     assert str(town()).splitlines() == [
         "3 key points match 4 comments (66.7%). Rows skipped: 1 of 7.",
         "Shares are of 6 comments; a key point's count includes those under it.",
+        "Matched comments on each side: 1 positive (16.7%), 3 negative (50.0%).",
         "",
         "Negative",
         "3  50.0%  Traffic is bad",
