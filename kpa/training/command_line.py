@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from argparse import Action, ArgumentTypeError
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -31,9 +31,13 @@ def flag(default: Any, help: str, **options: Any) -> Any:
     return field(default=default, metadata=metadata)
 
 
+def flag_defaults(kinds: Iterable[type]) -> dict[str, Any]:
+    return vars(HfArgumentParser(list(kinds)).parse_args([]))
+
+
 def changed_flags(arguments: Any) -> dict[str, Any]:
     """The flags of one dataclass that are not at their defaults."""
-    defaults = vars(HfArgumentParser(type(arguments)).parse_args([]))
+    defaults = flag_defaults([type(arguments)])
     given = {item.name: getattr(arguments, item.name) for item in fields(arguments) if item.init}
     return {name: value for name, value in given.items() if value != defaults[name]}
 

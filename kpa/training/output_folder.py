@@ -9,13 +9,12 @@ from secrets import token_hex
 from typing import Any
 
 import torch
-from transformers import HfArgumentParser
 
 from kpa.errors import KpaError
 from kpa.hub.run_files import RESULTS, finished_model
 from kpa.runtime.processes import gather
 from kpa.tables.staging import check_writable, staged_folder
-from kpa.training.command_line import RunArguments
+from kpa.training.command_line import RunArguments, flag_defaults
 
 logger = logging.getLogger(__name__)
 
@@ -84,11 +83,12 @@ def changes_since(record: Path, settings: Mapping[str, Any], kinds: Iterable[typ
 
     A flag of those `kinds` of arguments that it lacks had its default. Any other setting is taken to be unchanged.
     """
-    now = json.loads(json.dumps(settings))
     try:
-        then = {**now, **vars(HfArgumentParser(list(kinds)).parse_args([])), **read_json(record)}
+        recorded = {**read_json(record)}
     except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
         return ""
+    now = json.loads(json.dumps(settings))
+    then = now | flag_defaults(kinds) | recorded
     return ", ".join(f"{name} was {then[name]}, now {now[name]}" for name in now if then[name] != now[name])
 
 
