@@ -14,7 +14,7 @@ from kpa.estimates.changes import since_earlier_wave
 from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
-from kpa.estimates.side_counts import SideCount, side_counts
+from kpa.estimates.side_counts import side_counts
 from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMN
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.tree import in_tree_order, mixes_sides
@@ -63,14 +63,14 @@ def key_points(summary: Result) -> Sheet:
         for point in in_tree_order(summary.key_points)
     )
     sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
-    sheet = _with_sides(sheet, summary, side_counts(summary))
-    return _with_changes(_with_estimates(sheet, summary), summary)
+    return _with_changes(_with_estimates(_with_sides(sheet, summary), summary), summary)
 
 
-def _with_sides(key_points: Sheet, summary: Result, by_side: Mapping[int | None, Sequence[SideCount]]) -> Sheet:
+def _with_sides(key_points: Sheet, summary: Result) -> Sheet:
     """The sheet with each theme's comments on each side, if themes mix them."""
     if not mixes_sides(summary.key_points):
         return key_points
+    by_side = side_counts(summary)
     columns = [SIDE_COLUMN.format(count.side) for count in by_side[None]]
     cells = {id_: [count.comments for count in counts] for id_, counts in by_side.items()}
     pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
