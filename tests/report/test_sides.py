@@ -44,8 +44,9 @@ def test_a_side_is_text_whatever_it_is_called():
     assert "<img" not in page.render(summary).lower() and "\x1b" not in terminal.render(summary)
 
 
-@pytest.mark.parametrize("summary", [town(), second_wave()])
-def test_a_tree_that_keeps_its_sides_apart_or_has_none_is_not_marked(summary):
+@pytest.mark.parametrize(("summary", "has_totals"), [(town(), True), (second_wave(), False)])
+def test_a_tree_that_keeps_its_sides_apart_or_has_none_is_not_marked(summary, has_totals):
+    assert ("each side:" in terminal.render(summary)) == ("each side:" in page.render(summary)) == has_totals
     assert "[negative]" not in terminal.render(summary) and 'kpa-side-tag">' not in page.render(summary)
     assert list(summary.key_points_frame().filter(like="side")) == ["side"]
 
