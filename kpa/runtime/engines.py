@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +25,8 @@ Batch = Mapping[str, NDArray[np.int64]]
 # Tokenised inputs take far more memory than their text, so a large corpus goes through in parts.
 INPUTS_AT_A_TIME = 20_000
 
+_TOKENISING = Lock()  # engines of different lengths may have one tokenizer
+
 
 @dataclass(frozen=True)
 class Network:
@@ -39,10 +42,10 @@ class Network:
     prompt: str = ""
 
     def plain_tokenizer(self) -> Tokenizer:
-        """A copy of the tokenizer that truncates, doesn't pad and needs no transformers."""
+        """A copy of the tokenizer that neither truncates nor pads, and needs no transformers."""
         tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         tokenizer.no_padding()
-        tokenizer.enable_truncation(self.max_length)
+        tokenizer.no_truncation()
         return tokenizer
 
 
@@ -56,8 +59,8 @@ class Engine(ABC):
     tokens_per_batch: int
     pads = False
 
-    def __init__(self, tokenizer: Tokenizer, prompt: str = "", *, shared: bool = False) -> None:
-        self.tokenizer, self.prompt = tokenizer, prompt
+    def __init__(self, tokenizer: Tokenizer, max_length: int, prompt: str = "", *, shared: bool = False) -> None:
+        self.tokenizer, self.max_length, self.prompt = tokenizer, max_length, prompt
         self.truncated: set[Input] = set()
         self._shared = shared
 
@@ -77,7 +80,9 @@ class Engine(ABC):
 
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
         prompted = [self.prompt + item if isinstance(item, str) else item for item in inputs]
-        encodings = self.tokenizer.encode_batch_fast(prompted)
+        with _TOKENISING:
+            self.tokenizer.enable_truncation(self.max_length)
+            encodings = self.tokenizer.encode_batch_fast(prompted)
         self.truncated.update(item for item, found in zip(inputs, encodings, strict=True) if found.overflowing)
         work = partial(self._rows, bar=bar)
         # Inputs are shared, not batches: their size depends on each process's device.

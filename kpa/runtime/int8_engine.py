@@ -21,7 +21,7 @@ from kpa.runtime.hardware import core_count
 
 logger = logging.getLogger(__name__)
 
-EXPORT_VERSION = 4  # raise it when the export changes, so that cached copies are made again
+EXPORT_VERSION = 5  # raise it when the export changes, so that cached copies are made again
 
 _TOKENIZERS: WeakValueDictionary[bytes, Tokenizer] = WeakValueDictionary()
 
@@ -37,8 +37,9 @@ class Int8Engine(Engine):
         options.log_severity_level = 3
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self.input_names = [node.name for node in self.session.get_inputs()]
-        prompt = self.session.get_modelmeta().custom_metadata_map.get("prompt", "")
-        super().__init__(_tokenizer(folder / "tokenizer.json"), prompt, shared=shared)
+        stored = self.session.get_modelmeta().custom_metadata_map
+        tokenizer = _tokenizer(folder / "tokenizer.json")
+        super().__init__(tokenizer, int(stored["max_length"]), stored["prompt"], shared=shared)
 
     @classmethod
     def cached(cls, load: Callable[[], Network], fingerprint: str, *, shared: bool = False) -> "Int8Engine":

@@ -14,7 +14,7 @@ TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32_768}
 
 class TorchEngine(Engine):
     def __init__(self, network: Network, precision: str, *, shared: bool = False) -> None:
-        super().__init__(network.plain_tokenizer(), network.prompt, shared=shared)
+        super().__init__(network.plain_tokenizer(), network.max_length, network.prompt, shared=shared)
         self.network = network
         self.precision = precision
         self.device = next(network.model.parameters()).device

@@ -1,7 +1,5 @@
 import errno
-import json
 import logging
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -71,13 +69,14 @@ def test_every_file_of_a_copy_is_as_readable_as_any_other(tiny_sbert, cache, tmp
     assert {file.stat().st_mode for file in cache.glob("int8/*/*")} == {(tmp_path / "plain").stat().st_mode}
 
 
-def test_copies_share_a_tokenizer_only_if_it_truncates_alike(tiny_sbert, cache, tmp_path):
+def test_copies_share_a_tokenizer_and_each_cuts_texts_to_its_own_length(tiny_sbert, cache):
     embed(tiny_sbert)
     (folder,) = cache.glob("int8/*")
-    same, shorter = (shutil.copytree(folder, tmp_path / name) for name in ("same", "shorter"))
-    stored = json.loads((folder / "tokenizer.json").read_bytes())
-    stored["truncation"]["max_length"] = 4
-    (shorter / "tokenizer.json").write_text(json.dumps(stored))
-    engines = [Int8Engine(copy) for copy in (folder, same, shorter)]
-    assert engines[0].tokenizer is engines[1].tokenizer
-    assert [len(engine.tokenizer.encode("it is safe")) for engine in engines] == [5, 5, 4]
+    longer, shorter = Int8Engine(folder), Int8Engine(folder)
+    shorter.max_length = 4
+    whole, start = longer.run(["it is safe", "it is"])
+    assert longer.tokenizer is shorter.tokenizer
+    assert not np.array_equal(whole, start)
+    assert np.array_equal(shorter.run(["it is safe"])[0], start)
+    assert np.array_equal(longer.run(["it is safe"])[0], whole)
+    assert (longer.truncated, shorter.truncated) == (set(), {"it is safe"})
