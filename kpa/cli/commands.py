@@ -1,6 +1,7 @@
 """The `kpa` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -65,12 +66,14 @@ def _parser() -> argparse.ArgumentParser:
 
 def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None, **options: Any) -> None:
     """Summarise a file of comments."""
+    # Nearly all that a run makes lives to its end, so a search for cycles is wasted, and so is the last one.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from kpa.frame.journal import check_none_lost
     from kpa.pipeline.summarize import run
     from kpa.summary.folder import FILES
     from kpa.tables.staging import check_input_stays, check_writable
 
-    gc.set_threshold(100_000)  # nearly all that a run makes lives to its end, so the search for cycles is wasted
     check_writable(out)
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:

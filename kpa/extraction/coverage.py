@@ -77,7 +77,7 @@ def choose(
 
 
 def _worth(scores: Floats) -> Floats:
-    return np.where(scores >= 0, MATCH_WORTH + scores, 0)
+    return np.add(scores, MATCH_WORTH, out=np.zeros_like(scores), where=scores >= 0)
 
 
 def _overlap(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,7 @@ _PAUSE = regex.compile(r"[^\p{L}\p{M}\d\s'’-]+|\s['’-]+|['’-]+\s")
 _HALF_WORD = regex.compile(r"(?<![\w'’-])(\w+(?:['’-]\w+)*)-(?=[\s,/])")
 
 Words = tuple[str, ...]
+Use = tuple[int, int]  # a run between two pauses, and the place of a word in it
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,7 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
 
     # A pause stands at each end.
     words = [("", *map(str.lower, pattern(run).findall(run)), "") for _, run in runs]
-    uses: dict[Words, list[tuple[int, int]]] = defaultdict(list)
-    for run, own in enumerate(words):
-        for start in range(1, len(own) - 1):
-            for end in range(start + 1, min(start + MOST_WORDS + 1, len(own))):
-                uses[own[start:end]].append((run, start))
+    uses = dict(_repeated(words, [(run, start) for run, own in enumerate(words) for start in range(1, len(own) - 1)]))
 
     def phrase(said: Words) -> Phrase:
         run, start = min(uses[said], key=lambda use: len(words[use[0]]))
@@ -66,8 +63,20 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
 
     halves = Counter(half.lower() for sentence in sentences if "-" in sentence for half in _HALF_WORD.findall(sentence))
     never_whole = {word for word, times in halves.items() if times == len(uses.get((word,), ()))}
-    shared = [said for said, found in uses.items() if len(found) > 1 and said[-1] not in never_whole]
-    return list(map(phrase, sorted(shared, key=lambda said: -len(uses[said]))[:most]))
+    shared = [said for said in uses if said[-1] not in never_whole]
+    return list(map(phrase, sorted(shared, key=lambda said: (-len(uses[said]), uses[said][0]))[:most]))
+
+
+def _repeated(words: Sequence[Words], uses: Sequence[Use], said: Words = ()) -> Iterator[tuple[Words, list[Use]]]:
+    """Each longer phrase that several of the `uses` of `said` go on to, with its own uses."""
+    by_next = defaultdict(list)
+    for use in uses:
+        by_next[words[use[0]][use[1] + len(said)]].append(use)
+    for word, own in by_next.items():
+        if word and len(own) > 1:
+            yield (*said, word), own
+            if len(said) + 1 < MOST_WORDS:
+                yield from _repeated(words, own, (*said, word))
 
 
 def _is_japanese(sentences: Sequence[str]) -> bool:

@@ -125,7 +125,8 @@ class Extraction:
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
         agrees = may_match(sides, sample.sides)
-        scores, seed_scores = np.split(np.where(agrees, closeness, -1), [len(candidates)])
+        closeness[~agrees] = -1
+        scores, seed_scores = np.split(closeness, [len(candidates)])
         typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
         quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.

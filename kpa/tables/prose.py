@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import islice
 
 # Han, kana, Thai, Lao, Khmer and Burmese are written without spaces, so two characters stand in for a word.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
@@ -16,7 +17,7 @@ _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|\S+")
 
 def is_prose(cells: list[str]) -> bool:
     """Whether enough of the filled cells given read as phrases."""
-    return sum(map(_reads_as_words, cells)) > _PROSE_CELL_SHARE * len(cells)
+    return any(islice(filter(_reads_as_words, cells), int(_PROSE_CELL_SHARE * len(cells)), None))
 
 
 def _reads_as_words(cell: str, at_least: int = _PROSE_WORDS) -> bool:
