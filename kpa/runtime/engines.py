@@ -42,10 +42,10 @@ class Network:
     prompt: str = ""
 
     def plain_tokenizer(self) -> Tokenizer:
-        """A copy of the tokenizer that neither truncates nor pads, and needs no transformers."""
+        """A copy of the tokenizer that truncates, doesn't pad and needs no transformers."""
         tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         tokenizer.no_padding()
-        tokenizer.no_truncation()
+        tokenizer.enable_truncation(self.max_length)
         return tokenizer
 
 

@@ -80,7 +80,9 @@ def _export(load: Callable[[], Network], folder: Path) -> None:
 
         network = load()
         export_int8(network, scratch / "model.onnx")
-        (scratch / "tokenizer.json").write_text(network.plain_tokenizer().to_str(), encoding="utf-8")
+        tokenizer = network.plain_tokenizer()
+        tokenizer.no_truncation()  # so that the files of one vocabulary are equal
+        (scratch / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
         scratch.rename(folder)
     except OSError:
         if not folder.is_dir():  # otherwise another process got there first

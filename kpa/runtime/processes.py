@@ -1,7 +1,9 @@
 """Sharing work between the processes that `accelerate launch` or `torchrun` started."""
 
+import atexit
 import os
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from types import ModuleType
 from typing import TypeVar
 
@@ -40,9 +42,12 @@ def _rank() -> int:
     return int(os.environ.get("RANK", 0))
 
 
+@cache
 def _distributed() -> ModuleType:
     import torch.distributed as distributed
 
     if not distributed.is_initialized():
         distributed.init_process_group("gloo")
+    if distributed.get_backend() == "gloo":  # its threads may abort a process that ends while they live
+        atexit.register(lambda: distributed.is_initialized() and distributed.destroy_process_group())
     return distributed

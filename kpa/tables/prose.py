@@ -17,7 +17,8 @@ _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|\S+")
 
 def is_prose(cells: list[str]) -> bool:
     """Whether enough of the filled cells given read as phrases."""
-    return any(islice(filter(_reads_as_words, cells), int(_PROSE_CELL_SHARE * len(cells)), None))
+    phrases = (cell for cell in cells if _reads_as_words(cell))
+    return any(islice(phrases, int(_PROSE_CELL_SHARE * len(cells)), None))
 
 
 def _reads_as_words(cell: str, at_least: int = _PROSE_WORDS) -> bool:
