@@ -5,7 +5,7 @@ So the first choices are general and cover much, and later ones are specific and
 """
 
 import heapq
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,14 +49,12 @@ def choose(
     counts: NDArray[np.intp],
     granularity: Granularity,
     min_count: float,
-    hear: Callable[[int], Floats | float],
 ) -> Iterator[int]:
     """Yield places of candidates, the one that adds most first, while any would be best for `min_count` comments.
 
     `scores` is [candidates, sentences]: negative for no match, and from 0 to 1 by how close a match is.
     `seed_scores` is the same for the key points already there. `counts` are the comments that each sentence
     stands for; a sentence said n times weighs only 1 + ln n, so that duplicates don't crowd out the rest.
-    `hear` gives the chances that a candidate's matches would be counted. It is slow, so only a leader is heard.
     """
     worth, seeds_worth = _worth(scores), _worth(seed_scores)
     weights = 1 + np.log(counts, dtype=np.float32)
@@ -64,7 +62,6 @@ def choose(
     # Gains only fall, so a stale gain is an upper bound and most candidates are never looked at again.
     queue = [(-gain, place) for place, gain in enumerate((worth @ weights * quality).tolist()) if gain]
     heapq.heapify(queue)
-    heard = set()
     while queue:
         _, place = heapq.heappop(queue)
         matched, closest = worth[place] > 0, worth[place] > best
@@ -73,13 +70,7 @@ def choose(
         gain = float(np.maximum(worth[place] - best, 0) @ weights * quality[place])
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, place))
-        elif any(_overlap(matched, other) > granularity.same for other in taken):
-            continue
-        elif place not in heard:
-            heard.add(place)
-            worth[place] *= hear(place)
-            heapq.heappush(queue, (-gain, place))
-        else:
+        elif all(_overlap(matched, other) <= granularity.same for other in taken):
             yield place
             best = np.maximum(best, worth[place])
             taken.append(matched)

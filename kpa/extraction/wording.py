@@ -19,7 +19,7 @@ from kpa.text.casing import Casing
 from kpa.text.words import count_words
 
 WORDING, THEMES = "wording", "themes"
-WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.4}  # of a piece of each class, as a key point
+WORTH = {CLEAN: 1.0, FLAWED: 0.15, SUBJECT: 0.5}  # of a piece of each class, as a key point
 MOST_PIECES, MOST_PHRASES = 1000, 250  # that are encoded and weighed
 MOST_FOREIGN_PHRASES = 1000  # more, since the head that picks them knows only English words
 PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
-from kpa.coding.judges import Judge, mark_of
+from kpa.coding.judges import mark_of
 from kpa.coding.rivalry import among_rivals, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
@@ -34,9 +34,6 @@ class Counting:
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
 
-    def judge(self) -> Judge:
-        return self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
-
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
         pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
@@ -45,8 +42,9 @@ class Counting:
         judged = {}
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
+            judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
             judged = dict(
-                zip(new, taught(heads, sides, self.fitter, self.judge(), progress=self.models.progress), strict=True)
+                zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
             )
 
         def ready(entry: Entry) -> Entry:

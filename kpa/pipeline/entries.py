@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.encoder import Encoder
-from kpa.coding.judges import Judge
 from kpa.coding.reader import Reader
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.wording import are_subjects
@@ -40,7 +38,7 @@ def settle_entries(
     if extracts(frame, settings):
         readers = counting.models.readers(english=counting.english)
         extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, readers, settings, min_count)
-        found = extraction.key_points([entry.point for entry in entries], _hearer(counting), _opposer(counting))
+        found = extraction.key_points([entry.point for entry in entries], _opposer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
     entries, supports = _arranged(entries, frame, counting)
     entries = counting.with_heads(entries)
@@ -69,14 +67,6 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
         for point, is_subject in zip(unknown, are_subjects([point.text for point in unknown], reader), strict=True):
             entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))
     return entries
-
-
-def _hearer(counting: Counting) -> Judge | None:
-    """A server is sent only what counting needs. The multilingual judge would favour the wordings that it misreads."""
-    if not (counting.fitter.has_judge and counting.english) or counting.multilingual:
-        return None
-    judge = counting.judge()
-    return counting.models.verifier(english=True) if isinstance(judge, ChatJudge) else judge
 
 
 def _opposer(counting: Counting) -> Opposer | None:

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice, starmap, zip_longest
 
 import numpy as np
@@ -14,11 +13,9 @@ from scipy.special import expit
 from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.heads import terms_of
-from kpa.coding.judges import Judge
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
-from kpa.extraction.hearing import chances_of_counting
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.themes import choose_themes
 from kpa.extraction.wording import WORTH, Candidate, Readers, point_candidates, theme_candidates
@@ -34,9 +31,9 @@ SEVERAL = 3  # comments
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
-LEAST_QUALITY = 0.3  # of a key point's wording, unless most are worse
+LEAST_QUALITY = 0.22  # of a key point's wording, unless most are worse
 POOR = 0.08  # a wording below this is never used where themes will hold its sentences
-TYPICALITY_POWER, HEARD_TYPICALITY_POWER = 0.5, 0.25  # less, where a judge holds back details too
+TYPICALITY_POWER = 0.5
 
 
 def usual_min_count(comments: int) -> int:
@@ -62,15 +59,13 @@ class Extraction:
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
-    def key_points(
-        self, seeds: Sequence[KeyPoint] = (), judge: Judge | None = None, opposer: Opposer | None = None
-    ) -> list[KeyPoint]:
+    def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
         """New ones, numbered after the `seeds`. Themes lead; then the one that adds most, and any opposite of it."""
         room = most_key_points(self._settings) - len(seeds)
         phrases = self._phrases() if has_themes(self._settings, self._sample) else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
-        points = self._points(candidates, seeds, judge, max(LEAST_POOL, room - len(themes)))
+        points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
@@ -121,9 +116,7 @@ class Extraction:
         places = {place for term in terms_of(text) for place in self._sample.holders.get(term, ())}
         return sum(self._counts[place] for place in places if words <= set(words_of(texts[place]))) <= 1
 
-    def _points(
-        self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], judge: Judge | None, most: int
-    ) -> list[Candidate]:
+    def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints."""
         if not candidates:
             return []
@@ -135,21 +128,14 @@ class Extraction:
         closeness[~agrees] = -1
         scores, seed_scores = np.split(closeness, [len(candidates)])
         typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
-        typical **= HEARD_TYPICALITY_POWER if judge else TYPICALITY_POWER
-        quality = [one.quality for one in candidates] * typical * self._novelty(candidates)
+        quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity = GRANULARITIES[self._settings.granularity]
 
-        def hear(own: NDArray[np.intp], place: int) -> NDArray[np.floating] | float:
-            one, row = candidates[own[place]], scores[own[place]]
-            return chances_of_counting(self._casing.tidy(one.text), one.sentence, row, sample, judge) if judge else 1
-
         def ranked(own: NDArray[np.intp], sentences: int) -> Iterator[Candidate]:
             weighed = quality[own] ** wording_power(sentences)
-            places = choose(
-                scores[own], weighed, seed_scores, self._counts, granularity, self._least, partial(hear, own)
-            )
+            places = choose(scores[own], weighed, seed_scores, self._counts, granularity, self._least)
             return (candidates[own[place]] for place in places)
 
         rankings = starmap(ranked, _by_side(sides[: len(candidates)], sample.sides))

@@ -61,7 +61,7 @@ def test_opposite_wishes_stand_apart_and_each_counts_only_its_own_comments(optio
     summary = summarize([*BAN, *ALLOW, *others], **options)
     rows = {point.text: own for point, own in zip(summary.key_points, own_rows(summary), strict=True)}
     for wish, own in (BAN, set(range(6))), (ALLOW, set(range(6, 11))):
-        [found] = [point for point in summary.key_points if point.text.lower() in " ".join(wish).lower()]
+        [found] = [point for point in summary.key_points if point.text in wish]
         assert found.parent_id is None
         assert rows[found.text] <= own
         assert len(rows[found.text]) >= len(own) - 1

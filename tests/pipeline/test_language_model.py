@@ -8,7 +8,6 @@ import pytest
 import kpa
 from kpa.cli import main
 from kpa.coding.heads import ANALYST, EXAMPLE
-from kpa.extraction.hearing import chances_of_counting
 from kpa.frame.settings import Settings
 from kpa.pipeline.models import Models
 from tests.chat_stand_in import Raw, serving
@@ -55,20 +54,6 @@ def test_the_counts_follow_the_model_and_a_rerun_asks_nothing(server):
     assert not server.requests
     server.script = lambda _: "No"
     assert len(summarize(judge="strict", judge_url=server.origin).matches) < len(summary.matches) / 2
-
-
-def test_candidates_are_tried_on_this_machine(server, monkeypatch):
-    judges = set()
-
-    def spy(*arguments):
-        judges.add(arguments[-1].name)
-        return chances_of_counting(*arguments)
-
-    monkeypatch.setattr("kpa.pipeline.extracting.chances_of_counting", spy)
-    monkeypatch.setattr("kpa.pipeline.extracting.LEAST_POOL", 1)
-    summarize(key_points=None, max_key_points=1, sides="never", judge="tiny", judge_url=server.origin)
-    assert judges == {"verifier"}
-    assert 0 < len(server.requests) <= 40
 
 
 @pytest.mark.parametrize("name", [ANALYST, EXAMPLE])
