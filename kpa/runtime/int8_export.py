@@ -23,7 +23,6 @@ from kpa.runtime.loading import quiet_transformers
 # Seven bits: without VNNI, the processor adds two products in 16 bits, which eight-bit weights overflow.
 WEIGHT_LEVELS = 63
 ACTIVATION_LEVELS = 127
-OPSET = 21  # the first with blocks. The tracer stops at the one before, which this only adds to.
 _CONSTANTS = {
     "int8.step": np.array(1 / ACTIVATION_LEVELS, np.float32),
     "int8.zero": np.array(ACTIVATION_LEVELS + 1, np.uint8),
@@ -34,8 +33,7 @@ _CONSTANTS = {
 def export_int8(network: Network, file: Path) -> None:
     model = _trace(network)
     _quantise(model.graph)
-    del model.opset_import[:]
-    model.opset_import.extend([helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)])
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     helper.set_model_props(model, {"prompt": network.prompt, "max_length": str(network.max_length)})
     # ONNX Runtime maps such a file, so it never reads the embeddings of tokens that nobody uses.
     weights = file.with_name(f"{token_hex(8)}.weights")  # onnx refuses a name that the working folder has
@@ -67,7 +65,7 @@ def _trace(network: Network) -> onnx.ModelProto:
                 tuple(sample[name] for name in names),
                 stream,
                 dynamo=False,  # the tracer is several times quicker, and a first run waits for it
-                opset_version=OPSET - 1,
+                opset_version=20,
                 input_names=names,
                 dynamic_axes={name: {0: "batch", 1: "tokens"} for name in names},
             )
@@ -91,7 +89,7 @@ def _quantise(graph: onnx.GraphProto) -> None:
         added[f"{weight}.int8"] = np.round(matrix / steps).astype(np.int8)
         if tokens not in quantised:
             quantised.add(tokens)
-            nodes += _quantise_tokens(tokens, len(matrix))
+            nodes += _quantise_tokens(tokens)
         operands = [f"{tokens}.int8", f"{weight}.int8", "int8.step", f"{weight}.steps", "int8.zero"]
         nodes += [
             helper.make_node("MatMulIntegerToFloat", operands, [f"{result}.unit"], domain="com.microsoft"),
@@ -104,14 +102,10 @@ def _quantise(graph: onnx.GraphProto) -> None:
     graph.initializer.extend([*kept, *(numpy_helper.from_array(array, name) for name, array in added.items())])
 
 
-def _quantise_tokens(tokens: str, width: int) -> list[onnx.NodeProto]:
-    """A token is one block, which spares dividing it by its peak first."""
-    operands = [tokens, f"{tokens}.step", f"{tokens}.zero"]
+def _quantise_tokens(tokens: str) -> list[onnx.NodeProto]:
     return [
         helper.make_node("Abs", [tokens], [f"{tokens}.size"]),
         helper.make_node("ReduceMax", [f"{tokens}.size", "int8.last_axis"], [f"{tokens}.peak"]),
-        helper.make_node("Mul", [f"{tokens}.peak", "int8.step"], [f"{tokens}.step"]),
-        helper.make_node("Shape", [f"{tokens}.peak"], [f"{tokens}.count"]),
-        helper.make_node("Expand", ["int8.zero", f"{tokens}.count"], [f"{tokens}.zero"]),
-        helper.make_node("QuantizeLinear", operands, [f"{tokens}.int8"], axis=-1, block_size=width),
+        helper.make_node("Div", [tokens, f"{tokens}.peak"], [f"{tokens}.scaled"]),
+        helper.make_node("QuantizeLinear", [f"{tokens}.scaled", "int8.step", "int8.zero"], [f"{tokens}.int8"]),
     ]
