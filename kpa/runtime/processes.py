@@ -42,12 +42,16 @@ def _rank() -> int:
     return int(os.environ.get("RANK", 0))
 
 
-@cache
 def _distributed() -> ModuleType:
     import torch.distributed as distributed
 
     if not distributed.is_initialized():
         distributed.init_process_group("gloo")
+    _leave_at_exit(distributed)
+    return distributed
+
+
+@cache
+def _leave_at_exit(distributed: ModuleType) -> None:
     if distributed.get_backend() == "gloo":  # its threads may abort a process that ends while they live
         atexit.register(lambda: distributed.is_initialized() and distributed.destroy_process_group())
-    return distributed
