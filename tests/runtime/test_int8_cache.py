@@ -73,6 +73,7 @@ def test_copies_share_a_tokenizer_and_each_cuts_texts_to_its_own_length(tiny_sbe
     embed(tiny_sbert)
     (folder,) = cache.glob("int8/*")
     longer, shorter = Int8Engine(folder), Int8Engine(folder)
+    assert longer.max_length == Matcher.from_pretrained(tiny_sbert, precision="fp32").engine.max_length
     shorter.max_length = 4
     whole, start = longer.run(["it is safe", "it is"])
     assert longer.tokenizer is shorter.tokenizer
