@@ -7,6 +7,7 @@ from functools import partial
 from kpa.coding.encoder import Encoder
 from kpa.coding.reader import Reader
 from kpa.extraction.opposites import Opposer
+from kpa.extraction.topic import Topic
 from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
@@ -36,8 +37,7 @@ def settle_entries(
     settings, fitter = counting.models.settings, counting.fitter
     entries = supplied_entries(frame, fitter.encoder, counting.models.reader(english=counting.english))
     if extracts(frame, settings):
-        readers = counting.models.readers(english=counting.english)
-        extraction = Extraction(fitter.corpus, fitter.encoder, fitter.scale, readers, settings, min_count)
+        extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
         found = extraction.key_points([entry.point for entry in entries], _opposer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
     entries, supports = _arranged(entries, frame, counting)
@@ -67,6 +67,13 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
         for point, is_subject in zip(unknown, are_subjects([point.text for point in unknown], reader), strict=True):
             entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))
     return entries
+
+
+def _topic(counting: Counting) -> Topic | None:
+    encoder = counting.fitter.encoder
+    if encoder.topic is None:
+        return None
+    return Topic(encoder.topic, encoder, counting.models.scorer(english=counting.english).text)
 
 
 def _opposer(counting: Counting) -> Opposer | None:

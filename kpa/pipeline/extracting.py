@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
-from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.heads import terms_of
 from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.themes import choose_themes
-from kpa.extraction.wording import WORTH, Candidate, Readers, point_candidates, theme_candidates
+from kpa.extraction.topic import Topic
+from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
+from kpa.pipeline.counting import Counting
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
 
@@ -52,10 +53,11 @@ def has_themes(settings: Settings, corpus: Corpus) -> bool:
 
 class Extraction:
     def __init__(
-        self, corpus: Corpus, encoder: Encoder, scale: CosineScale, readers: Readers, settings: Settings, min_count: int
+        self, corpus: Corpus, counting: Counting, topic: Topic | None, settings: Settings, min_count: int
     ) -> None:
-        self._sample = corpus.sample
-        self._encoder, self._scale, self._readers, self._settings = encoder, scale, readers, settings
+        self._sample, self._topic, self._settings = corpus.sample, topic, settings
+        self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
+        self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
@@ -75,7 +77,7 @@ class Extraction:
         for text, count in zip(self._sample.texts, self._counts.tolist(), strict=True):
             said[text.lower().rstrip(".! ")] += count
         answers = {text for text, count in said.items() if count >= SEVERAL}
-        return theme_candidates(self._sample.texts, answers, self._casing, self._readers)
+        return self._beyond_topic(theme_candidates(self._sample.texts, answers, self._casing, self._readers))
 
     def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
         cosines = self._embed(phrases) @ self._sample.embeddings.T
@@ -102,7 +104,7 @@ class Extraction:
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
         least = np.median([one.quality for one in found] or [0]).clip(POOR if themes else 0, LEAST_QUALITY)
-        found = [one for one in found if one.quality >= least]
+        found = self._beyond_topic([one for one in found if one.quality >= least])
         if not themes:
             return found
         repeats = (self._embed(found) @ self._embed(themes).T).max(axis=1) >= SAME_SUBJECT
@@ -128,7 +130,8 @@ class Extraction:
         closeness[~agrees] = -1
         scores, seed_scores = np.split(closeness, [len(candidates)])
         typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
-        quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER * self._novelty(candidates)
+        quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER
+        quality *= self._topic.novelty(candidates) if self._topic else 1
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity = GRANULARITIES[self._settings.granularity]
@@ -156,12 +159,8 @@ class Extraction:
     def _closeness(self, rows: Sequence[Candidate], columns: Sequence[Candidate]) -> NDArray[np.floating]:
         return self._scale.closeness(self._embed(rows) @ self._embed(columns).T)
 
-    def _novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating] | float:
-        """How much of each is not the topic. One that only says the topic again gives no reason."""
-        if self._encoder.topic is None:
-            return 1.0
-        embeddings = self._encoder.embed_whole([self._encoder.topic, *(one.encoded_as for one in candidates)])
-        return (1 - (embeddings[1:] @ embeddings[0]) ** 2).clip(min=0)
+    def _beyond_topic(self, candidates: list[Candidate]) -> list[Candidate]:
+        return self._topic.beyond(candidates, self._sample) if self._topic else candidates
 
     def _key_point(self, id: int, candidate: Candidate, side: int, *, is_new: bool) -> KeyPoint:
         text = self._casing.tidy(candidate.text)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kpa.extraction.topic import Topic
 from kpa.frame.editing import CodeFrame
 from kpa.pipeline.extracting import Extraction, usual_min_count
 from kpa.review.tally import Tally
@@ -26,9 +27,10 @@ def offers(tally: Tally, frame: CodeFrame) -> list[Offer]:
         return []
     corpus = replace(whole.only(kept), rows=[whole.rows[at] & unmatched for at in kept])
     settings = replace(tally.saved.settings, max_key_points=OFFERS)
-    readers = tally.counting.models.readers(english=tally.counting.english)
     taken, found = {point.text for point in frame.key_points}, []
-    extraction = Extraction(corpus, fitter.encoder, fitter.scale, readers, settings, usual_min_count(len(unmatched)))
+    # The summary's scorer may be gone by now, and a review has no other need of it.
+    topic = Topic(fitter.encoder.topic, fitter.encoder, scorer=None) if fitter.encoder.topic else None
+    extraction = Extraction(corpus, tally.counting, topic, settings, usual_min_count(len(unmatched)))
     for point in extraction.key_points():
         is_close = corpus.embeddings @ fitter.encoder.embed([point.text])[0] >= fitter.scale.least
         rows = {row for at in np.flatnonzero(is_close & corpus.on_side(point.side)) for row in corpus.rows[at]}
