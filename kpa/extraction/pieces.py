@@ -56,11 +56,14 @@ class Piece:
 
 def find_pieces(sentences: Sequence[str]) -> list[Piece]:
     """Each wording once, and as a whole sentence if anybody says it so."""
-    found = [piece for place, sentence in enumerate(sentences) for piece in _pieces(sentence, place)]
     firsts: dict[str, Piece] = {}
-    for piece in sorted(found, key=lambda piece: not piece.is_whole):
+    for piece in sorted(all_pieces(sentences), key=lambda piece: not piece.is_whole):
         firsts.setdefault(piece.text.lower(), piece)
     return list(firsts.values())
+
+
+def all_pieces(sentences: Sequence[str]) -> list[Piece]:
+    return [piece for place, sentence in enumerate(sentences) for piece in _pieces(sentence, place)]
 
 
 def has_several_parts(text: str) -> bool:

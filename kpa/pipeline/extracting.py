@@ -16,6 +16,7 @@ from kpa.coding.sides import NO_SIDE, may_match
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.opposites import Opposer
+from kpa.extraction.stances import on_their_usual_sides
 from kpa.extraction.themes import choose_themes
 from kpa.extraction.topic import Topic
 from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_candidates
@@ -102,6 +103,8 @@ class Extraction:
             texts = [one.encoded_as for one in found]
             clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
+        elif self._sample.side_names:
+            found = on_their_usual_sides(found, self._sample)
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
         least = np.median([one.quality for one in found] or [0]).clip(POOR if themes else 0, LEAST_QUALITY)
         found = self._beyond_topic([one for one in found if one.quality >= least])
