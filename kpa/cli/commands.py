@@ -28,6 +28,18 @@ def run_command(argv: Sequence[str] | None) -> None:
     options.pop("command")(**options)
 
 
+class _KeepLast(argparse.Action):
+    """Some flags may be repeated, so one that may not says so. It shows no value, since a URL may hold a key."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        if self.is_given:
+            print(f"{option_string} takes one value, so only the last one counts.", file=sys.stderr)
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="kpa", description="From comments to a counted tree of key points.")
     parser.add_argument("--version", action="version", version=version("kpa"))
@@ -36,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     def add(name: str, command: Any) -> argparse.ArgumentParser:
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
         subparser.set_defaults(command=command)
+        subparser.register("action", None, _KeepLast)
         return subparser
 
     summarize = add("summarize", _summarize)
@@ -69,15 +82,14 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     # Nearly all that a run makes lives to its end, so a search for cycles is wasted, and so is the last one.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    from kpa.frame.journal import check_none_lost
     from kpa.pipeline.summarize import run
-    from kpa.summary.folder import FILES
+    from kpa.summary.folder import FILES, check_fresh_start
     from kpa.tables.staging import check_input_stays, check_writable
 
     check_writable(out)
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:
-        check_none_lost(out)
+        check_fresh_start(out)
     columns = text_column[0] if text_column and len(text_column) == 1 else text_column
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():

@@ -2,10 +2,12 @@
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from kpa.coding.embeddings import Embeddings
+from kpa.errors import KpaError
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
@@ -31,6 +33,14 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
         write_files(summary, scratch, embeddings, is_listed=_is_listed(out))
     if any(_is_listed(report.parent) for report in out.glob(f"*/{REPORT}")):
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
+
+
+def check_fresh_start(out: Path) -> None:
+    """Before a run without a frame: refuse to replace a review, and warn of replacing a frame."""
+    journal.check_none_lost(out)
+    with suppress(KpaError):
+        if storage.read(out).settings.key_points:
+            logger.warning("The key points in %s will be replaced. To count them again, add --key-points %s.", out, out)
 
 
 def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *, is_listed: bool) -> None:

@@ -110,3 +110,17 @@ def test_rows_that_where_drops_make_no_groups(tmp_path):
     write_csv(tmp_path / "in.csv", ["ok", "town", "comment"], rows)
     summarize(tmp_path / "in.csv", tmp_path, "--where", "ok=y", "--compare-by", "town")
     assert set(kpa.Summary.load(tmp_path).comparison_frame()["group"]) == {"Ayr"}
+
+
+def test_a_flag_that_takes_one_value_says_which_counts(tmp_path, capsys):
+    summarize(CASES / "rating-split.csv", tmp_path, "--title", "First", "--title", "Second")
+    assert "--title takes one value, so only the last one counts." in capsys.readouterr().err
+    assert kpa.Summary.load(tmp_path).settings.title == "Second"
+
+
+def test_a_frame_that_is_about_to_be_replaced_gets_a_warning(tmp_path, capsys):
+    warned = []
+    for flags in [], [], ["--key-points", str(tmp_path)], []:
+        summarize(CASES / "rating-split.csv", tmp_path, *flags)
+        warned.append("will be replaced" in capsys.readouterr().err)
+    assert warned == [False, False, False, True]
