@@ -1,6 +1,7 @@
 """What `--key-points` may name: a list, a file, or an earlier summary and its edited sheet."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from kpa.tables.reading import read_table
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold
 
+logger = logging.getLogger(__name__)
+
 KeyPointSource = str | Path | Result | Iterable[str | KeyPoint]
 SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
 
@@ -23,13 +26,13 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
     if isinstance(source, Result):
         return edited_frame(rows_of(source.key_points), source)
     if isinstance(source, str | Path):
-        path = Path(source)
+        _check_is_one_summary(path := Path(source))
         frame = folder_frame(path, storage.read(path)) if path.is_dir() else _read_file(path)
         folder = path if path.is_dir() else path.parent
         return journal.retraced(frame, journal.pending(folder, frame.decisions.actions)) if frame.saved else frame
     if hasattr(source, "columns"):
         return edited_frame(read_rows(table_of(source), "The key points"))
-    return edited_frame(rows_of(source))
+    return edited_frame(rows_of(_listed(source)))
 
 
 def folder_frame(folder: Path, saved: Result) -> CodeFrame:
@@ -47,6 +50,28 @@ def folder_frame(folder: Path, saved: Result) -> CodeFrame:
     frame = edited[0] if edited else unedited
     assert frame is not None
     return frame
+
+
+def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
+    if not isinstance(source, Iterable):
+        raise KpaError(
+            f"key_points is {source!r}. Give strings, a file or a summary. For a number, use max_key_points."
+        )
+    if isinstance(source, Mapping):
+        if any(isinstance(value, Result) for value in source.values()):
+            raise KpaError("key_points holds several summaries. Give one of them, and the comments that it is for.")
+        if any(value is not None for value in source.values()):
+            logger.warning("Only the keys of key_points are read. For parents or descriptions, give a DataFrame.")
+    return source
+
+
+def _check_is_one_summary(folder: Path) -> None:
+    parts = sorted(file.parent for file in folder.glob(f"*/{storage.FILE_NAME}"))
+    if parts and not (folder / storage.FILE_NAME).exists():
+        raise KpaError(
+            f"{folder} holds no summary itself, but its folders do. Count one at a time, as in --key-points "
+            f"{parts[0]}, and choose its comments with one --text-column or with --where."
+        )
 
 
 def _read_file(file: Path) -> CodeFrame:

@@ -30,6 +30,12 @@ def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:
     return first == second or (shared.total() >= (1 - MENDED) * size and 2 * len(shared) >= size)
 
 
+def overlap(first: Counter[str], second: Counter[str]) -> int:
+    """The comments that both have, if those are most of either. Stock answers prove nothing, so each counts once."""
+    shared = first & second
+    return shared.total() if 2 * len(shared) > min(first.total(), second.total()) else 0
+
+
 def comments_of(texts: Sequence[str], skipped: Sequence[Skipped]) -> Counter[str]:
     """Equal for the same comments in any order."""
     return Counter(texts) - Counter(texts[skip.row] for skip in skipped)

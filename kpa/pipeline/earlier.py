@@ -1,18 +1,21 @@
 """What a run takes over from the summary that its frame came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kpa.coding.corpus import plain_text
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.sentiment import SIDES
-from kpa.frame.editing import CodeFrame
+from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
+from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource
 from kpa.pipeline.comments import Comments, sentence_text
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
+from kpa.tables.table import Table
 
 # Counts compare only if these stay. Giving one of a group replaces the whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",))
@@ -26,6 +29,22 @@ def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str,
     # A named judge may be on another machine, so it is asked only when it is named again.
     names += ["judge"] if earlier.judge == "none" and "judge" not in given else []
     return {name: value for name in names if (value := getattr(earlier, name))}
+
+
+def with_earlier_side_column(settings: Settings, saved: Result | None, table: Table) -> Settings:
+    """If the file has it and no other is named, since the frame's sides were read from it."""
+    if saved is None or not saved.coding.heads or settings.side_column or settings.sides == "never":
+        return settings
+    column, scale = saved.settings.side_column, settings.rating_scale or saved.settings.rating_scale
+    is_there = saved.row_sides and any(map(str.strip, table.columns.get(column or "", ())))
+    return replace(settings, side_column=column, rating_scale=scale) if is_there else settings
+
+
+def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:
+    """Those whose side restricts their matches in both waves or in neither. `sides` are this wave's."""
+    earlier = set(saved.sentence_sides)
+    earlier |= set(SIDES) if earlier and earlier <= {*SIDES, None} else set()
+    return [entry for entry in entries if not (side := entry.point.side) or (side in earlier) == (side in sides)]
 
 
 def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:

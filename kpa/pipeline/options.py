@@ -18,7 +18,7 @@ SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", *SHIPPED)
 _OTHER_KEYWORDS = ("split_by", "judge_url", "progress")
 _FLAGS_ONLY = {"quiet": "Use progress=False.", "out": "Call the summary's save(folder)."}
 _LISTS = ("where", "non_answer")  # one value may stand for a list of one
-_TEXTS = ("sheet", "rating_scale", "question", "scorer", "judge")  # a number may stand for its digits
+_TEXTS = [setting.name for setting in fields(Settings) if setting.type in (str, str | None)]
 
 
 def settings_of(options: Mapping[str, Any]) -> Settings:
@@ -47,14 +47,21 @@ def chat_judge_of(model: str, url: str | None, *, shared: bool) -> ChatJudge | N
     return ChatJudge(model, str(url), shared=shared)
 
 
+def one_text(keyword: str, value: Any) -> str:
+    """A number may stand for its digits, and a path for its name."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise KpaError(f"{keyword} takes one string, and was given a {type(value).__name__}. Give a single value.")
+    return str(value)
+
+
 def _plain(name: str, value: Any) -> Any:
     """Settings are stored as JSON, which has no paths and no NumPy numbers."""
-    if name in _LISTS:
+    if name in _LISTS or (name == "compare_by" and not isinstance(value, str)):
         return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
     if name == "rating_scale" and isinstance(value, list | tuple):
         return ("|" if any(isinstance(level, str) for level in value) else ",").join(map(str, value))
-    if name in _TEXTS or isinstance(value, Path):
-        return str(value)
+    if name in _TEXTS:
+        return one_text(name, value)
     return value.tolist() if hasattr(value, "tolist") else value
 
 

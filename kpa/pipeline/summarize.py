@@ -16,10 +16,11 @@ from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.coded_column import read_marks
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
-from kpa.pipeline.earlier import inherited_options, known_embeddings
-from kpa.pipeline.options import chat_judge_of, settings_of
+from kpa.pipeline.earlier import inherited_options, known_embeddings, with_earlier_side_column
+from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
+from kpa.pipeline.wave_notes import notes_on_wave
 from kpa.pipeline.where import blanked, select_rows
 from kpa.summary.summary import Summary
 from kpa.tables.objects import table_of
@@ -79,10 +80,10 @@ def run(
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
     table = _table(comments, names, settings)
-    wholes = _read_columns(table, names, settings)
+    wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table))
     if options.get("model") is None:
         wholes = _for_their_languages(wholes)
-    rows = None if split_by is None else split_rows(table, split_by, settings)
+    rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)
     summarizer = Summarizer(
         next(iter(wholes.values())).settings,
         frame,
@@ -159,4 +160,6 @@ def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> di
 def _summary(part: Part, *, summarizer: Summarizer, allow_few: bool) -> Summary:
     summary = summarizer(part.comments, allow_few=allow_few)
     settings = replace(summary.settings, text_column=part.settings.text_column, question=part.settings.question)
-    return replace(summary, settings=settings, input_rows=part.input_rows)
+    summary = replace(summary, settings=settings, input_rows=part.input_rows)
+    saved = summarizer.frame.saved
+    return replace(summary, notes=(*summary.notes, *notes_on_wave(summary, saved))) if saved else summary

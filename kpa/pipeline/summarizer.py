@@ -22,7 +22,7 @@ from kpa.pipeline.coded_column import read_marks, with_marks
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
-from kpa.pipeline.earlier import known_sides
+from kpa.pipeline.earlier import held_to_sides_alike, known_sides
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
@@ -93,7 +93,7 @@ class Summarizer:
             nearest=nearest,
             sentence_sides=corpus.sentence_sides(),
             coding=Coding({entry.point.code: entry.heads for entry in entries}, encoder.space, self.frame.used_codes),
-            earlier_wave=None if is_part else self._earlier_wave(entries, is_recount=is_recount),
+            earlier_wave=None if is_part else self._earlier_wave(entries, corpus, is_recount=is_recount),
             embeddings=self.models.embeddings(corpus.texts),
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
@@ -146,9 +146,10 @@ class Summarizer:
         new = {point.code for point in saved if point.is_new}
         return tuple(replace(one.point, is_new=True) if one.point.code in new else one.point for one in entries)
 
-    def _earlier_wave(self, entries: Sequence[Entry], *, is_recount: bool) -> Wave | None:
+    def _earlier_wave(self, entries: Sequence[Entry], corpus: Corpus, *, is_recount: bool) -> Wave | None:
         if (saved := self.frame.saved) is None:
             return None
+        entries = held_to_sides_alike(entries, saved, corpus.side_names)
         return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:

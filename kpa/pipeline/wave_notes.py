@@ -1,0 +1,31 @@
+"""What sets a run apart from the summary that its frame came from, and may not have been meant."""
+
+from collections.abc import Iterator
+
+from kpa.frame.result import Result
+from kpa.frame.waves import are_the_same_comments, comments_of, overlap
+from kpa.tables.table import fold
+
+_NOT_INHERITED = ("weight_column", "compare_by")
+
+
+def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
+    now, then = summary.settings, saved.settings
+    if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
+        flags = " and ".join("--" + name.replace("_", "-") for name in left)
+        yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
+    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
+    if summary.earlier_wave is None or are_the_same_comments(own, earlier):
+        return
+    if now.weight_column and not then.weight_column:
+        yield "These shares are weighted and the earlier wave's are not, so a change may be due to the weights."
+    if fold(then.text_column or "") in map(fold, summary.columns):
+        yield (
+            f"The earlier wave counted the column {then.text_column!r}, and this one {now.text_column!r}, "
+            "so the changes compare two questions. Check --text-column."
+        )
+    if shared := overlap(own, earlier):
+        yield (
+            f"{shared:,} of these {own.total():,} comments are among the {earlier.total():,} of the frame's summary. "
+            "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
+        )

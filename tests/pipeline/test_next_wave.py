@@ -1,0 +1,85 @@
+"""A frame on comments that differ from its own in ways that the analyst may have overlooked."""
+
+import pandas as pd
+import pytest
+
+import kpa
+from kpa.estimates.changes import since_earlier_wave
+from kpa.summary.split import save_split
+
+SAID = {
+    "pro": ["Energy bills will go down", "The turbines will create jobs"],
+    "con": ["House prices will fall", "The noise will keep us awake"],
+}
+OPENINGS = ["", "I think ", "Honestly, ", "Overall, ", "Also, ", "Again, "]
+
+
+def survey(ending="."):
+    rows = [(side, start + text + ending) for side, own in SAID.items() for text in own for start in OPENINGS]
+    table = pd.DataFrame(rows, columns=["position", "answer"])
+    return table.assign(weight=[1, 2] * 12, other=[f"I like the view from hill {n}" for n in range(24)])
+
+
+def summarize(table, **options):
+    return kpa.summarize(table, **{"text_column": "answer", "scorer": "bininc", "progress": False, **options})
+
+
+def has_note(summary, words):
+    return any(words in note for note in summary.notes)
+
+
+@pytest.fixture(scope="module")
+def first():
+    return summarize(survey(), side_column="position")
+
+
+def test_a_wording_goes_to_the_stance_that_mostly_uses_it():
+    undecided = pd.DataFrame({"position": "", "answer": [f"{text}." for own in SAID.values() for text in own] * 2})
+    summary = summarize(pd.concat([survey(), undecided]), side_column="position")
+    expected = {(text, side, len(OPENINGS)) for side, own in SAID.items() for text in own}
+    assert {(point.text, point.side, point.comments) for point in summary.key_points} == expected
+
+
+def test_the_side_column_comes_with_the_frame(first):
+    again = summarize(survey(), key_points=first)
+    assert (again.sentence_sides, again.settings.side_column) == (first.sentence_sides, "position")
+    assert summarize(survey(), key_points=first, sides="never").sentence_sides == ()
+
+
+def test_an_ordinary_wave_is_compared_without_a_note(first):
+    wave = summarize(survey("!"), key_points=first)
+    assert (len(since_earlier_wave(wave)), wave.notes) == (len(first.key_points), ())
+
+
+@pytest.mark.parametrize(
+    "table",
+    [survey("!").replace({"pro": "for", "con": "against"}), survey("!").drop(columns="position")],
+    ids=["renamed", "missing"],
+)
+def test_a_key_point_whose_stance_is_gone_has_no_change(first, table):
+    wave = summarize(table, key_points=first)
+    assert since_earlier_wave(wave) == {}
+    assert has_note(wave, "--side-column")
+
+
+def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
+    weighted = summarize(survey("!"), key_points=first, weight_column="weight", compare_by="position")
+    assert has_note(weighted, "the earlier wave's are not")
+    assert has_note(summarize(survey("!"), key_points=weighted), "with --weight-column and --compare-by")
+
+
+def test_another_question_gets_a_note_but_a_renamed_column_does_not(first):
+    assert has_note(summarize(survey(), key_points=first, text_column="other"), "compare two questions")
+    assert summarize(survey("!").rename(columns={"answer": "Q1"}), key_points=first, text_column="Q1").notes == ()
+
+
+def test_a_wave_of_mostly_the_same_comments_gets_a_note(first):
+    assert has_note(summarize(survey()[2:], key_points=first), "22 of these 22 comments are among the 24")
+
+
+def test_several_summaries_are_no_frame(first, tmp_path):
+    save_split({"north": first, "south": first}, "area", tmp_path)
+    with pytest.raises(kpa.KpaError, match=r"one at a time, as in --key-points .*north"):
+        summarize(survey(), key_points=tmp_path)
+    with pytest.raises(kpa.KpaError, match="several summaries"):
+        summarize(survey(), key_points={"north": first})

@@ -1,0 +1,30 @@
+"""Keywords of another type than they take."""
+
+import pytest
+
+import kpa
+from kpa.frame.supplied import read_frame
+from kpa.pipeline.options import settings_of
+
+TABLE = {"comment": ["More buses, please"], "area": ["North"], "age": ["30"]}
+
+
+@pytest.mark.parametrize("name", ["split_by", "side_column", "weight_column", "coded_column", "topic", "model"])
+def test_a_list_for_one_string_is_refused(name):
+    with pytest.raises(kpa.KpaError, match=f"{name} takes one string"):
+        kpa.summarize(TABLE, **{name: ["area", "age"]})
+
+
+def test_a_number_stands_for_its_digits():
+    settings = settings_of({"weight_column": 2025, "compare_by": 2024, "title": 2026})
+    assert (settings.weight_column, settings.compared_columns, settings.title) == ("2025", ("2024",), "2026")
+
+
+def test_a_number_of_key_points_is_refused():
+    with pytest.raises(kpa.KpaError, match="use max_key_points"):
+        kpa.summarize(TABLE, key_points=10)
+
+
+def test_what_a_dict_of_key_points_loses_is_said(caplog):
+    assert [point.text for point in read_frame({"Bugs": ["Crashes"]}).key_points] == ["Bugs"]
+    assert "Only the keys" in caplog.text
