@@ -18,7 +18,7 @@ from kpa.pipeline.arranging import arrange, keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import Extraction, has_themes, most_key_points
-from kpa.pipeline.pruning import idle_themes, with_sound_parents, worth_keeping
+from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import with_few_roots
@@ -126,6 +126,8 @@ def _pruned(
     idle = idle_themes(points, evidence, min_count, comments) if is_themed else set()
     staying = [points[id] for id in worth_keeping(points, evidence.matched, min_count) if id not in idle]
     if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
+        staying = moved
+    if current and staying == points and tuple(moved := under_their_own_themes(points, evidence)) not in tried:
         staying = moved
     if current and staying == points:
         read = partial(scorer().read_closest, counting.fitter.encoder)

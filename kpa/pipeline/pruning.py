@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
@@ -9,6 +10,7 @@ from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 from kpa.pipeline.roots import NOTABLE, large_enough
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
+OWN_THEME = 0.3  # Dice's coefficient from which the counts know a point's theme better than the scorer does
 # A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
 LEAST_FOCUS, LEAST_EXPLAINED = 0.92, 0.25
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
@@ -39,6 +41,25 @@ def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> li
         return parent_of(point, key_points[above].parent_id)
 
     return [replace(point, parent_id=parent_of(point, point.parent_id)) for point in key_points]
+
+
+def under_their_own_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
+    """A point under a theme moves to one that has as many of its sentences, and is much more about them.
+
+    A scorer may put "More recycling" under "Sustainability", and leave "Recycling" empty.
+    """
+    themes = [point.id for point in key_points if point.kind == THEME]
+    inclusion, may_hold = evidence.inclusion, large_enough(key_points, evidence)
+
+    def parent_of(point: KeyPoint) -> int | None:
+        id, above = point.id, point.parent_id
+        if point.kind != POINT or above is None or above not in themes:
+            return above
+        others = [one for one in themes if may_hold[id, one] and inclusion[id, one] >= inclusion[id, above]]
+        own = [one for one in others if evidence.dice(id, one) >= OWN_THEME]
+        return max([above, *own], key=partial(evidence.dice, id))
+
+    return [replace(point, parent_id=parent_of(point)) for point in key_points]
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int, comments: int) -> set[int]:

@@ -10,7 +10,7 @@ from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
 from kpa.pipeline.entries import _pruned
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import idle_themes, with_sound_parents
+from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents
 from tests.pipeline.trees import counted
 
 idle = partial(idle_themes, min_count=3, comments=1000)
@@ -95,3 +95,21 @@ def test_praise_says_all_of_a_theme_only_if_it_leaves_too_few_for_a_complaint(le
     [theme, praise], evidence = counted((THEME, None, range(100)), (POINT, 0, range(100 - left)))
     assert bool(idle([theme, replace(praise, side="positive")], evidence)) == is_idle
     assert not idle([theme, replace(praise, side="positive", parent_id=None)], evidence)
+
+
+@pytest.mark.parametrize(
+    ("other", "parent"),
+    [
+        (range(12), 1),
+        (range(60), 0),  # little of it is on the point
+        (range(8), 0),  # it lacks sentences that the parent has
+    ],
+)
+def test_a_point_moves_to_the_theme_that_is_about_it(other, parent):
+    points, evidence = counted((THEME, None, range(100)), (THEME, None, other), (POINT, 0, range(10)))
+    assert under_their_own_themes(points, evidence)[2].parent_id == parent
+
+
+def test_a_point_under_a_point_stays_with_it():
+    tree = counted((POINT, None, range(100)), (THEME, None, range(12)), (POINT, 0, range(10)))
+    assert under_their_own_themes(*tree) == tree[0]
