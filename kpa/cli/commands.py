@@ -82,14 +82,17 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     # Nearly all that a run makes lives to its end, so a search for cycles is wasted, and so is the last one.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    from kpa.frame.journal import check_none_lost
     from kpa.pipeline.summarize import run
-    from kpa.summary.folder import FILES, check_fresh_start
+    from kpa.summary.folder import FILES, warn_of_frame
     from kpa.tables.staging import check_input_stays, check_writable
 
     check_writable(out)
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:
-        check_fresh_start(out)
+        check_none_lost(out)
+        if options["split_by"] is None and len(text_column or ()) <= 1:
+            warn_of_frame(out)
     columns = text_column[0] if text_column and len(text_column) == 1 else text_column
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():

@@ -33,7 +33,7 @@ class Topic:
         return [one for one in candidates if not (self._is_named(one, corpus) if one.is_subject else one in stances)]
 
     def _is_named(self, subject: Candidate, corpus: Corpus) -> bool:
-        """A topic may also list the themes: "Parking, food and rooms". Each of those is in fewer sentences."""
+        """A word of the topic that few sentences have may be a theme: "Parking" in "Parking and other things"."""
         terms = terms_of(subject.text)
         if not (terms and terms <= terms_of(self.text)):
             return False

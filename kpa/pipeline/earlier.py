@@ -1,13 +1,16 @@
 """What a run takes over from the summary that its frame came from."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kpa.coding.corpus import plain_text
 from kpa.coding.embeddings import Embeddings
+from kpa.coding.ratings import read_ratings
 from kpa.coding.sentiment import SIDES
+from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
@@ -31,13 +34,20 @@ def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str,
     return {name: value for name in names if (value := getattr(earlier, name))}
 
 
-def with_earlier_side_column(settings: Settings, saved: Result | None, table: Table) -> Settings:
-    """If the file has it and no other is named, since the frame's sides were read from it."""
-    if saved is None or not saved.coding.heads or settings.side_column or settings.sides == "never":
+def with_earlier_side_column(
+    settings: Settings, saved: Result | None, table: Table, text_columns: Sequence[str]
+) -> Settings:
+    """With the column and scale that gave the frame its sides, unless another is named or the file can't serve."""
+    if saved is None or not (saved.coding.heads and saved.row_sides) or settings.sides == "never":
         return settings
-    column, scale = saved.settings.side_column, settings.rating_scale or saved.settings.rating_scale
-    is_there = saved.row_sides and any(map(str.strip, table.columns.get(column or "", ())))
-    return replace(settings, side_column=column, rating_scale=scale) if is_there else settings
+    scale = settings.rating_scale or saved.settings.rating_scale
+    with suppress(KpaError):
+        column = table.find(str(saved.settings.side_column))
+        is_wanted = table.find(settings.side_column or column) == column
+        is_text = column in map(table.text_column, text_columns)
+        if is_wanted and not is_text and read_ratings(table.columns[column], column, scale).side_of:
+            return replace(settings, side_column=column, rating_scale=scale)
+    return settings
 
 
 def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:

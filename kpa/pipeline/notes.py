@@ -46,8 +46,8 @@ def notes_on_sides(points: Sequence[KeyPoint], known: Sequence[str]) -> Iterator
     if known and (strays := [point for point in points if point.side and point.side not in known]):
         yield (
             f"No sentence is on the side {listed(dict.fromkeys(str(point.side) for point in strays))}, so sentences "
-            f"of every side count for {_named(strays)}. The sides here are {listed(known)}. Use those names in "
-            "the frame, or name the column that has the frame's with --side-column."
+            f"of every side count for {_named(strays)}. The sides here are {listed(known)}. If the frame's "
+            "are in another column, name it with --side-column."
         )
 
 

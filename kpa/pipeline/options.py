@@ -1,6 +1,7 @@
 """From the keywords of `summarize` to settings, with every mistake found before a model is loaded."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -49,7 +50,11 @@ def chat_judge_of(model: str, url: str | None, *, shared: bool) -> ChatJudge | N
 
 def one_text(keyword: str, value: Any) -> str:
     """A number may stand for its digits, and a path for its name."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
+    with suppress(AttributeError, ValueError):
+        value = value.item()  # of an array that has just one
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Iterable):
         raise KpaError(f"{keyword} takes one string, and was given a {type(value).__name__}. Give a single value.")
     return str(value)
 

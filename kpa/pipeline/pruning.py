@@ -44,7 +44,7 @@ def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> li
 
 
 def under_their_own_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """A point under a theme moves to one that has as many of its sentences, and is much more about them.
+    """A point under a theme moves to one that has as many of its sentences, and is more about them.
 
     A scorer may put "More recycling" under "Sustainability", and leave "Recycling" empty.
     """

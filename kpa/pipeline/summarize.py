@@ -80,7 +80,7 @@ def run(
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
     table = _table(comments, names, settings)
-    wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table))
+    wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names))
     if options.get("model") is None:
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)

@@ -1,7 +1,8 @@
 """What sets a run apart from the summary that its frame came from, and may not have been meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from kpa.estimates.shares import Population
 from kpa.frame.result import Result
 from kpa.frame.waves import are_the_same_comments, comments_of, overlap
 from kpa.tables.table import fold
@@ -14,11 +15,13 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
         flags = " and ".join("--" + name.replace("_", "-") for name in left)
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
-    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
-    if summary.earlier_wave is None or are_the_same_comments(own, earlier):
+    if (wave := summary.earlier_wave) is None:
         return
-    if now.weight_column and not then.weight_column:
-        yield "These shares are weighted and the earlier wave's are not, so a change may be due to the weights."
+    if _is_weighted(wave.weights) != _is_weighted(Population.of(summary).weights):
+        yield "Only one of the two waves is weighted, so a change may be due to the weights."
+    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
+    if are_the_same_comments(own, earlier):
+        return
     if fold(then.text_column or "") in map(fold, summary.columns):
         yield (
             f"The earlier wave counted the column {then.text_column!r}, and this one {now.text_column!r}, "
@@ -29,3 +32,7 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"{shared:,} of these {own.total():,} comments are among the {earlier.total():,} of the frame's summary. "
             "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
         )
+
+
+def _is_weighted(weights: Iterable[float]) -> bool:
+    return len(set(weights) - {0}) > 1

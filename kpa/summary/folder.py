@@ -35,9 +35,8 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 
 
-def check_fresh_start(out: Path) -> None:
-    """Before a run without a frame: refuse to replace a review, and warn of replacing a frame."""
-    journal.check_none_lost(out)
+def warn_of_frame(out: Path) -> None:
+    """Before a run without a frame replaces a summary that was counted with one."""
     with suppress(KpaError):
         if storage.read(out).settings.key_points:
             logger.warning("The key points in %s will be replaced. To count them again, add --key-points %s.", out, out)

@@ -46,6 +46,19 @@ def test_the_side_column_comes_with_the_frame(first):
     assert summarize(survey(), key_points=first, sides="never").sentence_sides == ()
 
 
+@pytest.mark.parametrize("named", [None, "mark"])
+def test_the_scale_comes_with_its_column_however_that_is_spelt(named):
+    marks = [1] * 12 + [5] * 12
+    rated = summarize(survey().assign(mark=marks), side_column="mark", rating_scale="5..1")
+    again = summarize(survey().assign(MARK=marks), key_points=rated, side_column=named)
+    assert (again.settings.rating_scale, again.row_sides) == ("5..1", rated.row_sides)
+
+
+def test_a_side_column_that_now_holds_something_else_is_left_alone(first):
+    wave = summarize(survey().drop(columns="position").rename(columns={"other": "position"}), key_points=first)
+    assert wave.settings.side_column is None
+
+
 def test_an_ordinary_wave_is_compared_without_a_note(first):
     wave = summarize(survey("!"), key_points=first)
     assert (len(since_earlier_wave(wave)), wave.notes) == (len(first.key_points), ())
@@ -64,7 +77,8 @@ def test_a_key_point_whose_stance_is_gone_has_no_change(first, table):
 
 def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
     weighted = summarize(survey("!"), key_points=first, weight_column="weight", compare_by="position")
-    assert has_note(weighted, "the earlier wave's are not")
+    assert has_note(weighted, "Only one of the two waves is weighted")
+    assert has_note(summarize(survey("!"), key_points=weighted, weight_column="weight"), "Only one of the two")
     assert has_note(summarize(survey("!"), key_points=weighted), "with --weight-column and --compare-by")
 
 

@@ -1,5 +1,8 @@
 """Keywords of another type than they take."""
 
+from enum import Enum
+
+import numpy as np
 import pytest
 
 import kpa
@@ -18,6 +21,12 @@ def test_a_list_for_one_string_is_refused(name):
 def test_a_number_stands_for_its_digits():
     settings = settings_of({"weight_column": 2025, "compare_by": 2024, "title": 2026})
     assert (settings.weight_column, settings.compared_columns, settings.title) == ("2025", ("2024",), "2026")
+
+
+def test_an_array_of_one_string_and_a_member_of_an_enum_are_strings():
+    level = Enum("Level", {"STRICT": "strict"}, type=str).STRICT
+    settings = settings_of({"topic": np.array(["Buses"], object), "strictness": level})
+    assert (settings.topic, settings.strictness) == ("Buses", "strict")
 
 
 def test_a_number_of_key_points_is_refused():
