@@ -15,12 +15,12 @@ SHORT = 2  # letters. Such a word is mostly another word without its accent: "a"
 class Accents:
     def __init__(self, sentences: Iterable[str]) -> None:
         words = [word for sentence in sentences for word in words_of(sentence)]
-        self._uses = Counter(map(_bare, words))
-        self._accented = Counter(bare for word in words if (bare := _bare(word)) != word)
+        self._uses = Counter(map(without_accents, words))
+        self._accented = Counter(bare for word in words if (bare := without_accents(word)) != word)
 
     def chances_of_none_missing(self, texts: Iterable[str]) -> list[float]:
         """Whoever types one accent is trusted with the rest, since "esta" and "está" are both words."""
-        return [self._share_without(text) if _bare(text) == text else 1.0 for text in texts]
+        return [self._share_without(text) if without_accents(text) == text else 1.0 for text in texts]
 
     def _share_without(self, text: str) -> float:
         return math.prod(
@@ -28,8 +28,8 @@ class Accents:
         )
 
 
-def _bare(text: str) -> str:
+def without_accents(text: str) -> str:
     if text.isascii():
         return text
     bare, accents = _ACCENT.subn("", unicodedata.normalize("NFD", text))
-    return bare if accents else text
+    return unicodedata.normalize("NFC", bare) if accents else text

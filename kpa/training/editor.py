@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from kpa.training.command_line import RunArguments, flag, parse_arguments
 from kpa.training.heads.fitting import Example
 from kpa.training.heads.wording import figures
 from kpa.training.real_texts import sentences_of, tidy_trees, wordings_in
+from kpa.training.slips import with_a_slip
 
 HELD_OUT = ("farmland", "town-2050", "coursera")  # the ends of sources' names
 REHEARSED = 12_000  # other wordings, in a run on names
@@ -29,7 +31,7 @@ REHEARSED = 12_000  # other wordings, in a run on names
 
 @dataclass
 class EditorArguments(ClassifierArguments):
-    other_languages: int = flag(0, "How many times an epoch reads the wordings in other languages than English.")
+    other_languages: int = flag(0, "How often an epoch reads the wordings in other languages, and misspelt copies.")
     teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
     names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, and nothing else.")
 
@@ -42,7 +44,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     with exit_on_error():
         model, args = parse_arguments((EditorArguments, RunArguments), argv)
         examples, held_out = labelled_texts()
-        examples += model.other_languages * written_texts()
+        written = model.other_languages * written_texts()
+        examples += written + misspelt(written, Random(args.seed))
         unseen = {one.text for own in held_out.values() for one in own}
         targets = partial(_targets, examples, model.teacher, unseen)
         if model.names:
@@ -77,6 +80,12 @@ def written_texts() -> list[Example]:
         for label, texts in by_label.items()
         for text in texts
     ]
+
+
+def misspelt(examples: Sequence[Example], chance: Random) -> list[Example]:
+    """A copy with a slip of each good one, so that the slip is all that tells the two apart."""
+    slips = ((one, with_a_slip(one.text, chance)) for one in examples if one.label in (CLEAN, SUBJECT))
+    return [Example(text, {}, UNUSABLE, one.domain) for one, text in slips if text != one.text]
 
 
 def _targets(examples: Sequence[Example], teacher: str | None, unseen: set[str]) -> tuple[list[str], NDArray]:

@@ -16,7 +16,8 @@ def readers():
 
 @pytest.fixture(scope="module")
 def foreign_readers():
-    return Models(Settings(model="multilingual"), None, progress=False, shared=False).readers(english=False)
+    settings = Settings(model="multilingual", precision="fp32")  # the int8 copy takes 5 GB of memory to make
+    return Models(settings, None, progress=False, shared=False).readers(english=False)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,19 @@ def test_a_private_persons_name_is_passed_over_but_not_a_brand_or_a_place(reader
 def test_a_fragment_reads_worse_in_other_languages_too(foreign_readers, whole, worse):
     quality = {one.text: one.quality for one in point_candidates([whole, worse], Casing([]), foreign_readers)}
     assert quality[worse] < quality[whole] / 2
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [
+        ("Die Wartezeiten verkürzen", "Die Wartezieten verkürzen"),
+        ("Mejorar el alumbrado público", "Mejorar el alumbardo público"),
+        ("Les trottoirs sont trop étroits", "Les trottoirs sont tropétroits"),
+    ],
+)
+def test_a_slip_reads_worse_in_other_languages_too(foreign_readers, right, slip):
+    quality = {one.text: one.quality for one in point_candidates([right, slip], Casing([]), foreign_readers)}
+    assert quality[slip] < quality[right] / 2
 
 
 def test_the_spelling_with_accents_wins_among_points_and_among_themes(foreign_readers):

@@ -1,12 +1,14 @@
 import json
 import shutil
+from difflib import SequenceMatcher
 from itertools import product
+from random import Random
 
 import pytest
 
 from kpa.extraction import editor
 from kpa.runtime.classifiers import load_classifier
-from kpa.training.editor import main, written_texts
+from kpa.training.editor import main, misspelt, written_texts
 from kpa.training.heads.fitting import Example
 from kpa.training.real_texts import wordings_in
 
@@ -73,6 +75,20 @@ def test_every_written_language_has_every_class_and_no_text_twice():
     assert len(languages) == 15
     assert {(one.domain, one.label) for one in examples} == set(product(languages, editor.CLASSES))
     assert len({(one.domain, one.text) for one in examples}) == len(examples)
+
+
+def test_a_good_text_gets_a_close_copy_that_is_refused():
+    texts = {
+        "Más vías ciclistas": editor.CLEAN,
+        "Kaffeeersatz": editor.SUBJECT,
+        "Sachen": editor.VAGUE,
+        "駐車場": editor.SUBJECT,
+    }
+    examples = [Example(text, {}, label, text) for text, label in texts.items()]
+    copies = misspelt(examples * 100, Random(0))
+    assert {(one.domain, one.label) for one in copies} == set(product(list(texts)[:2], [editor.UNUSABLE]))
+    assert all(0.8 < SequenceMatcher(None, one.text, one.domain).ratio() < 1 for one in copies)
+    assert {"Mas vias ciclistas", "Másvías ciclistas", "Más Vías ciclistas"} <= {one.text for one in copies}
 
 
 def test_a_finished_editor_has_a_recipe_and_is_replaced_only_when_asked(train, tmp_path, capsys):
