@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from kpa.cli.sharing import add_commands
-from kpa.frame.settings import STRICTNESSES, Settings
+from kpa.frame.settings import STRICTNESSES, Settings, flag_of
 from kpa.runtime.processes import is_main_process
 
 
@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     for setting in fields(Settings):
         shown = f" (default: {setting.default})" if setting.default else ""
         details: dict[str, Any] = {**setting.metadata, "help": setting.metadata["help"] + shown}
-        summarize.add_argument("--" + setting.name.replace("_", "-"), **details)
+        summarize.add_argument(flag_of(setting.name), **details)
     summarize.add_argument("--split-by", metavar="COLUMN", help="one summary for each value of this column")
     summarize.add_argument("--judge-url", metavar="URL", help="send some sentences to this OpenAI-compatible server")
     summarize.add_argument("--quiet", action="store_true", help="show no progress; warnings stay")

@@ -91,10 +91,10 @@ class Settings:
         for setting in fields(self):
             value, choices = getattr(self, setting.name), setting.metadata.get("choices")
             if choices and value not in choices:
-                raise KpaError(f"{_flag(setting.name)} is {value!r}. Choose from {', '.join(choices)}.")
+                raise KpaError(f"{flag_of(setting.name)} is {value!r}. Choose from {', '.join(choices)}.")
             is_count = setting.metadata.get("type") is int and value is not None
             if is_count and not (isinstance(value, int) and value >= 1):
-                raise KpaError(f"{_flag(setting.name)} is {value!r}, and must be a whole number from 1 up.")
+                raise KpaError(f"{flag_of(setting.name)} is {value!r}, and must be a whole number from 1 up.")
         if self.threshold is not None and not (isinstance(self.threshold, int | float) and 0 < self.threshold <= 1):
             raise KpaError(f"--threshold is {self.threshold!r}, and must be above 0 and at most 1.")
         if self.max_key_points and len(self.key_points) > self.max_key_points:
@@ -104,5 +104,5 @@ class Settings:
             )
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")

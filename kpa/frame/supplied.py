@@ -66,8 +66,9 @@ def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
 
 
 def _check_is_one_summary(folder: Path) -> None:
-    parts = sorted(file.parent for file in folder.glob(f"*/{storage.FILE_NAME}"))
-    if parts and not (folder / storage.FILE_NAME).exists():
+    if (folder / storage.FILE_NAME).exists():
+        return
+    if parts := sorted(file.parent for file in folder.glob(f"*/{storage.FILE_NAME}")):
         raise KpaError(
             f"{folder} holds no summary itself, but its folders do. Count one at a time, as in --key-points "
             f"{parts[0]}, and choose its comments with one --text-column or with --where."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kpa.coding.ratings import find_side_column
 from kpa.errors import KpaError
 from kpa.estimates.groups import with_compared_columns
-from kpa.frame.settings import Settings
+from kpa.frame.settings import Settings, flag_of
 from kpa.tables.table import Table, fold
 from kpa.text.markup import clean_text
 
@@ -33,7 +33,7 @@ def for_column(settings: Settings, table: Table, text_column: str) -> Settings:
     for name in _COLUMN_SETTINGS:
         if (asked := getattr(settings, name)) is not None:
             if (column := table.find(asked)) == text_column:
-                raise KpaError(f"{column!r} holds the comments. Name another column for --{name.replace('_', '-')}.")
+                raise KpaError(f"{column!r} holds the comments. Name another column for {flag_of(name)}.")
             settings = replace(settings, **{name: column})  # type: ignore[arg-type]
     in_file = " ".join(clean_text(table.question(text_column) or "").split())
     question = question_column(table, settings.question) or settings.question or in_file or None

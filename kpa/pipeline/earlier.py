@@ -52,8 +52,7 @@ def with_earlier_side_column(
 
 def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:
     """Those whose side restricts their matches in both waves or in neither. `sides` are this wave's."""
-    earlier = set(saved.sentence_sides)
-    earlier |= set(SIDES) if earlier and earlier <= {*SIDES, None} else set()
+    earlier = set(SIDES if _has_sentiment(saved) else saved.sentence_sides)
     return [entry for entry in entries if not (side := entry.point.side) or (side in earlier) == (side in sides)]
 
 
@@ -68,10 +67,15 @@ def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | Non
 
     So a recount gives the same counts, even in a release that reads sides better.
     """
-    if saved is None or not saved.sentence_sides or set(saved.sentence_sides) - {*SIDES, None}:  # such as stances
+    if saved is None or not _has_sentiment(saved):
         return {}
     sides = dict(zip(_rated_sentences(saved), saved.sentence_sides, strict=True))
     return {place: sides[key] for place, key in enumerate(_rated_sentences(comments)) if key in sides}
+
+
+def _has_sentiment(saved: Result) -> bool:
+    """Whether its sentences have sides, and those are praise and complaint and not stances."""
+    return bool(saved.sentence_sides) and set(saved.sentence_sides) <= {*SIDES, None}
 
 
 def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result
+from kpa.frame.settings import flag_of
 from kpa.frame.waves import are_the_same_comments, comments_of, overlap
 from kpa.tables.table import fold
 
@@ -13,7 +14,7 @@ _NOT_INHERITED = ("weight_column", "compare_by")
 def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     now, then = summary.settings, saved.settings
     if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
-        flags = " and ".join("--" + name.replace("_", "-") for name in left)
+        flags = " and ".join(map(flag_of, left))
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
     if (wave := summary.earlier_wave) is None:
         return

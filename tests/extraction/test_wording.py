@@ -61,24 +61,14 @@ def test_a_private_persons_name_is_passed_over_but_not_a_brand_or_a_place(reader
         ("Los trenes van muy llenos", "Cuando los trenes van llenos"),
         ("Les trains sont bondés", "Ils sont bondés"),
         ("電車が混んでいる", "電車が混んでいるので"),
-    ],
-)
-def test_a_fragment_reads_worse_in_other_languages_too(foreign_readers, whole, worse):
-    quality = {one.text: one.quality for one in point_candidates([whole, worse], Casing([]), foreign_readers)}
-    assert quality[worse] < quality[whole] / 2
-
-
-@pytest.mark.parametrize(
-    ("right", "slip"),
-    [
         ("Die Wartezeiten verkürzen", "Die Wartezieten verkürzen"),
         ("Mejorar el alumbrado público", "Mejorar el alumbardo público"),
         ("Les trottoirs sont trop étroits", "Les trottoirs sont tropétroits"),
     ],
 )
-def test_a_slip_reads_worse_in_other_languages_too(foreign_readers, right, slip):
-    quality = {one.text: one.quality for one in point_candidates([right, slip], Casing([]), foreign_readers)}
-    assert quality[slip] < quality[right] / 2
+def test_a_fragment_or_a_slip_reads_worse_in_other_languages_too(foreign_readers, whole, worse):
+    quality = {one.text: one.quality for one in point_candidates([whole, worse], Casing([]), foreign_readers)}
+    assert quality[worse] < quality[whole] / 2
 
 
 def test_the_spelling_with_accents_wins_among_points_and_among_themes(foreign_readers):
