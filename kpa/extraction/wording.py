@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import Reader
-from kpa.extraction.editor import CLASSES, CLEAN, FLAWED, SUBJECT, VAGUE
+from kpa.extraction.editor import CLASSES, CLEAN, FLAWED, SUBJECT, UNUSABLE, VAGUE
 from kpa.extraction.features import Usage, is_name, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
@@ -51,11 +51,16 @@ class Readers:
     english: bool  # whether the texts are
 
     def edited(self, name: str, chances: NDArray, texts: Sequence[str]) -> NDArray:
-        """The `chances` that the head of that name gave, joined with the editor's."""
+        """The `chances` that the head of that name gave, joined with the editor's.
+
+        A class that the head lacks is unusable to it: a vague piece, or a flawed phrase.
+        """
         if not texts:
             return chances
-        logits = self.editor.run(texts)[:, [CLASSES.index(own) for own in self.heads.head(name).classes]]
-        return softmax(EDITORS_SAY * logits + (1 - EDITORS_SAY) * np.log(chances), axis=1)
+        classes = self.heads.head(name).classes
+        stands_for = [[own == (one if one in classes else UNUSABLE) for own in classes] for one in CLASSES]
+        verdicts = softmax(self.editor.run(texts).astype(float), axis=1) @ stands_for
+        return softmax(EDITORS_SAY * np.log(verdicts) + (1 - EDITORS_SAY) * np.log(chances), axis=1)
 
 
 def point_candidates(sentences: Sequence[str], casing: Casing, readers: Readers) -> list[Candidate]:

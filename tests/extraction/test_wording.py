@@ -71,6 +71,12 @@ def test_a_fragment_or_a_slip_reads_worse_in_other_languages_too(foreign_readers
     assert quality[worse] < quality[whole] / 2
 
 
+@pytest.mark.parametrize("vague", ["現実的な対策", "日本政府は", "Planeta"])
+def test_a_piece_that_the_editor_finds_vague_is_no_heading(foreign_readers, vague):
+    quality = {one.text: one.quality for one in point_candidates([vague, "Reciclaje"], Casing([]), foreign_readers)}
+    assert quality[vague] < POOR < quality["Reciclaje"]
+
+
 def test_the_spelling_with_accents_wins_among_points_and_among_themes(foreign_readers):
     sentences = [f"{start} {end}" for start in ("Usar", "Fomentar") for end in ("energía solar", "energia solar")]
     points = {one.text: one.quality for one in point_candidates(sentences, Casing([]), foreign_readers)}
