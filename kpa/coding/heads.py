@@ -41,6 +41,7 @@ class Head:
     description: str = ""
     answers: tuple[Answer, ...] = ()
     weights: Weights | None = None  # None until it is fitted
+    side: str | None = None  # that of its entry, from before a merge with one of another side
 
     @property
     def text(self) -> str:

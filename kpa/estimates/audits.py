@@ -14,6 +14,8 @@ from kpa.frame.decisions import Scores
 from kpa.frame.result import Result
 from kpa.frame.tree import subtree_codes
 
+TRIAL_AUDIT = 30  # until it has this many comments, an audit is rough, and follows the model as that is taught
+
 
 @dataclass(frozen=True)
 class Estimate:

@@ -16,6 +16,7 @@ from kpa.frame.result import Result
 from kpa.tables.table import Table
 
 MAX_WEIGHT = 1e300  # larger ones could add up to infinity
+NUDGE = 1e-10  # added to a figure that is shown, so that a half rounds up, as it does in a spreadsheet
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -72,7 +73,7 @@ def stored_weights(values: Sequence[str]) -> NDArray[np.float64]:
 
 def percent(share: float) -> str:
     """A share as it is shown everywhere."""
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+    return "<0.1%" if 0 < share < 0.0005 else f"{share + NUDGE:.1%}"
 
 
 def _are_usable(weights: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -43,7 +43,7 @@ AUDIT_COLUMNS = (
     *("estimate_share", "estimate_share_low", "estimate_share_high", "audited"),
 )
 CHANGE_COLUMNS = ("earlier_share", "change", "change_p_value", "change_direction")
-SIDE_COLUMN = "side_{}_comments"  # one for each side, where themes mix them
+SIDE_COLUMNS = ("side_{}_comments", "side_{}_share")  # for each side, where themes mix them
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _IDENTIFIER = re.compile(r"\S*[\d_]\S*")
 
@@ -132,7 +132,8 @@ def split_cell(cell: str) -> tuple[str, ...]:
 
 
 def _is_figure(column: str) -> bool:
-    return column in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS or bool(re.fullmatch(SIDE_COLUMN.format(".+"), column))
+    is_of_side = any(re.fullmatch(name.format(".+"), column) for name in SIDE_COLUMNS)
+    return is_of_side or column in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS
 
 
 def _header(name: str) -> str:

@@ -24,6 +24,10 @@ class Entry:
     # The saved codes whose matches, together, are just this entry's. There are none once its meaning has changed.
     continues: tuple[str, ...] = ()
 
+    def side_of(self, head: Head) -> str | None:
+        """That of the sentences which one of its heads may match."""
+        return self.point.side or head.side
+
 
 @dataclass(frozen=True)
 class CodeFrame:
@@ -201,7 +205,7 @@ def _edited(old: tuple[str, ...], cell: tuple[str, ...] | None) -> tuple[str, ..
 
 
 def _merged(target: Entry, part: Entry) -> Entry:
-    """It keeps every head of both, and so every match."""
+    """It keeps every head of both, each on its side, and so just their matches."""
     point, other = target.point, part.point
     wordings = dict.fromkeys(filter(None, (*point.other_wordings, other.counted_as, *other.other_wordings)))
     cells = dict(other.own_columns)
@@ -217,4 +221,7 @@ def _merged(target: Entry, part: Entry) -> Entry:
     )
     continues = target.continues and part.continues and point.side == target.point.side == other.side
     codes = target.continues + part.continues if continues else ()
-    return Entry(point, target.heads + part.heads, codes)
+    heads = (
+        head if point.side else replace(head, side=one.side_of(head)) for one in (target, part) for head in one.heads
+    )
+    return Entry(point, tuple(heads), codes)

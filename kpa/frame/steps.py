@@ -47,6 +47,7 @@ class Describe(_Step, frozen=True):
     code: str
     text: str
     description: str
+    side: str | None = None  # None leaves it as it is
 
 
 class Move(_Step, frozen=True):
@@ -131,7 +132,7 @@ def _edited_rows(frame: CodeFrame, step: Edit) -> list[Row]:
     if row := rows.get(step.code):
         match step:
             case Describe():
-                rows[step.code] = replace(row, text=step.text, description=step.description)
+                rows[step.code] = replace(row, text=step.text, description=step.description, side=step.side)
             case Move():
                 rows[step.code] = replace(row, parent=rows[step.parent].id if step.parent in rows else "")
             case Merge() if step.into in rows:

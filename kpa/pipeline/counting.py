@@ -36,7 +36,7 @@ class Counting:
 
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
-        pairs = dict.fromkeys((head, entry.point.side) for entry in entries for head in entry.heads)
+        pairs = dict.fromkeys((head, entry.side_of(head)) for entry in entries for head in entry.heads)
         new = [(head, side) for head, side in pairs if self._needs_judge(head)]
         self.models.encoder.embed([head.text for head, _ in pairs if head.weights is None or self._needs_judge(head)])
         judged = {}
@@ -48,7 +48,7 @@ class Counting:
             )
 
         def ready(entry: Entry) -> Entry:
-            heads = (judged.get((head, entry.point.side), head) for head in entry.heads)
+            heads = (judged.get((head, entry.side_of(head)), head) for head in entry.heads)
             fitted = tuple(map(self._fitted, heads))
             return entry if fitted == entry.heads else replace(entry, heads=fitted, continues=())
 
@@ -76,14 +76,15 @@ class Counting:
         return Entry(point, tuple(map(self._fitted, heads)))
 
     def scores(self, entry: Entry) -> Floats:
-        """Each sentence's probability, by the entry's best head. A key point matches only its own side."""
+        """Each sentence's probability, by the entry's best head. A head matches only its own side."""
         corpus, matcher = self.fitter.corpus, self.models.matcher
         is_taught = any(answer.by == ANALYST for head in entry.heads for answer in head.answers)
         if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
             scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
-        return np.where(corpus.on_side(entry.point.side), scores.max(axis=0).round(6), 0)
+        on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
+        return np.where(on_side, scores, 0).max(axis=0).round(6)
 
     def _fitted(self, head: Head) -> Head:
         return head if head.weights else replace(head, weights=self.fitter.fit(head))

@@ -6,8 +6,10 @@ import numpy as np
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import Head
+from kpa.coding.sides import are_opposed
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
+from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
 from kpa.tables.table import listed
 from kpa.text.language import ENGLISH
@@ -48,6 +50,17 @@ def notes_on_sides(points: Sequence[KeyPoint], known: Sequence[str]) -> Iterator
             f"No sentence is on the side {listed(dict.fromkeys(str(point.side) for point in strays))}, so sentences "
             f"of every side count for {_named(strays)}. The sides here are {listed(known)}. If the frame's "
             "are in another column, name it with --side-column."
+        )
+    crossed = {
+        id: points[id]
+        for point, ids in zip(points, subtrees(points), strict=True)
+        for id in ids
+        if are_opposed(point.side, points[id].side)
+    }
+    if crossed:
+        yield (
+            f"A key point of another side stands over {_named(list(crossed.values()))}, and so counts both sides. "
+            "If that is not meant, move it or correct its side."
         )
 
 

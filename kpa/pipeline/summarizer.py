@@ -106,7 +106,8 @@ class Summarizer:
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
-        settings, has_sides = self.settings, any(point.side for point in self.frame.key_points)
+        settings = self.settings
+        has_sides = any(entry.side_of(head) for entry in self.frame.entries for head in entry.heads)
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)

@@ -74,8 +74,8 @@ def title_of(summary: Result) -> str | None:
 
 
 def _tree(summary: Result) -> dict[str, Any]:
-    base, rows, overview = Population.of(summary), subtree_rows(summary), branches_by_side(trees(summary.key_points))
-    shares = [base.share(members) for members in rows]
+    base = Population.of(summary)
+    shares = [base.share(rows) for rows in subtree_rows(summary)]
     audited = estimates(summary)
     return {
         "summary": summary,
@@ -84,11 +84,7 @@ def _tree(summary: Result) -> dict[str, Any]:
         "matched_share": base.share({match.row for match in summary.matches}),
         "sides": roots_by_side(summary.key_points),
         "by_side": side_counts(summary),
-        "overview": overview,
-        "side_shares": {
-            side: base.share({row for root in roots for row in rows[root.key_point.id]})
-            for side, roots in overview.items()
-        },
+        "overview": branches_by_side(trees(summary.key_points)),
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,
         "estimates": audited,

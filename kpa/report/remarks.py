@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from kpa.estimates.audited_groups import LEAST_AUDITED
-from kpa.estimates.audits import Estimate
+from kpa.estimates.audits import TRIAL_AUDIT, Estimate
 from kpa.estimates.changes import Change
 from kpa.estimates.comparison import GroupShare
-from kpa.estimates.shares import percent
+from kpa.estimates.shares import NUDGE, percent
 from kpa.estimates.side_counts import SideCount
 from kpa.estimates.significance import CONFIDENCE
 from kpa.frame.records import THEME, KeyPoint
@@ -32,7 +32,10 @@ def change_in_words(change: Change, start: str = "", end: str = "") -> str:
 
 
 def estimate_in_words(found: Estimate, *, weighted: bool) -> str:
-    parts = [f"Audit: about {found.estimate:,.0f} ({found.estimate_low:,.0f} to {found.estimate_high:,.0f})"]
+    about, low, high = (f"{one + NUDGE:,.0f}" for one in (found.estimate, found.estimate_low, found.estimate_high))
+    if found.audited < TRIAL_AUDIT and low != high:
+        return f"Audit: {low} to {high}, too few audited to say more"
+    parts = [f"Audit: about {about} ({low} to {high})"]
     if weighted:
         low, high = percent(found.estimate_share_low), percent(found.estimate_share_high)
         parts.append(f"weighted {percent(found.estimate_share)} ({low} to {high})")

@@ -15,7 +15,7 @@ from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import side_counts
-from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMN
+from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMNS
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
 from kpa.frame.tree import in_tree_order, mixes_sides
 from kpa.tables.table import PLAIN_COLUMN, fold
@@ -71,11 +71,11 @@ def _with_sides(key_points: Sheet, summary: Result) -> Sheet:
     if not mixes_sides(summary.key_points):
         return key_points
     by_side = side_counts(summary)
-    columns = [SIDE_COLUMN.format(count.side) for count in by_side[None]]
-    cells = {id_: [count.comments for count in counts] for id_, counts in by_side.items()}
+    columns = [name.format(count.side) for count in by_side[None] for name in SIDE_COLUMNS]
+    cells = {id_: [cell for one in counts for cell in (one.comments, one.share)] for id_, counts in by_side.items()}
     pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
     rows = ((*row, *cells.get(point.id, [None] * len(columns))) for point, row in pairs)
-    return Sheet([*key_points.header, *columns], rows, (*key_points.optional_integers, *columns))
+    return Sheet([*key_points.header, *columns], rows, (*key_points.optional_integers, *columns[::2]))
 
 
 def _with_estimates(key_points: Sheet, summary: Result) -> Sheet:

@@ -7,6 +7,7 @@ from numbers import Integral
 import numpy as np
 
 from kpa.errors import KpaError
+from kpa.estimates.audits import TRIAL_AUDIT
 from kpa.frame.decisions import Scores, comment_key
 from kpa.frame.editing import Entry
 from kpa.frame.result import Result
@@ -14,7 +15,6 @@ from kpa.frame.steps import Audit, Decide, Forecast, Step
 from kpa.review.desk import Desk
 from kpa.text.markup import clean_text
 
-TRIAL_AUDIT = 30  # until it has this many comments, an audit follows the model as that is taught
 LEAST_CHANCE = 0.05  # a forecast leaves out lesser ones
 
 

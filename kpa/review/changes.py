@@ -10,6 +10,7 @@ from kpa.frame.steps import Delete, Describe, Merge, Move, Step
 from kpa.frame.tree import subtree_codes
 from kpa.review import answers
 from kpa.review.desk import Desk
+from kpa.tables.table import fold
 
 
 class _Change(Struct, frozen=True, tag=str.lower, tag_field="step", forbid_unknown_fields=True):
@@ -63,7 +64,8 @@ def steps_for(change: Change, desk: Desk) -> list[Step]:
 def _edit(change: Describe | Move | Merge | Delete, point: KeyPoint, desk: Desk) -> Step:
     match change:
         case Describe():
-            return Describe(point.code, _label(change.text), _one_line(change.description))
+            side = None if change.side in (None, point.side) else _side(change.side or "", desk)
+            return Describe(point.code, _label(change.text), _one_line(change.description), side)
         case Move():
             parent = change.parent and desk.entry(change.parent).point.code
             if parent in subtree_codes(desk.frame.key_points)[point.id]:
@@ -79,12 +81,19 @@ def _edit(change: Describe | Move | Merge | Delete, point: KeyPoint, desk: Desk)
 
 
 def _added(change: Add, desk: Desk) -> list[Step]:
-    if change.side and change.side not in desk.tally.corpus.side_names:
-        raise KpaError(f"No comment is on the side {change.side!r}. Choose another, or none.")
+    text, side = _label(change.text), _side(change.side, desk)
+    if any((fold(point.text), point.side or "") == (fold(text), side) for point in desk.frame.key_points):
+        raise KpaError(f"There is a key point {text!r} already. Add comments to that one, or choose another label.")
     code = with_codes([*desk.frame.key_points, KeyPoint(0, change.text)], desk.frame.used_codes)[-1].code
     examples = tuple(dict.fromkeys(filter(None, map(_one_line, change.examples))))
-    added = steps.Add(code, _label(change.text), _one_line(change.description), examples, change.side)
+    added = steps.Add(code, text, _one_line(change.description), examples, side)
     return [added] if change.row is None else [added, answers.decision(desk, code, change.row, True)]
+
+
+def _side(side: str, desk: Desk) -> str:
+    if side and side not in desk.tally.corpus.side_names:
+        raise KpaError(f"No comment is on the side {side!r}. Choose another, or none.")
+    return side
 
 
 def _label(text: str) -> str:

@@ -122,7 +122,8 @@ def next_audit(desk: Desk, blind: bool = False) -> View:
 
 def _point(point: KeyPoint, summary: Result) -> View:
     parent = "" if point.parent_id is None else summary.key_points[point.parent_id].code
-    return {"id": point.id, "code": point.code, "text": point.text, "description": point.description, "parent": parent}
+    own = {name: getattr(point, name) for name in ("id", "code", "text", "description")}
+    return own | {"side": point.side or "", "parent": parent}
 
 
 def _closest(desk: Desk, scores: np.ndarray, row: int) -> list[tuple[int, int]]:

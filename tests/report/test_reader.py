@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from kpa.estimates.audit_order import AuditOrder
+from kpa.frame.decisions import Decisions, Scores, comment_key
 from kpa.frame.records import KeyPoint
 from kpa.report import page as report
 from kpa.summary.split import save_split
@@ -123,10 +125,8 @@ def test_a_group_is_recounted_with_weights(show):
 def test_praise_and_complaint_share_the_first_screen(show, size):
     key_points = [KeyPoint(id_, f"Point {id_}", side="negative" if id_ == 29 else "positive") for id_ in range(30)]
     page = show(summary_of([{"a": dict.fromkeys(range(30), 1)}] + [{"b": {0: 1}}] * 15, key_points), size)
-    assert page.texts("#overview h2") == [
-        "Positive 100.0% of comments make these points",
-        "Negative 6.2% of comments make these points",
-    ]
+    assert page.texts("#overview h2") == ["Positive the largest points", "Negative the largest points"]
+    assert page.texts(".kpa-totals span span") == ["100.0%", "6.3%"]
     assert page.run("""() => document.querySelector('[data-list="29"]').getBoundingClientRect().bottom < innerHeight""")
 
 
@@ -244,4 +244,20 @@ def test_the_counts_of_each_side_follow_the_chosen_group(show):
     page = show(hotel(compare_by="year"), view="#by.year=2025")
     assert page.texts(".kpa-totals b") == ["1", "5"] and page.texts(".kpa-totals span span") == ["16.7%", "83.3%"]
     assert page.texts('#tree [data-list="0"] .kpa-side-count b') == ["0", "2"]
-    assert page.texts("#overview .side-share") == ["16.7%", "83.3%"]
+
+
+def test_the_points_of_the_overview_are_in_the_order_of_their_weighted_shares(show):
+    key_points = [KeyPoint(id_, f"Point {id_}", side="negative" if id_ else "positive") for id_ in range(3)]
+    rows, weights = [{"a": {0: 1}}, {"b": {1: 1}}, {"b": {1: 1}}, {"c": {2: 1}}], {"weight": ["1", "1", "1", "13"]}
+    page = show(summary_of(rows, key_points, weights, weight_column="weight"))
+    assert page.texts('#overview [data-side="negative"] .kpa-share') == ["81.3%", "12.5%"]
+
+
+def test_a_group_is_not_said_to_be_audited(show):
+    summary = town(compare_by="year")
+    answers = {comment_key(text): {"K1": False} for text in summary.texts}
+    decisions = Decisions(audited=answers, forecasts={"K1": Scores()}, population=AuditOrder.of(summary).population)
+    page = show(replace(summary, decisions=decisions))
+    assert "An audit of 6" in page.texts("#tree .kpa-base")[0] and "A group" not in page.texts("#tree .kpa-base")[0]
+    choose(page, "#group-1", "2")
+    assert "An audit of" not in page.texts("#tree .kpa-base")[0] and "A group" in page.texts("#tree .kpa-base")[0]

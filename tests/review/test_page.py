@@ -68,8 +68,12 @@ def edit(do):
     before = do.count()
     do("click", "#comments li:first-child .chip[data-code=WIFI]")
     assert do.count() < before
+    for label, going_on in ("Wifi", "#apply"), ("Web", "#save"), ("Net", "#tree .leftover .kpa-line"):
+        do("fill", "#point [name=text]", label)
+        do("click", going_on)
+        assert label in do.labels()
+    do.choose("Net")
     do("fill", "#point [name=text]", "Internet")
-    do("click", "#apply")
     do("select_option", "#move", "PARK")
     assert do.tab.texts("#tree li li .kpa-text").count("Internet") == 1
     do.choose("Open on Sundays")
@@ -109,8 +113,9 @@ def teach(do):
 
 def audit(do):
     do("click", "[data-mode=audit]")
-    for _ in range(4):
-        do("press", "Enter")
+    for key in [*["Enter"] * 5, "Control+z"]:
+        do("press", key)
+    assert do.tab.texts("#audited") == ["4 random comments audited"]
     do("check", "#blind")
     assert not do.page.locator("#codes :checked").count()
     do("fill", "#filter", "inter")
@@ -118,6 +123,7 @@ def audit(do):
     row = int(do.tab.texts("#sampled small")[0].split()[1])
     do("press", "Enter")
     do.tab.wait("document.querySelector('.kpa-audit').textContent.includes('audit of 5')")
+    assert all("too few audited" in words for words in do.tab.texts(".kpa-estimate") or [""])
     assert do.tab.texts("#narrowing figcaption") and not do.tab.accessibility_faults()
     return row
 
@@ -163,6 +169,8 @@ def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
             (change("move", code="HOURS", parent="SUNDAY"), "under itself"),
             (change("merge", code="PARK", into="PARK"), "into itself"),
             (change("add", text=" "), "needs a label"),
+            (change("add", text="open on  sundays"), "already"),
+            (change("describe", code="PARK", text="Parking", description="", side="pro"), "No comment is on the side"),
             (change("undo"), "nothing to undo"),
         ]:
             status, answer = post(address, "change", body)

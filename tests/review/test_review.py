@@ -12,9 +12,10 @@ import kpa
 from kpa.cli import main
 from kpa.coding.heads import ANALYST
 from kpa.frame.result import own_rows
-from kpa.frame.steps import Move
+from kpa.frame.steps import Describe, Merge, Move
 from kpa.frame.supplied import read_frame
 from kpa.review import views
+from kpa.review.changes import steps_for
 from kpa.review.desk import Desk
 from tests.extraction.test_opposites import ALLOW, BAN
 from tests.report.test_page import words_in
@@ -288,6 +289,43 @@ def test_a_theme_keeps_its_praise_and_complaint_through_edits_and_a_recount(tmp_
     desk.save()
     theme = summarize(comments, tmp_path).key_points_frame().iloc[0]
     assert theme[["code", "side_positive_comments", "side_negative_comments"]].tolist() == ["ROOM", 2, 2]
+    assert theme[["side_positive_share", "side_negative_share"]].tolist() == [0.5, 0.5]
+    assert not any(point.own_columns for point in summarize(comments, tmp_path / "key_points.csv").key_points)
+
+
+ON_ROOMS = ["The room was spotless", "A very clean room", "The room was filthy", "The staff are rude"]
+
+
+@pytest.fixture
+def sided(tmp_path):
+    """A review in which a low threshold leaves it to the sides to keep praise and complaint apart."""
+    frame = pd.DataFrame({"code": ["CLEAN", "RUDE"], "text": ["The room is clean", "The staff are rude"]})
+    summarize(ON_ROOMS, frame.assign(side=["positive", "negative"]), judge="none", threshold=0.037).save(tmp_path)
+    return Desk(tmp_path)
+
+
+def take(desk, change):
+    with desk.held():
+        desk.take(*steps_for(change, desk))
+    return desk.save()
+
+
+def test_a_merge_of_two_sides_has_just_the_comments_of_both(sided):
+    assert own_rows(sided.saved) == [{0, 1}, {3}]
+    assert own_rows(take(sided, Merge("RUDE", "CLEAN"))) == own_rows(summarize(ON_ROOMS, sided.folder)) == [{0, 1, 3}]
+
+
+def test_a_side_can_be_corrected_and_stays_through_a_renaming(sided):
+    take(sided, Describe("CLEAN", "The room is clean", "", "negative"))
+    saved = take(sided, Describe("CLEAN", "Cleanliness", ""))
+    assert (saved.key_points[0].side, own_rows(saved)[0]) == ("negative", {2})
+
+
+def test_a_complaint_under_praise_is_marked_and_gets_a_note(sided):
+    assert not sided.saved.notes
+    [note] = take(sided, Move("RUDE", "CLEAN")).notes
+    assert "another side stands over 'The staff are rude'" in note
+    assert "The staff are rude negative" in words_in(views.counts(sided)["tree"])
 
 
 def test_a_saved_summary_keeps_its_sides_when_sides_come_to_be_read_otherwise(tmp_path, monkeypatch):

@@ -17,10 +17,9 @@ export function drawTree(tree, lists, filter) {
     drawFound(line, rows.filter(filter.isFound).length, filter.search);
     drawQuote(line, points[line.dataset.list], filter);
   }
-  for (const list of tree.querySelectorAll("ul")) putLargestFirst(list, lines);
-  for (const figure of tree.querySelectorAll(".side-share")) {
-    const roots = [...figure.closest(".kpa-side").querySelectorAll(".kpa-line")];
-    figure.textContent = percent(share([...new Set(roots.flatMap((line) => lines.get(line)))]));
+  for (const list of tree.querySelectorAll("ul")) {
+    const sizeOf = list.closest("#overview") ? share : (rows) => rows.length; // the overview shows no counts
+    putLargestFirst(list, (item) => sizeOf(lines.get(item.firstElementChild)));
   }
   for (const figure of tree.querySelectorAll(".kpa-side-count")) {
     const rows = figure.dataset.rows.split(" ").filter(Boolean).map(Number).filter(filter.inGroup);
@@ -47,8 +46,7 @@ function drawQuote(line, point, filter) {
   quote.hidden = quote.textContent === "";
 }
 
-function putLargestFirst(list, lines) {
-  const size = (item) => lines.get(item.firstElementChild).length;
+function putLargestFirst(list, size) {
   const id = (item) => Number(item.firstElementChild.dataset.list);
   const items = [...list.children].sort((a, b) => size(b) - size(a) || id(a) - id(b));
   if (items.some((item, place) => item !== list.children[place])) list.append(...items); // moving one drops its focus

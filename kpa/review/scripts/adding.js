@@ -1,6 +1,7 @@
 // The dialog for a new key point.
 import { byId } from "../../report/scripts/dom.js";
-import { change, inTurn, state } from "./session.js";
+import { afterTyping, drawSides } from "./fields.js";
+import { change, state } from "./session.js";
 
 const dialog = byId("adding");
 const fields = dialog.querySelector("form").elements;
@@ -12,9 +13,7 @@ export function proposePoint({ text = "", examples = [], side = "", row = null }
   fields.text.value = text;
   fields.description.value = "";
   fields.examples.value = examples.join("\n");
-  fields.side.replaceChildren(new Option("Any", ""), ...state.sides.map((name) => new Option(name, name)));
-  fields.side.value = side ?? "";
-  byId("side").hidden = !state.sides.length;
+  drawSides(fields.side, side ?? "");
   dialog.showModal();
 }
 
@@ -25,5 +24,5 @@ async function add() {
   await state.redraw((points) => points.reduce((last, point) => (point.id > last.id ? point : last)).code);
 }
 
-dialog.addEventListener("submit", inTurn(add));
+dialog.addEventListener("submit", afterTyping(add));
 byId("cancel").addEventListener("click", () => dialog.close());

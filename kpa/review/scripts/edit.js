@@ -6,6 +6,7 @@ import { Panel } from "../../report/scripts/panel.js";
 import { fold, searchFor } from "../../report/scripts/search.js";
 import { proposePoint } from "./adding.js";
 import { drawCounts, markChosen } from "./counts.js";
+import { afterTyping, drawFields } from "./fields.js";
 import { ask, change, inTurn, pointOf, state } from "./session.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -34,9 +35,8 @@ export async function drawEdit(wasAsked = false) {
 
 function drawForm(point) {
   form.hidden = !point;
+  drawFields(point);
   if (!point) return;
-  form.elements.text.value = point.text;
-  form.elements.description.value = point.description;
   const isUnder = (other) => other !== undefined && (other === point || isUnder(pointOf(other.parent)));
   const places = state.points.filter((other) => !isUnder(other) && other.code !== point.parent);
   fillMenu(byId("move"), "Move under…", point.parent ? [{ text: "(the top level)", code: "" }, ...places] : places);
@@ -90,12 +90,14 @@ function chip(code, row) {
   return button;
 }
 
-const edit = inTurn(async (name, details, next = state.code) => {
+const edit = afterTyping(async (name, details, next = state.code) => {
   await change(name, { code: state.code, ...details });
   await state.redraw(() => next);
 });
 
-const applySearch = inTurn(() => {
+const apply = afterTyping(() => state.redraw());
+
+const applySearch = afterTyping(() => {
   Object.assign(state, { code: "", list: "all" });
   markChosen();
   return drawEdit();
@@ -103,7 +105,7 @@ const applySearch = inTurn(() => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  edit("describe", { text: form.elements.text.value, description: form.elements.description.value });
+  apply();
 });
 byId("move").addEventListener("change", ({ target }) => edit("move", { parent: target.value }));
 byId("merge").addEventListener("change", ({ target }) => edit("merge", { into: target.value }, target.value));
@@ -116,4 +118,4 @@ byId("search").addEventListener("input", () => {
   clearTimeout(typing);
   typing = setTimeout(applySearch, TYPING_PAUSE_MS);
 });
-panel.narrow.addEventListener("change", inTurn(() => byId("edit").hidden || drawEdit()));
+panel.narrow.addEventListener("change", afterTyping(() => byId("edit").hidden || drawEdit()));

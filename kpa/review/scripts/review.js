@@ -4,6 +4,7 @@ import { byId } from "../../report/scripts/dom.js";
 import { drawAudit } from "./audit.js";
 import { drawCounts, markChosen } from "./counts.js";
 import { drawEdit } from "./edit.js";
+import { afterTyping } from "./fields.js";
 import { ask, change, forgetVersion, inTurn, pointOf, state } from "./session.js";
 import { drawTeach } from "./teach.js";
 
@@ -26,9 +27,9 @@ state.redraw = async (choose = () => state.code) => {
   await MODES[mode()]();
 };
 
-const redraw = inTurn(() => state.redraw());
+const redraw = afterTyping(() => state.redraw());
 
-const choose = inTurn(async (list, point) => {
+const choose = afterTyping(async (list, point) => {
   Object.assign(state, { code: point?.code ?? "", list: point ? undefined : list });
   byId("search").value = "";
   markChosen();
@@ -44,10 +45,16 @@ byId("modes").addEventListener("click", ({ target }) => {
   writeAddress({ mode: target.dataset.mode });
   redraw();
 });
-byId("undo").addEventListener("click", inTurn(() => change("undo").then(() => state.redraw())));
-byId("save").addEventListener("click", inTurn(() => ask("save").then(drawCounts)));
+byId("undo").addEventListener("click", afterTyping(() => change("undo").then(() => state.redraw())));
+byId("save").addEventListener("click", afterTyping(() => ask("save").then(drawCounts)));
 addEventListener("popstate", redraw);
-addEventListener("keydown", ({ key, target, repeat, ctrlKey, metaKey, altKey }) => {
+addEventListener("keydown", (event) => {
+  const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+  // An audit keeps the focus in its box, where U is a letter.
+  if ((ctrlKey || metaKey) && key === "z" && !repeat && target.id === "filter" && !target.value) {
+    event.preventDefault();
+    byId("undo").click();
+  }
   if (repeat || ctrlKey || metaKey || altKey || target.matches("input:not([type=checkbox]), textarea, select, dialog *")) return;
   const button = key.toLowerCase() === "u" ? "undo" : mode() === "teach" && TEACHING_KEYS[key.toLowerCase()];
   if (button) byId(button).click();

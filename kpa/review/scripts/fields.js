@@ -1,0 +1,39 @@
+// The fields of a key point's form. What is typed there is applied before anything else that would wipe it.
+import { byId } from "../../report/scripts/dom.js";
+import { drawCounts } from "./counts.js";
+import { change, inTurn, state } from "./session.js";
+
+const NAMES = ["text", "description", "side"];
+
+const fields = byId("point").elements;
+const read = () => Object.fromEntries(NAMES.map((name) => [name, fields[name].value]));
+let code, applied;
+
+export function drawFields(point) {
+  code = point?.code;
+  if (!point) return;
+  fields.text.value = point.text;
+  fields.description.value = point.description;
+  drawSides(fields.side, point.side);
+  applied = read();
+}
+
+/** The menu also has a chosen side that no comment is on. */
+export function drawSides(menu, side) {
+  const names = [...new Set([...state.sides, side])].filter(Boolean);
+  menu.replaceChildren(new Option("Any", ""), ...names.map((name) => new Option(name, name)));
+  menu.value = side;
+  menu.closest("label").hidden = !names.length;
+}
+
+/** As `inTurn`, with whatever is typed applied first. */
+export const afterTyping = (work) =>
+  inTurn(async (...values) => {
+    const typed = read();
+    if (code && NAMES.some((name) => typed[name] !== applied[name])) {
+      await change("describe", { code, ...typed });
+      applied = typed;
+      await drawCounts();
+    }
+    await work(...values);
+  });
