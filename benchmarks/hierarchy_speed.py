@@ -41,8 +41,8 @@ def noisy_tree(size: int) -> np.ndarray:
 def published_scores() -> Scored:
     folder = data_script("thinkp").SOURCE.folder()
     topics = read_topics(folder / "ThinkP.jsonl")
-    sizes = {topic.name: len(topic.hierarchy.key_points) for topic in topics}
-    return Scored(topics, read_scores(folder / "all_pairwise_scores.csv", ["NLI_BinInc_WL"], sizes)[0], 0.5)
+    texts = {topic.name: topic.hierarchy.key_points for topic in topics}
+    return Scored(topics, read_scores(folder / "all_pairwise_scores.csv", ["NLI_BinInc_WL"], texts)[0], 0.5)
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ def build_hierarchy(
     if scores is None and len(set(texts)) < 2:
         scores = np.ones((len(texts), len(texts)))
     elif scores is None:
-        score = _loaded(scorer, revision)
+        score = _loaded(scorer, revision, texts)
         scores, usual = score(texts), getattr(score, "threshold", EVEN_ODDS)
     matrix = checked_scores(scores, len(texts))
     return Hierarchy(texts, *arrange(texts, matrix, build, usual if threshold is None else threshold))
@@ -69,7 +69,7 @@ def arrange(texts: Sequence[str], scores: np.ndarray, build: Builder, threshold:
     return Forest.from_labels(labels[places], parents)
 
 
-def _loaded(scorer: str | Scorer, revision: str | None) -> Scorer:
+def _loaded(scorer: str | Scorer, revision: str | None, texts: Sequence[str]) -> Scorer:
     if callable(scorer):
         return scorer
     if not isinstance(scorer, str | PathLike):
@@ -80,6 +80,8 @@ def _loaded(scorer: str | Scorer, revision: str | None) -> Scorer:
             f"key_points=..., scorer={scorer!r}), or leave out the scorer."
         )
     # Imported here so that building from given scores needs no model runtime.
-    from kpa.hierarchy.scorers.text import load_text_scorer
+    from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 
+    if scorer == "default":
+        warn_of_other_languages(texts)
     return load_text_scorer(str(scorer), revision=revision)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 RESULTS = "all_results.json"
+HIERARCHIES, PREDICTIONS = "hierarchies.jsonl", "predictions_{}.json"  # of a scorer, and of a matcher for each split
 _WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors")
 
 

@@ -8,7 +8,7 @@ VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "mul
 JUDGES = {"default": VERIFIER, "accurate": "accurate-verifier", MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher
 BI_ENCODERS = tuple(JUDGES)  # those that are shipped
 SHIPPED = {name: f"kpm-{name}" for name in (*JUDGES, *JUDGES.values(), "best")}  # each one's folder in model_cards/
-BI_ENCODER, CROSS_ENCODER, JOINED = "kpa-bi-encoder", "kpa-cross-encoder", "kpa-joined-matcher"
+KINDS = BI_ENCODER, CROSS_ENCODER, JOINED = "kpa-bi-encoder", "kpa-cross-encoder", "kpa-joined-matcher"
 
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:

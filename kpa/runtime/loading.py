@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import Any
 
 from kpa.errors import KpaError
 from kpa.runtime.folders import shipped_folder
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 4  # the newest that this release reads. 2 added `head_activation`, 3 `key_point_first`, 4 `relations`
 
@@ -30,6 +33,8 @@ _SCORED_BY = (
 def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping[str, str] | None = None) -> Path:
     """A `shipped` name's folder in model_cards/, the folder `name`, or that Hub id's download, cached for offline."""
     if shipped and name in shipped:
+        if revision:
+            logger.warning("The revision %r has no effect on %r, which is shipped and not on the Hub.", revision, name)
         return shipped_folder("model_cards") / shipped[str(name)]
     if Path(name).is_dir():
         return Path(name)

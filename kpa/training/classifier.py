@@ -65,7 +65,7 @@ def train_classifier(
         predict = partial(_chances, TorchEngine(network_of(adapted, base.tokenizer), "fp32"), classes)
         results = {"examples": len(texts), "train_loss": loss, **measure(predict)}
         if args.should_save:
-            with staged_output(args, obsolete=(), model_files=(RECIPE,)) as folder:
+            with staged_output(args, obsolete=(), others=(RECIPE,)) as folder:
                 save_adapter(adapted, folder, model.model_name_or_path, model.model_revision)
                 write_json(folder / RESULTS, results)
                 write_json(folder / RECIPE, recipe_of(args, model))

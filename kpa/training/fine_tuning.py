@@ -20,7 +20,7 @@ from kpa.training.output_folder import changes_since, read_json, write_json
 logger = logging.getLogger(__name__)
 
 _STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
-_RECORD = "run.json"
+RECORD = "run.json"
 # The flags of `Trainer` that shape a model. On resuming, it would take most from the checkpoint and ignore ours.
 _TRAINING_FLAGS = (
     *("seed", "data_seed", "learning_rate", "lr_scheduler_type", "lr_scheduler_kwargs", "warmup_steps"),
@@ -43,7 +43,7 @@ class Start:
         if trainer.args.should_save:
             for checkpoint in self.stale:
                 shutil.rmtree(checkpoint)
-            write_json(Path(trainer.args.output_dir, _RECORD), self.settings)
+            write_json(Path(trainer.args.output_dir, RECORD), self.settings)
         if self.checkpoint:
             logger.info("Resuming from %s", self.checkpoint)
         return dict(trainer.train(resume_from_checkpoint=self.checkpoint and str(self.checkpoint)).metrics)
@@ -75,7 +75,7 @@ def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[
     settings, found = {**identity, **_fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
 
     def changes_in(folder: Path) -> str:
-        return changes_since(folder / _RECORD, settings, kinds)
+        return changes_since(folder / RECORD, settings, kinds)
 
     if args.resume_from_checkpoint not in (None, True, "True", "true"):
         return Start(_named_checkpoint(Path(args.resume_from_checkpoint), changes_in), set(), settings)

@@ -45,14 +45,14 @@ def guard_output(args: RunArguments, evaluated: str | None = None, changes: str 
 
 
 def staged_output(
-    args: RunArguments, obsolete: Iterable[str | Path], model_files: Iterable[str] = ()
+    args: RunArguments, obsolete: Iterable[str | Path], others: Iterable[str] = ()
 ) -> AbstractContextManager[Path]:
     """A model's folder is passed around, so it gets no record. An earlier run shows by its results instead.
 
-    An evaluation writes none of the `model_files`, so one that is in the way may be the user's.
+    A run of this kind leaves no file that matches `others`. Where there is one, what is in the way is kept.
     """
     folder = Path(args.output_dir)
-    is_earlier_run = (folder / RESULTS).exists() and not any((folder / name).exists() for name in model_files)
+    is_earlier_run = (folder / RESULTS).exists() and not any(any(folder.glob(name)) for name in others)
     overwrite = args.overwrite_output_dir or is_earlier_run
     return staged_folder(args.output_dir, obsolete=obsolete, record=False, overwrite=overwrite)
 

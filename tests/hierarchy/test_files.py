@@ -49,8 +49,8 @@ def test_gold_that_is_no_forest_is_refused_with_its_line(tmp_path, change, messa
 def test_scores_come_back_from_their_file_exactly(tmp_path, topic):
     scores = np.random.default_rng(0).random((3, 3))
     np.fill_diagonal(scores, 1)
-    write_scores(tmp_path / "scores.csv", {topic: scores})
-    assert np.array_equal(read_scores(tmp_path / "scores.csv", ["score"], {topic: 3}), [[scores]])
+    write_scores(tmp_path / "scores.csv", {topic: ["=a", "NA", "7"]}, [scores])
+    assert np.array_equal(read_scores(tmp_path / "scores.csv", ["score"], {topic: ["=a", "NA", "7"]}), [[scores]])
 
 
 @pytest.mark.parametrize(
@@ -69,4 +69,4 @@ def test_scores_come_back_from_their_file_exactly(tmp_path, topic):
 def test_a_faulty_scores_file_is_refused(tmp_path, content, message):
     (tmp_path / "scores.csv").write_text(content)
     with pytest.raises(KpaError, match=message):
-        read_scores(tmp_path / "scores.csv", ["score"], {"t": 2})
+        read_scores(tmp_path / "scores.csv", ["score"], {"t": ["a", "b"]})

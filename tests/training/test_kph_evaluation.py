@@ -11,8 +11,8 @@ from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_score
 
 def published(folder, *columns):
     topics = read_topics(folder / "ThinkP.jsonl")
-    sizes = {topic.name: len(topic.hierarchy.key_points) for topic in topics}
-    matrices = read_scores(folder / "all_pairwise_scores.csv", columns, sizes)
+    key_points = {topic.name: topic.hierarchy.key_points for topic in topics}
+    matrices = read_scores(folder / "all_pairwise_scores.csv", columns, key_points)
     return Scored(topics, [np.mean(each, axis=0) for each in zip(*matrices, strict=True)], 0.5)
 
 

@@ -65,7 +65,7 @@ def refusal(run, capsys):
 
 
 def written_scores(folder, topic):
-    return read_scores(folder / "scores.csv", ["score"], {topic: len(TEXTS)})[0][0]
+    return read_scores(folder / "scores.csv", ["score"], {topic: TEXTS})[0][0]
 
 
 def test_several_columns_are_evaluated_as_their_mean(run, files, tmp_path):
@@ -89,6 +89,33 @@ def test_a_users_list_is_arranged_and_printed(run, files, tmp_path, capsys):
     results = run("--key_points_file", files / "mine.txt", "--scorer", files / "nli", "--threshold", 0)
     assert capsys.readouterr().out == f"- {' | '.join(TEXTS)}\n"
     assert results["relations"] == len(read_topics(tmp_path / "hierarchies.jsonl")[0].hierarchy.relations()) == 6
+
+
+def test_written_scores_serve_only_the_order_that_they_were_for(run, refusal, files, tmp_path, capsys):
+    mine = Path(shutil.copy(files / "mine.txt", tmp_path))
+    run("--key_points_file", mine, "--scorer", files / "nli")
+    again = ["--key_points_file", mine, "--scores_file", tmp_path / "scores.csv", "--score_column", "score"]
+    assert run(*again)["threshold"] == 0.5 and "Stored scores have no threshold" in capsys.readouterr().err
+    mine.write_text("\n".join(reversed(TEXTS)))
+    assert "Put the key points in that order" in refusal(*again)
+
+
+def test_a_matcher_is_no_scorer(refusal, trained_bi):
+    for folder in trained_bi, trained_bi / "adapter":
+        assert "is a matcher" in refusal("--scorer", folder)
+
+
+def test_a_matchers_results_in_the_folder_are_kept(run, run_kpm, files, tmp_path):
+    earlier = (run_kpm(tmp_path, "--do_train", "false") / "all_results.json").read_text()
+    run("--scores_file", files / "scores.csv", "--score_column", "x")
+    assert earlier in [file.read_text() for file in tmp_path.glob("all_results*")]
+
+
+def test_the_english_scorer_warns_of_other_languages_and_of_a_revision(run, tmp_path, capsys):
+    (mine := tmp_path / "mine.txt").write_text("Das Personal ist freundlich\nDie Zimmer sind viel zu klein")
+    run("--key_points_file", mine, "--scorer_revision", "v9", "--precision", "auto")
+    said = capsys.readouterr().err
+    assert "Use the scorer 'multilingual'" in said and "'v9' has no effect" in said and "no --data_dir" in said
 
 
 def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, tmp_path):

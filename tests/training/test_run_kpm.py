@@ -214,10 +214,12 @@ def test_a_trained_matcher_takes_a_new_max_length_and_else_keeps_its_own(trained
 def test_flags_without_effect_get_a_warning(trained_bi, run_kpm, tiny_backbone, tmp_path, capsys):
     def ignored(*flags):
         run_kpm(tmp_path, "--do_predict", "false", *flags)
-        return re.findall(r"--(\w+) (?:has no effect|freezes only)", capsys.readouterr().err)
+        said = capsys.readouterr().err
+        idle = re.findall(r"--(\w+)", "".join(re.findall("No effect: .*", said)))
+        return re.findall(r"--(\w+) (?:has no effect|freezes only)", said) + idle
 
-    flags = [*EVALUATE, "--pooling", "cls", "--use_topic", "--max_length", 8, "--fold", 3]
-    assert ignored(*flags) == ["fold", "pooling", "use_topic", "max_length"]
+    flags = [*EVALUATE, "--pooling", "cls", "--use_topic", "--max_length", 8, "--fold", 3, "--teacher", "any"]
+    assert ignored(*flags) == ["fold", "pooling", "use_topic", "max_length", "teacher"]
     assert ignored(*EVALUATE, "--model_name_or_path", trained_bi, "--architecture", "bi", "--use_topic") == []
     assert ignored("--model_name_or_path", tiny_backbone("albert"), "--frozen_layers", 2) == ["frozen_layers"]
 
@@ -268,6 +270,7 @@ def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, to
     ("flags", "message"),
     [
         (["--sbert_fusion", "x"], "--architecture cross"),
+        (["--languages", "German"], "such as de"),
         (["--pooling", "max"], "Unknown --pooling"),
         (["--architecture", "cross", *EVALUATE], "not a trained cross-encoder"),
         (["--architecture", "cross", "--contrastive_weight", 1], "for bi-encoders"),
@@ -398,6 +401,21 @@ def cut_off(run_kpm, toy_data, tmp_path):
 def change_a_label(folder):
     file = folder / "labels_train.csv"
     file.write_text(file.read_text().replace(",1\n", ",0\n", 1))
+
+
+def test_a_models_own_results_on_changed_files_get_a_warning(run_kpm, toy_data, tmp_path, capsys):
+    data = ["--data_dir", shutil.copytree(toy_data, tmp_path / "data")]
+    folder = run_kpm(tmp_path / "out", *data, "--max_steps", 1, "--languages", "de")
+    assert "languages: de.\n" in (folder / "README.md").read_text()
+    for is_changed in False, True:
+        run_kpm(folder, *data, *EVALUATE, "--model_name_or_path", folder)
+        assert ("have changed since" in capsys.readouterr().err) == is_changed
+        change_a_label(tmp_path / "data")
+
+
+def test_an_evaluation_leaves_no_file_of_another_models(trained_bi, run_kpm, tmp_path):
+    assert list(run_kpm(tmp_path, *EVALUATE, "--model_name_or_path", trained_bi).glob("*_test.*"))
+    assert not list(run_kpm(tmp_path, *EVALUATE, "--do_predict", "false").glob("*_test.*"))
 
 
 def test_a_run_is_not_resumed_on_changed_files(cut_off, tmp_path, capsys):

@@ -1,16 +1,22 @@
 """From a name to a scorer of texts. One whose int8 copies are cached loads without torch."""
 
+import logging
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from kpa.errors import KpaError
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.loading import load_model
-from kpa.matching.names import BI_ENCODERS, MULTILINGUAL
+from kpa.matching.names import BI_ENCODERS, KINDS, MULTILINGUAL
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder
+from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder, read_config
+from kpa.text.language import has_much_foreign
+
+logger = logging.getLogger(__name__)
 
 SHIPPED = {name: f"kph-{name}" for name in ("default", MULTILINGUAL)}  # folders in model_cards/
 
@@ -26,6 +32,11 @@ def load_text_scorer(
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
     folder = model_folder(name, revision, SHIPPED)
+    if (folder / "config.json").exists() and read_config(folder).get("model_type") in KINDS:
+        raise KpaError(
+            f"{name} is a matcher, which can't be a scorer of hierarchies. Name one that run_kph.py trained, "
+            f"an NLI model, or one of: {', '.join(SHIPPED)}."
+        )
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
@@ -40,6 +51,12 @@ def load_text_scorer(
         lambda: f"{fingerprint(folder)}-similarity{base_fingerprint(encoder, config.similarity_revision)}",
     )
     return NliScorer(config, entailment, similarity)
+
+
+def warn_of_other_languages(key_points: Iterable[str]) -> None:
+    """Of key points that `default` is to score."""
+    if has_much_foreign(key_points):
+        logger.warning("Many key points are not in English, and the default scorer is. Use the scorer 'multilingual'.")
 
 
 def _entailment(folder: Path, config: ScorerConfig) -> Network:

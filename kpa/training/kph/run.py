@@ -10,11 +10,11 @@ from kpa.errors import KpaError, exit_on_error
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hub.cards import RECIPE, write_card
-from kpa.hub.run_files import RESULTS, finished_model
+from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, finished_model
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import ScorerEnsemble
-from kpa.training.kph.targets import EVALUATION_FILES, HIERARCHIES, load_target
+from kpa.training.kph.targets import EVALUATION_FILES, load_target
 from kpa.training.output_folder import (
     changes_since,
     guard_output,
@@ -56,9 +56,9 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
     if args.should_save:
         if args.do_train:
             (out / RESULTS).unlink()  # else the user's files would pass for those of an earlier evaluation
-        with staged_output(args, obsolete=EVALUATION_FILES) as folder:
+        with staged_output(args, EVALUATION_FILES, [PREDICTIONS.format("*")]) as folder:
             results, text = target.write(folder, scores, threshold)
-            write_scores(folder / SCORES, dict(zip(target.key_points, scores, strict=True)))
+            write_scores(folder / SCORES, target.key_points, scores)
             settings = {"builder": task.builder[0], "threshold": threshold}
             write_json(folder / RESULTS, _training_results(out) | results | settings)
         if args.do_train:

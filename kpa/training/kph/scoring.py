@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.match import CorpusScorer, InformedScorer, MatchScorer
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import read_scores
-from kpa.hierarchy.scorers.text import load_text_scorer
+from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 from kpa.matching.matcher import Matcher
 from kpa.tables.reading import read_table
@@ -26,9 +27,10 @@ class ScorerEnsemble:
 
     def __init__(self, task: HierarchyArguments, key_points: Mapping[str, Sequence[str]], *, trains: bool) -> None:
         self.task, self.key_points = task, key_points
-        sizes = {name: len(texts) for name, texts in key_points.items()}
-        self.stored = read_scores(Path(task.scores_file), task.score_column, sizes) if task.scores_file else []
+        self.stored = read_scores(Path(task.scores_file), task.score_column, key_points) if task.scores_file else []
         names = task.scorer or ([] if self.stored or trains else ["default"])
+        if "default" in names:
+            warn_of_other_languages(chain.from_iterable(key_points.values()))
         self.sentences = _sentences(task.sentences_file) if task.sentences_file and task.key_points_file else None
         self.scorers = [self._load(name) for name in names]
 
@@ -37,6 +39,12 @@ class ScorerEnsemble:
         scorers = [*self.scorers, *map(self._informed, trained)]
         if self.task.sentences_file and not any(isinstance(one, CorpusScorer | InformedScorer) for one in scorers):
             logger.warning("--sentences_file has no effect: it needs --key_points_file and a scorer that weighs it.")
+        if self.stored and self.task.key_points_file and self.task.threshold is None:
+            logger.warning(
+                "Stored scores have no threshold, so theirs is taken as %s. To build as an earlier run did, "
+                "give --threshold the one in its all_results.json.",
+                EVEN_ODDS,
+            )
         computed = [
             [checked_scores(scorer(texts), len(texts)) for texts in self.key_points.values()] for scorer in scorers
         ]

@@ -1,5 +1,6 @@
 """What a run builds hierarchies for: gold topics to evaluate on, or the user's own key points."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,14 @@ from kpa.data.loading import data_script
 from kpa.frame.supplied import read_frame
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
+from kpa.hub.run_files import HIERARCHIES
 from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_scores
 from kpa.training.kph.report import plot_precision_recall, table_rows
 from kpa.training.reports import write_table
 
-HIERARCHIES = "hierarchies.jsonl"
+logger = logging.getLogger(__name__)
+
 EVALUATION_FILES = ("results.md", "results.csv", "precision_recall.png")
 
 
@@ -66,6 +69,8 @@ class OwnList:
 def load_target(task: HierarchyArguments) -> Benchmark | OwnList:
     """The one that the flags ask for."""
     if task.key_points_file:
+        if task.builder[1:] or task.data_dir:
+            logger.warning("With --key_points_file, only the first --builder is used, and no --data_dir.")
         texts = [point.text for point in read_frame(task.key_points_file).key_points]
         return OwnList(Path(task.key_points_file).stem, texts, task.builder[0])
     return Benchmark(read_topics(data_script("thinkp").SOURCE.folder(task.data_dir) / "ThinkP.jsonl"), task.builder)

@@ -8,13 +8,13 @@ from typing import Any
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
 from kpa.hub.cards import RECIPE
-from kpa.hub.run_files import RESULTS
+from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
 from kpa.matching.names import BI_ENCODER, SHIPPED
 from kpa.runtime.hardware import resolve_precision
-from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.command_line import RunArguments, changed_flags, parse_arguments
 from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
 from kpa.training.kpm.held_out import held_out_figures
@@ -22,7 +22,7 @@ from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
 from kpa.training.kpm.splits import has_both_labels, load_splits
-from kpa.training.kpm.training import train
+from kpa.training.kpm.training import train, warn_of_other_data
 from kpa.training.output_folder import (
     changes_since,
     evaluates_own_folder,
@@ -42,7 +42,7 @@ ARGUMENTS = (*OWN_ARGUMENTS, RunArguments)
 OUTPUTS = [
     name
     for split in ("train", "dev", "internal_test", "test")
-    for name in (f"predictions_{split}.json", f"precision_recall_{split}.png", f"mistakes_{split}.csv")
+    for name in (PREDICTIONS.format(split), f"precision_recall_{split}.png", f"mistakes_{split}.csv")
 ]
 
 
@@ -61,12 +61,14 @@ def run(
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
     changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), OWN_ARGUMENTS)
     guard_output(args, model.model_name_or_path, changes)
-    splits = load_splits(data, args)
+    splits, is_own = load_splits(data, args), evaluates_own_folder(args, model.model_name_or_path)
+    if is_own and not changes:
+        warn_of_other_data(args, data)
     if data.folds or data.internal_test:
         _warn_of_shipped(model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else []))
     save_on_every_disk(args)
     trained = train(model, data, loss, args, splits, ready) if args.do_train else None
-    matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model)
+    matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model, data, loss)
     ready()
 
     calibrates = (trained or not matcher.thresholds) and has_both_labels(splits.get(data.threshold_split, []))
@@ -75,14 +77,18 @@ def run(
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
-    results = trained.metrics if trained else _earlier_results(args, model, only_training=bool(changes))
+    results = trained.metrics if trained else _earlier_results(args, only_training=bool(changes)) if is_own else {}
     results |= _results(scored, matcher.thresholds)
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
     if args.should_save:
-        staged = staged_model(args, recipe_of(args, model, data, loss), OUTPUTS) if trained else staged_output(args, ())
-        with staged as folder:
+        obsolete = () if is_own and not changes else OUTPUTS
+        with (
+            staged_model(args, recipe_of(args, model, data, loss), obsolete)
+            if trained
+            else staged_output(args, obsolete, [HIERARCHIES])
+        ) as folder:
             if trained:
                 trained.bundle.model.config.thresholds = matcher.thresholds
                 trained.save(folder, model)
@@ -114,7 +120,7 @@ def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
     return matcher_in_memory(bundle, resolve_precision(precision, shared=True))
 
 
-def _load_to_evaluate(model: ModelArguments) -> Matcher:
+def _load_to_evaluate(model: ModelArguments, data: DataArguments, loss: LossArguments) -> Matcher:
     if model.architecture == "cross" and not is_trained_matcher(model):
         raise KpaError(
             f"{model.model_name_or_path} is not a trained cross-encoder. Add --do_train, "
@@ -123,16 +129,18 @@ def _load_to_evaluate(model: ModelArguments) -> Matcher:
     running = load_model(model.model_name_or_path, model.model_revision, model.precision, shared=True)
     is_bi = running.config.get("model_type") in (None, BI_ENCODER)
     own = {**running.config, "architecture": "bi" if is_bi else "cross"}
-    for name in "architecture", "pooling", "use_topic", "sbert_fusion", "max_length":
-        if getattr(model, name) not in (None, False, own.get(name)):
-            logger.warning("--%s has no effect without --do_train: the model is evaluated as it was saved.", name)
+    given = changed_flags(model) | changed_flags(data) | changed_flags(loss)
+    read = {*_evaluation_flags(model, data), "model_name_or_path", "model_revision", "training_sets"}
+    read |= set() if own.get("thresholds") else {"threshold_split"}
+    if idle := [f"--{name}" for name, value in given.items() if name not in read and value != own.get(name)]:
+        logger.warning("Without --do_train the model is evaluated as it was saved. No effect: %s.", ", ".join(idle))
     return matcher_of(running)
 
 
-def _earlier_results(args: RunArguments, model: ModelArguments, *, only_training: bool) -> dict[str, float]:
+def _earlier_results(args: RunArguments, *, only_training: bool) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
     file = Path(args.output_dir, RESULTS)
-    earlier = read_json(file) if evaluates_own_folder(args, model.model_name_or_path) and file.exists() else {}
+    earlier = read_json(file) if file.exists() else {}
     kept = ("train_", "epoch", "world_size") if only_training else ""
     return {name: figure for name, figure in earlier.items() if name.startswith(kept)}
 
@@ -153,7 +161,7 @@ def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float])
 
 def _write_splits(scored: Mapping[str, ScoredSplit], folder: Path) -> None:
     for name, split in scored.items():
-        write_json(folder / f"predictions_{name}.json", split.predictions())
+        write_json(folder / PREDICTIONS.format(name), split.predictions())
         if split.has_labels:
             plot_precision_recall(split, folder / f"precision_recall_{name}.png")
             write_mistakes(split, folder / f"mistakes_{name}.csv")

@@ -1,6 +1,7 @@
 """The training step of run_kpm.py."""
 
 import copy
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -16,7 +17,7 @@ from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter, start_from
 from kpa.training.command_line import RunArguments
-from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
+from kpa.training.fine_tuning import RECORD, checksum_of, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
@@ -26,8 +27,10 @@ from kpa.training.kpm.pairs import training_pairs
 from kpa.training.kpm.splits import unseen_groups
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
-from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
+from kpa.training.output_folder import ADAPTER_FOLDER, changes_since, let_any_process_save
 from kpa.training.pushing import Ready
+
+logger = logging.getLogger(__name__)
 
 CHECKPOINT_MEASURES = ("loss", "pair_ap", "map_strict", "map_relaxed", "map_avg")
 
@@ -76,15 +79,30 @@ def train(
     if model.init_adapter and model.init_share:
         start_from(trainable, Path(model.init_adapter), model.init_share)
     stands_alone = not (is_trained_matcher(model) or bundle.fusion)
+    if not stands_alone:
+        logger.info("The adapter is merged in and not saved apart, since that takes a plain encoder and no fusion.")
     merged = copy.deepcopy(trainable).merge_and_unload()
     return Trained(replace(bundle, model=merged), trainable if stands_alone else None, metrics)
 
 
 def settings_of(model: ModelArguments, data: DataArguments, loss: LossArguments) -> dict[str, Any]:
     """What must be the same for a run to be resumed or reused, besides the flags of `Trainer`."""
-    files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
     settings = asdict(model) | asdict(data) | asdict(loss)
-    return settings | {"max_length": model.max_length or MAX_LENGTH, "the checksum of data_dir": checksum_of(files)}
+    return settings | {"max_length": model.max_length or MAX_LENGTH} | _checksum(data)
+
+
+def warn_of_other_data(args: RunArguments, data: DataArguments) -> None:
+    """For a model that is evaluated in its own folder. Test files may have come since, so it is not refused."""
+    if changes_since(Path(args.output_dir, RECORD), _checksum(data), ()):
+        logger.warning(
+            "The files in --data_dir have changed since this model was trained. These results replace its own, and "
+            "`kpa card` would take them for its recipe's."
+        )
+
+
+def _checksum(data: DataArguments) -> dict[str, str]:
+    files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
+    return {"the checksum of data_dir": checksum_of(files)}
 
 
 def _trainer(
