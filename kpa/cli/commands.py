@@ -91,8 +91,9 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:
         check_none_lost(out)
-        if options["split_by"] is None and len(text_column or ()) <= 1:
-            warn_of_frame(out)
+        is_split = options["split_by"] is not None or len(text_column or ()) > 1
+        for folder in sorted(out.glob("*/")) if is_split else [out]:
+            warn_of_frame(folder)
     columns = text_column[0] if text_column and len(text_column) == 1 else text_column
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():

@@ -124,3 +124,11 @@ def test_a_frame_that_is_about_to_be_replaced_gets_a_warning(tmp_path, capsys):
         summarize(CASES / "rating-split.csv", tmp_path, *flags)
         warned.append("will be replaced" in capsys.readouterr().err)
     assert warned == [False, False, False, True]
+
+
+def test_so_does_one_in_the_folder_of_a_part(tmp_path, capsys):
+    write_csv(file := tmp_path / "in.csv", ["comment", "town"], [(text, "Ayr") for text in PRAISE + COMPLAINTS])
+    (tmp_path / "frame.txt").write_text(PRAISE[0])
+    summarize(file, tmp_path / "out" / "ayr", "--key-points", str(tmp_path / "frame.txt"))
+    summarize(file, tmp_path / "out", "--split-by", "town")
+    assert f"{tmp_path / 'out' / 'ayr'} will be replaced" in capsys.readouterr().err
