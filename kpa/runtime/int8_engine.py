@@ -2,10 +2,14 @@
 
 import hashlib
 import logging
+import os
+import re
 import shutil
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from secrets import token_hex
 from weakref import WeakValueDictionary
@@ -22,7 +26,9 @@ from kpa.runtime.hardware import core_count
 logger = logging.getLogger(__name__)
 
 EXPORT_VERSION = 5  # raise it when the export changes, so that cached copies are made again
+KEPT = timedelta(days=120)  # longer than a quarterly survey waits
 
+_COPY = re.compile(r"\.?[0-9a-f]{24}-.+")  # or what a conversion left when it was killed
 _TOKENIZERS: WeakValueDictionary[bytes, Tokenizer] = WeakValueDictionary()
 
 
@@ -45,6 +51,8 @@ class Int8Engine(Engine):
     def cached(cls, load: Callable[[], Network], fingerprint: str, *, shared: bool = False) -> "Int8Engine":
         folder = cache_folder("int8") / f"{fingerprint}-{EXPORT_VERSION}"
         if folder.is_dir():
+            with suppress(OSError):  # the cache may be read-only
+                os.utime(folder)
             try:
                 return cls(folder, shared=shared)
             except Exception:  # neither library has a narrower class for a file that it can't read
@@ -52,6 +60,7 @@ class Int8Engine(Engine):
                 with writing_cache(folder.parent), suppress(FileNotFoundError):
                     shutil.rmtree(folder)
         with writing_cache(folder.parent):
+            _remove_unused(folder.parent)
             _export(load, folder)
         return cls(folder, shared=shared)
 
@@ -68,6 +77,14 @@ def _tokenizer(file: Path) -> Tokenizer:
     digest = hashlib.sha256(file.read_bytes()).digest()
     tokenizer = _TOKENIZERS[digest] = _TOKENIZERS.get(digest) or Tokenizer.from_file(str(file))
     return tokenizer
+
+
+def _remove_unused(cache: Path) -> None:
+    """Every change to a model leaves a copy behind. A folder's time is that of its last use."""
+    for folder in cache.iterdir():
+        with suppress(OSError):  # another user's, or removed by another process
+            if _COPY.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > KEPT.total_seconds():
+                shutil.rmtree(folder)
 
 
 def _export(load: Callable[[], Network], folder: Path) -> None:

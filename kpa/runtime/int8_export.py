@@ -23,6 +23,7 @@ from kpa.runtime.loading import quiet_transformers
 # Seven bits: without VNNI, the processor adds two products in 16 bits, which eight-bit weights overflow.
 WEIGHT_LEVELS = 63
 ACTIVATION_LEVELS = 127
+_ROWS = 10_000  # that are compared at a time, to spare memory
 _CONSTANTS = {
     "int8.step": np.array(1 / ACTIVATION_LEVELS, np.float32),
     "int8.zero": np.array(ACTIVATION_LEVELS + 1, np.uint8),
@@ -31,6 +32,7 @@ _CONSTANTS = {
 
 
 def export_int8(network: Network, file: Path) -> None:
+    _halve_vocabulary(network.model)
     model = _trace(network)
     _quantise(model.graph)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
@@ -39,6 +41,16 @@ def export_int8(network: Network, file: Path) -> None:
     weights = file.with_name(f"{token_hex(8)}.weights")  # onnx refuses a name that the working folder has
     onnx.save(model, file, save_as_external_data=True, location=weights.name)
     shutil.copymode(file, weights)  # onnx makes it private
+
+
+def _halve_vocabulary(model: torch.nn.Module) -> None:
+    """It is most of a copy's size. A model that was published in half precision loses nothing by that."""
+    for name, table in model.named_modules():
+        if name.endswith("word_embeddings") and isinstance(table, torch.nn.Embedding):
+            half = table.weight.detach().half()
+            if all(map(torch.equal, half.split(_ROWS), table.weight.split(_ROWS))):
+                table.weight.data = half
+                table.register_forward_hook(lambda _table, _ids, rows: rows.float())
 
 
 class _Traced(torch.nn.Module):

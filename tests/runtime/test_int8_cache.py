@@ -1,5 +1,7 @@
 import errno
 import logging
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +52,32 @@ def test_a_read_only_cache_serves_what_it_holds_and_otherwise_names_the_way_out(
     np.testing.assert_array_equal(embed(tiny_sbert), whole)
     with pytest.raises(KpaError, match=r"Read-only file system.*KPA_CACHE"):
         embed(trained_bi)
+
+
+def test_making_a_copy_removes_only_copies_that_are_long_unused(tiny_sbert, trained_bi, cache):
+    embed(tiny_sbert)
+    (used,) = cache.glob("int8/*")
+    unused, mine = (Path(shutil.copytree(used, used.with_name(name))) for name in (f"{'0' * 24}-1", "mine"))
+    for folder in used, unused, mine:
+        os.utime(folder, (0, 0))
+    embed(tiny_sbert)
+    embed(trained_bi)
+    assert [folder.exists() for folder in (used, unused, mine)] == [True, False, True]
+
+
+def test_a_vocabulary_is_stored_in_half_precision_only_where_that_loses_nothing(tiny_backbone, cache, tmp_path):
+    tokenizer, encoder = (kind.from_pretrained(tiny_backbone("bert", 1)) for kind in (AutoTokenizer, AutoModel))
+    table, found = encoder.get_input_embeddings().weight, []
+    table.data = table.data.half().float()
+    for name in "half", "full":
+        ModelBundle(BiEncoder(BiEncoderConfig(encoder_config=encoder.config), encoder), tokenizer).save(tmp_path / name)
+        embedding = embed(tmp_path / name)
+        [file] = cache.glob("int8/*/*.weights")
+        found.append((embedding, file.stat().st_size))
+        shutil.rmtree(cache)
+        table.data[tokenizer.mask_token_id, 0] = 0.1  # which half precision can't hold
+    (half, smaller), (full, larger) = found
+    assert np.array_equal(half, full) and larger - smaller == 2 * table.numel()
 
 
 def test_converting_a_deberta_shows_no_warning(tiny_backbone, tmp_path, caplog, monkeypatch):
