@@ -1,5 +1,7 @@
 """Bringing a counted tree down to a few roots."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -13,6 +15,7 @@ from kpa.pipeline.relating import BARRED, Supports
 
 MOST_ROOTS = 20
 NOTABLE = 0.02  # a root with this share of the comments is never left out
+SLIGHT = 0.008  # of the comments: up to this portion, a root is moved by its support alone
 PLAIN, LAST_RESORT = 1.0, 0.3  # the support from which any point gets a parent, and from which a root too many does
 HEADING = 0.5  # of a key point's comments, for a theme to stand over it; a point needs as many
 
@@ -24,7 +27,7 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     """Those that stay, with their ids. A point goes under what it plainly supports.
 
     While roots are too many, the surest move of a small one comes first. Rather than move a large one on a guess,
-    the smallest goes, unless it is notable.
+    the smallest moves or else goes, unless it is notable.
     """
     forest, notable = _Forest(supports.key_points, evidence), NOTABLE * comments
     are_many = len(forest.roots) > MOST_ROOTS
@@ -38,13 +41,15 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     support[support <= LAST_RESORT] = 0
     while len(roots := forest.roots) > MOST_ROOTS:
         possible = (support * forest.may_adopt)[roots]
-        # A reader looks for a large subject among the roots, so moving one is worth less.
-        worth = possible / np.maximum(1, forest.sizes[roots, None] / notable) ** 2
-        if worth.max() <= LAST_RESORT and forest.sizes[roots[-1]] < notable:
-            forest.drop(roots[-1])
-        elif worth.any():
+        # A reader looks for a large subject among the roots, so moving one is worth less, unless others overlap it.
+        worth = possible / np.maximum(1, forest.portions(roots)[:, None] / (SLIGHT * comments)) ** 2
+        if smallest_yields := worth.max() <= LAST_RESORT and forest.sizes[roots[-1]] < notable:
+            worth[:-1] = 0
+        if worth.any():
             place, parent = divmod(int(worth.argmax()), len(forest.points))
             forest.move(roots[place], parent)
+        elif smallest_yields:
+            forest.drop(roots[-1])
         else:
             break
     return [point for point in forest.points if forest.stays[point.id]]
@@ -80,6 +85,12 @@ class _Forest:
         is_larger, agrees = self.sizes > self.sizes[:, None], (sides == sides[:, None]) & (sides != "")
         suits = np.where(is_theme[:, None], is_theme & is_larger, is_theme | (agrees & is_larger))
         return suits & self._large_enough & self.stays
+
+    def portions(self, roots: Sequence[int]) -> NDArray[np.floating]:
+        """Their sizes, if each comment is divided among those that have it."""
+        rows = subtree_unions(self.points, self._matched)
+        holders = Counter(row for root in roots for row in rows[root])
+        return np.array([math.fsum(1 / holders[row] for row in rows[root]) for root in roots])
 
     def move(self, root: int, parent: int) -> None:
         self.points[root] = replace(self.points[root], parent_id=parent)

@@ -19,7 +19,7 @@ def staying(points, evidence, scores, readings=None):
 
 def placed(*small, scores=None, readings=None):
     """The parents of those `small` ones that stay, and of any that moved, beside a theme and a full set of roots."""
-    large = [(THEME, None, range(101)), *[(POINT, None, range(100, 150))] * (MOST_ROOTS - 1)]
+    large = [(THEME, None, range(101)), *(apart(500 + 25 * place, 25) for place in range(MOST_ROOTS - 1))]
     parents = staying(*counted(*large, *small), scores, readings)
     return {id: parent for id, parent in parents.items() if id >= FIRST or parent is not None}
 
@@ -61,6 +61,13 @@ def test_no_more_roots_move_on_a_guess_than_make_room_and_the_surest_moves():
 def test_a_large_root_moves_on_a_guess_only_to_make_room_for_a_notable_one():
     assert placed(apart(300, 19), scores={(1, 0): 0.2}) == {}
     assert placed(apart(300, 20), scores={(1, 0): 0.2}) == {1: 0, FIRST: None}
+
+
+def test_of_two_equal_roots_the_one_that_others_overlap_makes_room():
+    others = [(POINT, None, range(100, 150))] * (MOST_ROOTS - 2)
+    tree = counted((THEME, None, range(100)), apart(200, 50), *others, apart(100, 50))
+    parents = staying(*tree, {(1, 0): 0.4, (FIRST, 0): 0.3})
+    assert (parents[1], parents[FIRST]) == (None, 0)
 
 
 def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_roots():
