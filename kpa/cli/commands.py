@@ -84,16 +84,14 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     atexit.register(gc.freeze)
     from kpa.frame.journal import check_none_lost
     from kpa.pipeline.summarize import run
-    from kpa.summary.folder import FILES, warn_of_frame
+    from kpa.summary.folder import FILES, warn_of_frames
     from kpa.tables.staging import check_input_stays, check_writable
 
     check_writable(out)
     check_input_stays(file, out, FILES)
     if options["key_points"] is None:
         check_none_lost(out)
-        is_split = options["split_by"] is not None or len(text_column or ()) > 1
-        for folder in sorted(out.glob("*/")) if is_split else [out]:
-            warn_of_frame(folder)
+        warn_of_frames(out, is_split=options["split_by"] is not None or len(text_column or ()) > 1)
     columns = text_column[0] if text_column and len(text_column) == 1 else text_column
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():

@@ -24,6 +24,10 @@ class Entry:
     # The saved codes whose matches, together, are just this entry's. There are none once its meaning has changed.
     continues: tuple[str, ...] = ()
 
+    @property
+    def sides(self) -> list[str]:
+        return list(filter(None, dict.fromkeys([self.point.side, *map(self.side_of, self.heads)])))
+
     def side_of(self, head: Head) -> str | None:
         """That of the sentences which one of its heads may match."""
         return self.point.side or head.side
@@ -187,11 +191,13 @@ def _entry(row: Row, saved: Result | None) -> Entry:
         return Entry(point, new_heads(point))
     decisions = tuple(dict.fromkeys(a for head in old_heads for a in head.answers if a.by == ANALYST))
     first, *others = (replace(head, answers=head.answers + decisions) for head in new_heads(point))
-    kept = list(old_heads[1:])
+    if point.side != old.side:  # the judge was asked about the sentences of another
+        return Entry(point, (first, *others))
+    first, kept = replace(first, side=old_heads[0].side), list(old_heads[1:])
     if point.other_wordings != old.other_wordings:
         kept = [next((old_head for old_head in kept if old_head.wording == head.wording), head) for head in others]
     heads = (old_heads[0] if same_meaning and point.counted_as == old.counted_as else first, *kept)
-    continues = (old.code,) if heads == old_heads and point.side == old.side else ()
+    continues = (old.code,) if heads == old_heads else ()
     return Entry(point, heads, continues)
 
 

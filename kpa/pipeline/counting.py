@@ -68,9 +68,9 @@ class Counting:
         rivals = [
             head
             for other in entries
-            if other.point.id not in own and not are_opposed(point.side, other.point.side)
-            if other.point.kind == point.kind or not keeps_to_kind
+            if other.point.id not in own and (other.point.kind == point.kind or not keeps_to_kind)
             for head in other.heads
+            if not are_opposed(point.side, other.side_of(head))
         ]
         heads = (among_rivals(one, rivals, self.fitter.encoder) if awaits_rivals(one) else one for one in entry.heads)
         return Entry(point, tuple(map(self._fitted, heads)))

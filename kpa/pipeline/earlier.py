@@ -53,7 +53,7 @@ def with_earlier_side_column(
 def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:
     """Those whose side restricts their matches in both waves or in neither. `sides` are this wave's."""
     earlier = set(SIDES if _has_sentiment(saved) else saved.sentence_sides)
-    return [entry for entry in entries if not (side := entry.point.side) or (side in earlier) == (side in sides)]
+    return [entry for entry in entries if all((side in earlier) == (side in sides) for side in entry.sides)]
 
 
 def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:

@@ -7,6 +7,7 @@ import numpy as np
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import Head
 from kpa.coding.sides import are_opposed
+from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
@@ -43,11 +44,14 @@ def notes_on(
     yield from _on_supplied(result)
 
 
-def notes_on_sides(points: Sequence[KeyPoint], known: Sequence[str]) -> Iterator[str]:
+def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
     """`known` are the sides that the sentences can be on, or none if they were given no sides."""
-    if known and (strays := [point for point in points if point.side and point.side not in known]):
+    points = result.key_points
+    entries = [Entry(point, result.coding.heads.get(point.code, ())) for point in points]
+    if known and (unknown := dict.fromkeys(side for entry in entries for side in entry.sides if side not in known)):
+        strays = [entry.point for entry in entries if unknown.keys() & entry.sides]
         yield (
-            f"No sentence is on the side {listed(dict.fromkeys(str(point.side) for point in strays))}, so sentences "
+            f"No sentence is on the side {listed(unknown)}, so sentences "
             f"of every side count for {_named(strays)}. The sides here are {listed(known)}. If the frame's "
             "are in another column, name it with --side-column."
         )

@@ -101,13 +101,12 @@ class Summarizer:
         notes = (
             *notes_on_topic(summary.key_points, encoder),
             *notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated),
-            *notes_on_sides(summary.key_points, corpus.side_names),
+            *notes_on_sides(summary, corpus.side_names),
         )
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
-        settings = self.settings
-        has_sides = any(entry.side_of(head) for entry in self.frame.entries for head in entry.heads)
+        settings, has_sides = self.settings, any(entry.sides for entry in self.frame.entries)
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)

@@ -164,5 +164,5 @@ class Tally:
         return [
             *notes_on_topic(summary.key_points, self._encoder),
             *notes_on(summary, self.saved, self._comments, self.counting.models.languages, min_count=1, truncated=0),
-            *notes_on_sides(summary.key_points, self.corpus.side_names),
+            *notes_on_sides(summary, self.corpus.side_names),
         ]

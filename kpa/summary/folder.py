@@ -35,11 +35,14 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 
 
-def warn_of_frame(out: Path) -> None:
-    """Before a run without a frame replaces a summary that was counted with one."""
-    with suppress(KpaError):
-        if storage.read(out).settings.key_points:
-            logger.warning("The key points in %s will be replaced. To count them again, add --key-points %s.", out, out)
+def warn_of_frames(out: Path, *, is_split: bool) -> None:
+    """Before a run without a frame replaces a summary, or the parts of a split, that was counted with one."""
+    for one in filter(_is_listed, sorted(out.glob("*/"))) if is_split else [out]:
+        with suppress(KpaError):
+            if storage.read(one).settings.key_points:
+                logger.warning(
+                    "The key points in %s will be replaced. To count them again, add --key-points %s.", one, one
+                )
 
 
 def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *, is_listed: bool) -> None:

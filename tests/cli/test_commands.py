@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -129,6 +130,8 @@ def test_a_frame_that_is_about_to_be_replaced_gets_a_warning(tmp_path, capsys):
 def test_so_does_one_in_the_folder_of_a_part(tmp_path, capsys):
     write_csv(file := tmp_path / "in.csv", ["comment", "town"], [(text, "Ayr") for text in PRAISE + COMPLAINTS])
     (tmp_path / "frame.txt").write_text(PRAISE[0])
-    summarize(file, tmp_path / "out" / "ayr", "--key-points", str(tmp_path / "frame.txt"))
-    summarize(file, tmp_path / "out", "--split-by", "town")
-    assert f"{tmp_path / 'out' / 'ayr'} will be replaced" in capsys.readouterr().err
+    summarize(file, out := tmp_path / "out", "--split-by", "town")
+    for name in "ayr", "last-year":
+        summarize(file, out / name, "--key-points", str(tmp_path / "frame.txt"))
+    summarize(file, out, "--split-by", "town")
+    assert re.findall(r"(\S+) will be replaced", capsys.readouterr().err) == [str(out / "ayr")]

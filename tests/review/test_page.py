@@ -73,6 +73,9 @@ def edit(do):
         do("click", going_on)
         assert label in do.labels()
     do.choose("Net")
+    do("fill", "#point [name=text]", "")
+    do.choose("Net")
+    assert do.page.input_value("#point [name=text]") == "Net"
     do("fill", "#point [name=text]", "Internet")
     do("select_option", "#move", "PARK")
     assert do.tab.texts("#tree li li .kpa-text").count("Internet") == 1
@@ -87,6 +90,11 @@ def edit(do):
 def add(do):
     do.choose("Matched no key point")
     do("click", "#offers button")
+    offered = do.page.input_value("#adding [name=text]")
+    do("fill", "#adding [name=text]", "Internet")
+    do("click", "#add")
+    assert "already" in do.tab.texts("#refusal")[0]
+    do("fill", "#adding [name=text]", offered)
     do("click", "#add")
     assert len(do.labels()) == 4 and do.count() > 1
     do("fill", "#search", "onerror")
@@ -115,6 +123,8 @@ def audit(do):
     do("click", "[data-mode=audit]")
     for key in [*["Enter"] * 5, "Control+z"]:
         do("press", key)
+    do("click", "#codes input")
+    do("press", "Control+z")
     assert do.tab.texts("#audited") == ["4 random comments audited"]
     do("check", "#blind")
     assert not do.page.locator("#codes :checked").count()
@@ -135,7 +145,8 @@ def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
         add(do)
         taught, audited = teach(do), audit(do)
         assert tab.page.title() != "ran" and not tab.texts("#error")
-        assert all(str(fault).startswith(address) for fault in tab.faults)
+        [refusal] = [str(fault) for fault in tab.faults if not str(fault).startswith(address)]
+        assert "400" in refusal  # of the label that was taken
 
         version = post(address, "counts")[1]["version"]
         post(address, "change", change("move", version, code="WIFI"))

@@ -313,6 +313,23 @@ def take(desk, change):
 def test_a_merge_of_two_sides_has_just_the_comments_of_both(sided):
     assert own_rows(sided.saved) == [{0, 1}, {3}]
     assert own_rows(take(sided, Merge("RUDE", "CLEAN"))) == own_rows(summarize(ON_ROOMS, sided.folder)) == [{0, 1, 3}]
+    assert own_rows(take(sided, Describe("CLEAN", "The room is clean", "A clean room"))) == [{0, 1, 3}]
+
+
+def test_a_merge_of_two_stances_shows_no_change_in_a_wave_that_names_them_otherwise(tmp_path):
+    frame = pd.DataFrame({"code": ["A", "B"], "text": ON_ROOMS[::3], "side": ["pro", "con"], "merge_into": ["", "A"]})
+    first = summarize(pd.DataFrame({"comment": ON_ROOMS, "stance": ["pro", "pro", "con", "con"]}), frame, judge="none")
+    later = pd.DataFrame({"comment": [f"{text}, I say" for text in ON_ROOMS], "stance": ["for", "against"] * 2})
+    second = summarize(later, first)
+    assert not second.earlier_wave and any("side 'pro', 'con'" in note for note in second.notes)
+    assert summarize(later.assign(stance=["pro", "con"] * 2), first).earlier_wave
+
+
+def test_a_corrected_side_is_judged_again(tmp_path):
+    frame = pd.DataFrame({"code": ["RUDE"], "text": ["The staff are rude"], "side": ["positive"]})
+    summarize(ON_ROOMS, frame).save(tmp_path)
+    [head] = take(Desk(tmp_path), Describe("RUDE", "The staff are rude", "", "negative")).coding.heads["RUDE"]
+    assert {answer.text for answer in head.judged_answers} == set(ON_ROOMS[2:])
 
 
 def test_a_side_can_be_corrected_and_stays_through_a_renaming(sided):

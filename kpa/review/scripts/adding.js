@@ -10,6 +10,7 @@ let source;
 /** `row` is the comment that it is made from. */
 export function proposePoint({ text = "", examples = [], side = "", row = null }) {
   source = row;
+  byId("refusal").replaceChildren();
   fields.text.value = text;
   fields.description.value = "";
   fields.examples.value = examples.join("\n");
@@ -19,7 +20,13 @@ export function proposePoint({ text = "", examples = [], side = "", row = null }
 
 async function add() {
   const [text, description, examples, side] = ["text", "description", "examples", "side"].map((name) => fields[name].value);
-  await change("add", { text, description, side, examples: examples.split("\n"), row: source });
+  try {
+    await change("add", { text, description, side, examples: examples.split("\n"), row: source });
+  } catch (error) {
+    byId("refusal").textContent = error.message;
+    dialog.showModal(); // with all that was typed
+    throw error;
+  }
   byId("search").value = "";
   await state.redraw((points) => points.reduce((last, point) => (point.id > last.id ? point : last)).code);
 }

@@ -7,11 +7,12 @@ import { drawCountsSoon } from "./counts.js";
 import { ask, change, inTurn, state, whenIdle } from "./session.js";
 
 const boxes = () => [...byId("codes").querySelectorAll("input")];
-let row;
+const ticked = () => boxes().filter((box) => box.checked).map((box) => box.value);
+let row, suggested;
 
 export async function drawAudit() {
   const next = await ask("audit", { blind: byId("blind").checked });
-  ({ row } = next);
+  ({ row, codes: suggested = [] } = next);
   byId("audited").textContent = `${plural(next.done, "random comment")} audited`;
   byId("auditing").hidden = row === null;
   if (row === null) return;
@@ -31,7 +32,7 @@ function narrow() {
 }
 
 const confirm = whenIdle(async () => {
-  await change("audit", { row, codes: boxes().filter((box) => box.checked).map((box) => box.value) });
+  await change("audit", { row, codes: ticked() });
   await drawAudit();
   drawCountsSoon();
 });
@@ -51,5 +52,13 @@ byId("filter").addEventListener("keydown", (event) => {
   byId("codes").prepend(box.parentElement);
   event.target.value = "";
   narrow();
+});
+// In the box, U is a letter. Ticks that are not yet confirmed are taken back first.
+addEventListener("keydown", (event) => {
+  if (byId("audit").hidden || byId("filter").value || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  if (row === null || String(ticked().sort()) === String(suggested.toSorted())) byId("undo").click();
+  else inTurn(drawAudit)();
 });
 byId("blind").addEventListener("change", inTurn(drawAudit));

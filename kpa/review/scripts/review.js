@@ -48,15 +48,9 @@ byId("modes").addEventListener("click", ({ target }) => {
 byId("undo").addEventListener("click", afterTyping(() => change("undo").then(() => state.redraw())));
 byId("save").addEventListener("click", afterTyping(() => ask("save").then(drawCounts)));
 addEventListener("popstate", redraw);
-addEventListener("keydown", (event) => {
-  const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
-  // An audit keeps the focus in its box, where U is a letter.
-  if ((ctrlKey || metaKey) && key === "z" && !repeat && target.id === "filter" && !target.value) {
-    event.preventDefault();
-    byId("undo").click();
-  }
+addEventListener("keydown", ({ key, target, repeat, ctrlKey, metaKey, altKey }) => {
   if (repeat || ctrlKey || metaKey || altKey || target.matches("input:not([type=checkbox]), textarea, select, dialog *")) return;
-  const button = key.toLowerCase() === "u" ? "undo" : mode() === "teach" && TEACHING_KEYS[key.toLowerCase()];
+  const button = key.toLowerCase() === "u" ? "undo" : !byId("teach").hidden && TEACHING_KEYS[key.toLowerCase()];
   if (button) byId(button).click();
 });
 
