@@ -25,7 +25,7 @@ MOST_FOREIGN_PHRASES = 1000  # more, since the head that picks them knows only E
 PIECES_READ, PHRASES_READ = 8000, 2500  # the shortest, and the commonest
 SHORT, PER_WORD = 5, 0.92  # of two clean wordings the shorter is better: each word beyond the first few costs
 EDITORS_SAY = 0.7  # against the heads'
-LEAST_HEADING = 0.5  # of the best phrase's quality
+LEAST_HEADING = 0.45  # of the best phrase's quality
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from kpa.pipeline.relating import BARRED, Supports
 
 MOST_ROOTS = 20
 NOTABLE = 0.02  # a root with this share of the comments is never left out
-SLIGHT = 0.008  # of the comments: up to this portion, a root is moved by its support alone
+SLIGHT = 0.01  # of the comments: up to this portion, a root is moved by its support alone
 PLAIN, LAST_RESORT = 1.0, 0.3  # the support from which any point gets a parent, and from which a root too many does
 HEADING = 0.5  # of a key point's comments, for a theme to stand over it; a point needs as many
 
