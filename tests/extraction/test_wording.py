@@ -16,7 +16,7 @@ def readers():
 
 @pytest.fixture(scope="module")
 def foreign_readers():
-    settings = Settings(model="multilingual", precision="fp32")  # the int8 copy takes 5 GB of memory to make
+    settings = Settings(model="multilingual", precision="fp32")  # the int8 copy takes 4 GB of memory to make
     return Models(settings, None, progress=False, shared=False).readers(english=False)
 
 
