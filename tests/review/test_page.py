@@ -161,6 +161,19 @@ def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
     assert sorted(point.subtree_comments for point in saved.key_points) == counts
 
 
+def test_what_is_typed_while_the_server_works_stays(out, tmp_path):
+    def type_meanwhile(route):
+        do.page.fill("#point [name=description]", "Longer days")
+        route.continue_()
+
+    with reviewing(out) as (_, address), browsers.chromium(tmp_path) as tab:
+        do = Analyst(tab, address)
+        do("fill", "#point [name=text]", "Hours")
+        do.page.route("**/change", type_meanwhile)
+        do("click", "#apply")
+        assert "Hours" in do.labels() and do.page.input_value("#point [name=description]") == "Longer days"
+
+
 def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
     decide = partial(change, "decide", code="PARK", row=0, matches=True)
     with reviewing(out) as (_, address):
