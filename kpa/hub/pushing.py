@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from kpa.errors import KpaError
 from kpa.hub.cards import CARD, RECIPE, card_naming
 from kpa.hub.repository import Repository
-from kpa.hub.run_files import RESULTS, finished_model
+from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, finished_model
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 # the tables of mistakes, which quote the data; and whatever else the user keeps in the folder.
 _RESULT_FILES = (
     *(RESULTS, "train_results.json", "results.md", "results.csv", "precision_recall*.png"),
-    *("predictions_*.json", "scores.csv", "hierarchies.jsonl"),
+    *(PREDICTIONS.format("*"), "scores.csv", HIERARCHIES),
 )
 _MODEL_FILES = (
     *(CARD, RECIPE, "config.json", "scorer_config.json", "adapter_config.json"),

@@ -66,7 +66,7 @@ class _Forest:
         self.points, self._matched = list(key_points), evidence.matched
         self._large_enough = large_enough(key_points, evidence)
         self.stays = np.ones(len(key_points), bool)
-        self.sizes = self._sizes()
+        self._count()
 
     @property
     def roots(self) -> list[int]:
@@ -88,17 +88,17 @@ class _Forest:
 
     def portions(self, roots: Sequence[int]) -> NDArray[np.floating]:
         """Their sizes, if each comment is divided among those that have it."""
-        rows = subtree_unions(self.points, self._matched)
-        holders = Counter(row for root in roots for row in rows[root])
-        return np.array([math.fsum(1 / holders[row] for row in rows[root]) for root in roots])
+        holders = Counter(row for root in roots for row in self._rows[root])
+        return np.array([math.fsum(1 / holders[row] for row in self._rows[root]) for root in roots])
 
     def move(self, root: int, parent: int) -> None:
         self.points[root] = replace(self.points[root], parent_id=parent)
-        self.sizes = self._sizes()
+        self._count()
 
     def drop(self, root: int) -> None:
         self.stays[subtrees(self.points)[root]] = False
 
-    def _sizes(self) -> NDArray[np.intp]:
-        """Each one's number of comments, with those under it."""
-        return np.array(list(map(len, subtree_unions(self.points, self._matched))))
+    def _count(self) -> None:
+        """Each one's comments, with those under it."""
+        self._rows = subtree_unions(self.points, self._matched)
+        self.sizes = np.array(list(map(len, self._rows)))

@@ -6,7 +6,7 @@ import { Panel } from "../../report/scripts/panel.js";
 import { fold, searchFor } from "../../report/scripts/search.js";
 import { proposePoint } from "./adding.js";
 import { drawCounts, markChosen } from "./counts.js";
-import { afterTyping, drawFields } from "./fields.js";
+import { afterTyping, drawFields, redraw } from "./fields.js";
 import { ask, change, inTurn, pointOf, state } from "./session.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -95,8 +95,6 @@ const edit = afterTyping(async (name, details, next = state.code) => {
   await state.redraw(() => next);
 });
 
-const apply = afterTyping(() => state.redraw());
-
 const applySearch = afterTyping(() => {
   Object.assign(state, { code: "", list: "all" });
   markChosen();
@@ -105,7 +103,7 @@ const applySearch = afterTyping(() => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  apply();
+  redraw();
 });
 byId("move").addEventListener("change", ({ target }) => edit("move", { parent: target.value }));
 byId("merge").addEventListener("change", ({ target }) => edit("merge", { into: target.value }, target.value));

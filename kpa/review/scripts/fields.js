@@ -41,3 +41,5 @@ export const afterTyping = (work) =>
     }
     await work(...values);
   });
+
+export const redraw = afterTyping(() => state.redraw());

@@ -4,7 +4,7 @@ import { byId } from "../../report/scripts/dom.js";
 import { drawAudit } from "./audit.js";
 import { drawCounts, markChosen } from "./counts.js";
 import { drawEdit } from "./edit.js";
-import { afterTyping } from "./fields.js";
+import { afterTyping, redraw } from "./fields.js";
 import { ask, change, forgetVersion, inTurn, pointOf, state } from "./session.js";
 import { drawTeach } from "./teach.js";
 
@@ -26,8 +26,6 @@ state.redraw = async (choose = () => state.code) => {
   }
   await MODES[mode()]();
 };
-
-const redraw = afterTyping(() => state.redraw());
 
 const choose = afterTyping(async (list, point) => {
   Object.assign(state, { code: point?.code ?? "", list: point ? undefined : list });

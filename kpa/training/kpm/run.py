@@ -61,8 +61,10 @@ def run(
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
     changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), OWN_ARGUMENTS)
     guard_output(args, model.model_name_or_path, changes)
-    splits, is_own = load_splits(data, args), evaluates_own_folder(args, model.model_name_or_path)
-    if is_own and not changes:
+    splits = load_splits(data, args)
+    is_own = evaluates_own_folder(args, model.model_name_or_path)
+    keeps_earlier = is_own and not changes
+    if keeps_earlier:
         warn_of_other_data(args, data)
     if data.folds or data.internal_test:
         _warn_of_shipped(model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else []))
@@ -77,13 +79,15 @@ def run(
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
-    results = trained.metrics if trained else _earlier_results(args, only_training=bool(changes)) if is_own else {}
+    results = trained.metrics if trained else {}
+    if is_own:
+        results |= _earlier_results(args, only_training=not keeps_earlier)
     results |= _results(scored, matcher.thresholds)
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
     if args.should_save:
-        obsolete = () if is_own and not changes else OUTPUTS
+        obsolete = () if keeps_earlier else OUTPUTS
         with (
             staged_model(args, recipe_of(args, model, data, loss), obsolete)
             if trained
