@@ -8,7 +8,7 @@ import numpy as np
 from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import Population
 from kpa.estimates.significance import FALSE_DISCOVERY_RATE, Floats, corrected, effective_size, fisher_test
-from kpa.frame.result import Result, own_rows
+from kpa.frame.result import Result, rows_without_audit
 from kpa.frame.tree import in_tree_order
 
 
@@ -35,7 +35,7 @@ def since_earlier_wave(summary: Result) -> dict[int, Change]:
         return {}
     counted = {point.id: point.code for point in summary.key_points if point.code in wave.rows}
     then = [set(wave.rows.get(point.code, ())) for point in summary.key_points]
-    now = [rows if id_ in counted else set() for id_, rows in enumerate(own_rows(summary))]
+    now = [rows if id_ in counted else set() for id_, rows in enumerate(rows_without_audit(summary))]
     comparable = [point.id in counted or point.is_new for point in summary.key_points]
     for point in reversed(in_tree_order(summary.key_points)):
         if (parent := point.parent_id) is not None:

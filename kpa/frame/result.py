@@ -1,9 +1,10 @@
 """A counted tree of key points, as plain data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from kpa.frame.decisions import Decisions
+from kpa.frame.decisions import Decisions, comment_key
 from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, PartName, Skipped, Span, Wave
 from kpa.frame.settings import Settings
 from kpa.frame.tree import subtree_unions
@@ -29,6 +30,7 @@ class Result:
     earlier_wave: Wave | None = None
     input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
     decisions: Decisions = field(default_factory=Decisions)  # the analyst's, which `matches` already obey
+    before_audit: tuple[Match, ...] = ()  # the pairs that the audited comments would have without the audit
     row_sides: tuple[str | None, ...] = ()  # as a column gave them
     sentence_sides: tuple[str | None, ...] = ()  # of each of the `sentences`, where they were told apart
     part: PartName | None = None  # once it has been saved as one of a split
@@ -59,6 +61,21 @@ def own_rows(summary: Result) -> list[set[int]]:
     rows: list[set[int]] = [set() for _ in summary.key_points]
     for match in summary.matches:
         rows[match.key_point_id].add(match.row)
+    return rows
+
+
+def audited_rows(texts: Sequence[str], decisions: Decisions) -> set[int]:
+    """With their copies."""
+    return {row for row, text in enumerate(texts) if decisions.audited and comment_key(text) in decisions.audited}
+
+
+def rows_without_audit(summary: Result) -> list[set[int]]:
+    """As `own_rows`, to compare with other comments, which have not had the same corrections."""
+    audited = audited_rows(summary.texts, summary.decisions)
+    rows = [own - audited for own in own_rows(summary)]
+    for pair in summary.before_audit:
+        if pair.score >= summary.threshold:
+            rows[pair.key_point_id].add(pair.row)
     return rows
 
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from kpa.frame.editing import Entry
 from kpa.frame.records import Skipped, Wave
-from kpa.frame.result import Result, own_rows
+from kpa.frame.result import Result, rows_without_audit
 
 MENDED = 0.02  # of the comments, that may be corrected or skipped in a recount
 
 
 def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[float], *, is_recount: bool) -> Wave | None:
     """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
-    rows = {point.code: tuple(own) for point, own in zip(saved.key_points, own_rows(saved), strict=True)}
+    rows = {point.code: tuple(own) for point, own in zip(saved.key_points, rows_without_audit(saved), strict=True)}
     wave = saved.earlier_wave if is_recount else Wave(rows, tuple(weights), saved.threshold)
     if wave is None:
         return None

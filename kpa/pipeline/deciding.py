@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kpa.estimates.audit_order import AuditOrder
 from kpa.frame.decisions import Decisions, Marks, Scores
 from kpa.frame.records import KeyPoint, Match, Span
-from kpa.frame.result import AnyResult, counted
+from kpa.frame.result import AnyResult, audited_rows, counted
 from kpa.frame.tree import subtree_codes
 
 DECIDED = 1.0  # the score of a yes, which no threshold lies above
@@ -60,9 +60,29 @@ def overruled(summary: AnyResult, decisions: Decisions, scores: Sequence[Floats]
     if not decisions.final:
         return replace(summary, decisions=decisions)
     order = AuditOrder.of(summary)
+    ruled, audited = _ruled(summary, decisions.final, order, scores, sentences), audited_rows(summary.texts, decisions)
+    unaudited = _ruled(summary, decisions.learned, order, scores, sentences).matches if audited else ()
+    summary = replace(ruled, before_audit=tuple(pair for pair in unaudited if pair.row in audited))
+    if decisions.forecasts:
+        summary = replace(summary, notes=tuple(note for note in summary.notes if note != _OTHER_COMMENTS))
+        if decisions.population != order.population:
+            decisions = replace(decisions, forecasts={}, population="")
+            summary = replace(summary, notes=(*summary.notes, _OTHER_COMMENTS))
+    tested = {
+        point.code: audited_scores(sentences.by_row(own)[order.rows], point.code, decisions, order)
+        for point, own in zip(summary.key_points, scores, strict=True)
+        if point.code in decisions.forecasts
+    }
+    return counted(replace(summary, decisions=replace(decisions, tested=tested)))
+
+
+def _ruled(
+    summary: AnyResult, marks: Marks, order: AuditOrder, scores: Sequence[Floats], sentences: Sentences
+) -> AnyResult:
+    """With the pairs that the `marks` leave and add. All are among its matches until it is counted."""
     decided = {
         (id_, int(order.rows[place])): value
-        for id_, own in enumerate(rulings(decisions.final, summary.key_points, order))
+        for id_, own in enumerate(rulings(marks, summary.key_points, order))
         for place, value in own.items()
     }
     spans = ((id_, sentences.best(scores[id_], row)) for (id_, row), value in decided.items() if value)
@@ -78,18 +98,7 @@ def overruled(summary: AnyResult, decisions: Decisions, scores: Sequence[Floats]
     nearest = [
         pair for pair in summary.nearest if pair.row not in rows and (pair.key_point_id, pair.row) not in decided
     ]
-    if decisions.forecasts:
-        summary = replace(summary, notes=tuple(note for note in summary.notes if note != _OTHER_COMMENTS))
-        if decisions.population != order.population:
-            decisions = replace(decisions, forecasts={}, population="")
-            summary = replace(summary, notes=(*summary.notes, _OTHER_COMMENTS))
-    tested = {
-        point.code: audited_scores(sentences.by_row(own)[order.rows], point.code, decisions, order)
-        for point, own in zip(summary.key_points, scores, strict=True)
-        if point.code in decisions.forecasts
-    }
-    found: dict = {"matches": (*kept, *granted), "near_misses": (), "nearest": tuple(nearest)}
-    return counted(replace(summary, **found, decisions=replace(decisions, tested=tested)))
+    return replace(summary, matches=(*kept, *granted), near_misses=(), nearest=tuple(nearest))
 
 
 def audited_scores(chances: Floats, code: str, decisions: Decisions, order: AuditOrder) -> Scores:

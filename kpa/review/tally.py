@@ -112,6 +112,7 @@ class Tally:
             matches=matches,
             near_misses=(),
             nearest=nearest,
+            before_audit=(),
             sentence_sides=self.corpus.sentence_sides(),
             coding=Coding(heads, self._encoder.space, frame.used_codes),
             earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),

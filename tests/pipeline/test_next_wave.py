@@ -97,3 +97,20 @@ def test_several_summaries_are_no_frame(first, tmp_path):
         summarize(survey(), key_points=tmp_path)
     with pytest.raises(kpa.KpaError, match="several summaries"):
         summarize(survey(), key_points={"north": first})
+
+
+def audited(summary, folder, rows=10):
+    """With an audit that finds nothing in any comment."""
+    summary.save(folder)
+    review = kpa.Review(folder)
+    for row in review.audit_rows(rows):
+        review.audit(row, [])
+    return review.save()
+
+
+def test_an_audit_of_either_wave_makes_no_change(first, tmp_path):
+    wave = summarize(survey("!"), key_points=first)
+    corrected = audited(first, tmp_path / "first")
+    assert corrected.counts.matched_comments == first.counts.matched_comments - 10
+    assert since_earlier_wave(summarize(survey("!"), key_points=tmp_path / "first")) == since_earlier_wave(wave)
+    assert since_earlier_wave(audited(wave, tmp_path / "second")) == since_earlier_wave(wave)
