@@ -11,6 +11,8 @@ import numpy as np
 THRESHOLDS = np.arange(101) / 100
 # Below this recall, precision rests on a few pairs and is mostly noise.
 LEAST_RECALL = 0.1
+# The paper's area starts at the first recall that occurs from there on, which in its scores is never as late as this.
+LATE_RECALL = 0.2
 
 
 def relation_counts(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
@@ -48,10 +50,13 @@ def precision_recall_curve(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def auc(counts: np.ndarray) -> float:
-    """The area under that curve from `LEAST_RECALL` on, by trapezoids."""
+    """The area under that curve from `LEAST_RECALL` on, by trapezoids. One that starts late is level until then."""
     recalls, precisions = precision_recall_curve(counts)
     kept = recalls >= LEAST_RECALL
-    return float(np.trapezoid(precisions[kept], recalls[kept]))
+    recalls, precisions = recalls[kept], precisions[kept]
+    if kept.any() and recalls[0] >= LATE_RECALL:
+        recalls, precisions = np.r_[LEAST_RECALL, recalls], np.r_[precisions[0], precisions]
+    return float(np.trapezoid(precisions, recalls))
 
 
 def best_step(counts: np.ndarray, *, lowest: bool = False) -> int:

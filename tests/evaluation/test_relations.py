@@ -52,8 +52,17 @@ def test_thinkp_loads_whole_and_the_metric_takes_its_rows(metric, data_dir):
 
 
 def test_auc_takes_the_best_precision_at_each_recall_from_a_tenth_on():
-    counts = np.array([[20, 80, 20], [20, 40, 20], [10, 10, 20], [1, 1, 20]])
-    assert auc(counts) == pytest.approx(0.5 * (1 + 0.5) / 2)
+    counts = np.array([[20, 80, 20], [20, 40, 20], [3, 3, 20], [1, 1, 20]])
+    assert auc(counts) == pytest.approx(0.85 * (1 + 0.5) / 2)
+
+
+def test_auc_counts_the_stretch_before_the_first_recall_of_coarse_scores():
+    gold = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]], bool)
+    half = np.array([[0, 1, 0], [0, 0, 0], [0, 0, 0]])
+    assert auc(local_counts(gold * 1.0, gold)) == pytest.approx(0.9)
+    assert auc(local_counts(half, gold)) == pytest.approx(0.4 + 0.5 * (1 + 1 / 3) / 2)
+    assert auc(local_counts(np.ones((3, 3)), gold)) == pytest.approx(0.9 / 3)
+    assert auc(local_counts(half, np.zeros_like(gold))) == 0
 
 
 def test_a_score_equal_to_the_threshold_counts_and_ties_go_the_way_asked():
