@@ -65,8 +65,15 @@ def best_step(counts: np.ndarray, *, lowest: bool = False) -> int:
     return int(np.flatnonzero(scores == scores.max())[0 if lowest else -1])
 
 
+def in_one_spelling(domains: Sequence[str]) -> list[str]:
+    """Domains that differ only in case are one, since their measures have one name."""
+    spellings = {domain.lower(): domain for domain in sorted(domains, reverse=True)}
+    return [spellings[domain.lower()] for domain in domains]
+
+
 def pool_by_domain(counts: np.ndarray, domains: Sequence[str]) -> dict[str, np.ndarray]:
     """Add up the counts, which have one row a summary, within each domain."""
+    domains = in_one_spelling(domains)
     return {domain: counts[np.array(domains) == domain].sum(axis=0) for domain in sorted(set(domains))}
 
 

@@ -16,8 +16,9 @@ def metric():
     return evaluate.load(str(shipped_folder("metrics") / "kph_f1"))
 
 
-def test_f1_is_pooled_within_a_domain_then_averaged(metric):
-    references = [{**CHAIN, "domain": domain} for domain in ("Hotel", "Hotel", "PC")]
+@pytest.mark.parametrize("spelling", ["Hotel", "hotel"])
+def test_f1_is_pooled_within_a_domain_then_averaged(metric, spelling):
+    references = [{**CHAIN, "domain": domain} for domain in ("Hotel", spelling, "PC")]
     results = metric.compute(predictions=[STAR, FLAT, CHAIN], references=references)
     assert (results["precision_hotel"], results["recall_hotel"]) == pytest.approx((1, 2 / 6))
     assert (results["f1_hotel"], results["f1_pc"], results["f1"]) == pytest.approx((0.5, 1, 0.75))

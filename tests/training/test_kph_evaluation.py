@@ -47,7 +47,7 @@ def test_the_published_scores_give_the_papers_table_4(data_dir, builder, least, 
 
 def test_a_threshold_never_comes_from_its_own_summary():
     gold = Hierarchy(("a", "b"), ((0,), (1,)), (1, None))
-    topics = [Topic("high", "one", gold), Topic("low", "one", gold), Topic("alone", "two", gold)]
+    topics = [Topic("high", "one", gold), Topic("low", "One", gold), Topic("alone", "two", gold)]
     scores = [np.array([[1, score], [0, 1]]) for score in (0.805, 0.405, 0.605)]
     built = evaluate_builder(Scored(topics, scores, 0.7), "tncf")
     assert built.thresholds == {"high": 0.4, "low": 0.8, "alone": 0.7}

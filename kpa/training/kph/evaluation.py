@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kpa.evaluation.relations import THRESHOLDS, auc, best_step, by_domain, f1, local_counts, relation_counts
+from kpa.evaluation.relations import (
+    THRESHOLDS,
+    auc,
+    best_step,
+    by_domain,
+    f1,
+    in_one_spelling,
+    local_counts,
+    relation_counts,
+)
 from kpa.hierarchy.build import arrange, build_hierarchy
 from kpa.hierarchy.builders import find_builder
 from kpa.hierarchy.forest import Hierarchy
@@ -22,7 +31,7 @@ class Scored:
 
     @property
     def domains(self) -> list[str]:
-        return [topic.domain for topic in self.topics]
+        return in_one_spelling([topic.domain for topic in self.topics])
 
     @property
     def own_step(self) -> int:
