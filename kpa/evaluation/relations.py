@@ -20,10 +20,10 @@ def relation_counts(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
     return np.array([np.count_nonzero(pairs) for pairs in (predicted & gold, predicted, gold)])
 
 
-def local_counts(scores: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    """The counts at each of `THRESHOLDS`, with no forest: a pair is related where its score reaches it."""
+def local_counts(scores: np.ndarray, gold: np.ndarray, thresholds: np.ndarray = THRESHOLDS) -> np.ndarray:
+    """The counts at each threshold, with no forest: a pair is related where its score reaches it."""
     distinct = ~np.eye(len(gold), dtype=bool)
-    return np.array([relation_counts((scores >= threshold) & distinct, gold) for threshold in THRESHOLDS])
+    return np.array([relation_counts((scores >= threshold) & distinct, gold) for threshold in thresholds])
 
 
 def precision(counts: np.ndarray) -> np.ndarray:

@@ -53,3 +53,12 @@ def test_a_threshold_never_comes_from_its_own_summary():
     assert built.thresholds == {"high": 0.4, "low": 0.8, "alone": 0.7}
     assert [topic.hierarchy.relations() for topic in built.topics] == [{(0, 1)}, set(), set()]
     assert (built.measures["f1_two"], built.measures["cross_domain_f1_two"]) == (0, 1)
+
+
+@pytest.mark.parametrize(("threshold", "score", "expected"), [(0.504, 0.502, 0), (0.496, 0.498, 1)])
+def test_the_scorers_own_threshold_is_not_rounded(threshold, score, expected):
+    topic = Topic("alone", "one", Hierarchy(("a", "b"), ((0,), (1,)), (1, None)))
+    scored = Scored([topic], [np.array([[1, score], [0, 1]])], threshold)
+    built = evaluate_builder(scored, "tncf")
+    assert built.thresholds == {"alone": threshold}
+    assert built.measures["own_threshold_f1"] == evaluate_scores(scored)[0]["local_f1"] == expected
