@@ -52,6 +52,7 @@ class RunArguments(TrainingArguments):
         if not self.output_dir:
             raise KpaError("Name a folder for the results with --output_dir.")
         self.given = changed_flags(self)  # before they are adjusted to this machine
+        self.inputs: list[Path] = []  # the user's files that the run reads, and so must not lose
         # Told to push, `Trainer` would upload checkpoints and a card of its own.
         self.push_to_hub: bool
         self.pushes, self.push_to_hub = self.push_to_hub, False
@@ -87,12 +88,16 @@ def parse_arguments(
     parser = HfArgumentParser(list(kinds), allow_abbrev=False)
     if not argv and default_recipe:
         argv = [_announced_recipe(shipped_folder("model_cards") / default_recipe / "recipe.json", parser)]
-    if argv and argv[0].endswith(".json"):
-        parser.set_defaults(**_read_recipe(Path(argv.pop(0)), parser))
+    recipe = Path(argv.pop(0)) if argv and argv[0].endswith(".json") else None
+    if recipe:
+        parser.set_defaults(**_read_recipe(recipe, parser))
     try:
-        return tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
+        parsed = tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
     except (ValueError, TypeError) as error:
         raise KpaError(str(error)) from error
+    if recipe:
+        parsed[kinds.index(RunArguments)].inputs.append(recipe)
+    return parsed
 
 
 def _announced_recipe(file: Path, parser: HfArgumentParser) -> str:

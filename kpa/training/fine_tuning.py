@@ -15,7 +15,7 @@ from kpa.hub.run_files import finished_model
 from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments
-from kpa.training.output_folder import changes_since, read_json, write_json
+from kpa.training.output_folder import changes_since, keep_if_input, read_json, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,9 @@ class Start:
         if trainer.args.should_save:
             for checkpoint in self.stale:
                 shutil.rmtree(checkpoint)
-            write_json(Path(trainer.args.output_dir, RECORD), self.settings)
+            record = Path(trainer.args.output_dir, RECORD)
+            keep_if_input(trainer.args, record)
+            write_json(record, self.settings)
         if self.checkpoint:
             logger.info("Resuming from %s", self.checkpoint)
         return dict(trainer.train(resume_from_checkpoint=self.checkpoint and str(self.checkpoint)).metrics)

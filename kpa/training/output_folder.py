@@ -2,8 +2,10 @@
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+import shutil
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -44,9 +46,8 @@ def guard_output(args: RunArguments, evaluated: str | None = None, changes: str 
         logger.warning("These results are not those of the recipe in %s, which `kpa card` would take them for.", folder)
 
 
-def staged_output(
-    args: RunArguments, obsolete: Iterable[str | Path], others: Iterable[str] = ()
-) -> AbstractContextManager[Path]:
+@contextmanager
+def staged_output(args: RunArguments, obsolete: Collection[str], others: Iterable[str] = ()) -> Iterator[Path]:
     """A model's folder is passed around, so it gets no record. An earlier run shows by its results instead.
 
     A run of this kind leaves no file that matches `others`. Where there is one, what is in the way is kept.
@@ -54,7 +55,21 @@ def staged_output(
     folder = Path(args.output_dir)
     is_earlier_run = (folder / RESULTS).exists() and not any(any(folder.glob(name)) for name in others)
     overwrite = args.overwrite_output_dir or is_earlier_run
-    return staged_folder(args.output_dir, obsolete=obsolete, record=False, overwrite=overwrite)
+    with staged_folder(folder, obsolete=obsolete, record=False, overwrite=overwrite) as new:
+        yield new
+        for name in {*obsolete, *(file.name for file in new.iterdir())} if overwrite else ():
+            keep_if_input(args, folder / name, new / name)
+
+
+def keep_if_input(args: RunArguments, file: Path, successor: Path | None = None) -> None:
+    """Copy aside a file that is about to be replaced, if the run has read it and its `successor` differs."""
+    if not (file.is_file() and any(path.exists() and path.samefile(file) for path in args.inputs)):
+        return
+    if successor and successor.exists() and successor.read_bytes() == file.read_bytes():
+        return
+    names = (file.with_stem(f"{file.stem}.kept-{number}") for number in count(1))
+    kept = shutil.copy2(file, next(name for name in names if not name.exists()))
+    logger.warning("%s is both an input and an output, so the input is kept as %s.", file, Path(kept).name)
 
 
 def save_on_every_disk(args: RunArguments) -> None:

@@ -100,6 +100,23 @@ def test_written_scores_serve_only_the_order_that_they_were_for(run, refusal, fi
     assert "Put the key points in that order" in refusal(*again)
 
 
+@pytest.mark.parametrize("trains", [False, True])
+def test_an_input_among_the_outputs_is_kept(run, quick, files, tmp_path, trains):
+    run("--scores_file", files / "scores.csv", "--score_column", "x")
+    stored = ["--scores_file", tmp_path / "scores.csv", "--score_column"]
+    run(*stored, "score")
+    shutil.copy(files / "scores.csv", tmp_path)
+    run(*stored, "y", *quick * trains, "--overwrite_output_dir")
+    assert [file.read_text() for file in tmp_path.glob("*.kept-*")] == [(files / "scores.csv").read_text()]
+
+
+def test_key_points_named_as_an_obsolete_output_are_kept(run, files, tmp_path):
+    run("--scorer", files / "nli")
+    (tmp_path / "results.csv").write_text(mine := "\n".join(("text", *TEXTS)))
+    run("--scorer", files / "nli", "--key_points_file", tmp_path / "results.csv")
+    assert (tmp_path / "results.kept-1.csv").read_text() == mine
+
+
 def test_a_matcher_is_no_scorer(refusal, trained_bi):
     for folder in trained_bi, trained_bi / "adapter":
         assert "is a matcher" in refusal("--scorer", folder)

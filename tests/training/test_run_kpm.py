@@ -254,6 +254,13 @@ def test_a_new_model_leaves_the_users_files_and_no_adapter_of_the_last(trained_b
     assert "resume_from_checkpoint" not in read(folder, "recipe.json")
 
 
+@pytest.mark.parametrize("name", ["recipe", "run"])
+def test_a_recipe_among_the_outputs_is_kept(name, kpm_flags, tmp_path):
+    (recipe := tmp_path / f"{name}.json").write_text('{"seed": 7}')
+    main([str(recipe), *kpm_flags(tmp_path, "--overwrite_output_dir", "--do_predict", "false", "--max_steps", 1)])
+    assert read(tmp_path, f"{name}.kept-1.json") == {"seed": 7}
+
+
 def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, toy_data, run_kpm, tmp_path, capsys):
     folder, mine = shutil.copytree(trained_bi, tmp_path / "model"), shutil.copytree(toy_data, tmp_path / "mine")
     own = [*EVALUATE, "--model_name_or_path", folder, "--do_predict", "false"]

@@ -45,6 +45,8 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
     """Everything is read and checked before training, and the model is saved before it is evaluated."""
     _check(task, model, args)
     out = Path(args.output_dir)
+    named = filter(None, (task.scores_file, task.key_points_file, task.sentences_file))
+    args.inputs += [*map(Path, named), *model.corpus_files()]
     target = load_target(task)
     scoring = ScorerEnsemble(task, target.key_points, trains=args.do_train)
     save_on_every_disk(args)

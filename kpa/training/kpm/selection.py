@@ -25,7 +25,7 @@ from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArgumen
 from kpa.training.kpm.run import ARGUMENTS, run
 from kpa.training.kpm.tables import Row, mean_of, write_tables
 from kpa.training.kpm.training import settings_of
-from kpa.training.output_folder import changes_since, read_json, save_on_every_disk, write_json
+from kpa.training.output_folder import changes_since, keep_if_input, read_json, save_on_every_disk, write_json
 
 logger = logging.getLogger(__name__)
 
@@ -139,6 +139,7 @@ def _refuse_other_settings(selection: Selection) -> None:
         raise KpaError(f"{record} shows a selection with other settings ({changes}). Choose another --output_dir.")
     if args.should_save:
         record.parent.mkdir(parents=True, exist_ok=True)
+        keep_if_input(args, record)
         write_json(record, settings)
 
 
