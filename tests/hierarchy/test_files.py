@@ -58,7 +58,7 @@ def test_scores_come_back_from_their_file_exactly(tmp_path, topic):
     [
         ("", "Could not read"),
         ("topic,specific_idx,general_idx,nli\n", "no column 'score'. It has .*nli"),
-        (HEADER + "u,0,1,0.5\n", "topic 't'.*missing"),
+        (HEADER + "u,0,1,0.5\n", "no scores for the topic 't'. It has 'u'"),
         (HEADER + "t,0,1,0.5\n", "from key point 1 to 0 is missing"),
         (HEADER + "t,0,1,high\nt,1,0,0\n", "from key point 0 to 1 is missing or NaN"),
         (HEADER + "t,0,1,2\nt,1,0,0\n", "outside"),
@@ -70,3 +70,17 @@ def test_a_faulty_scores_file_is_refused(tmp_path, content, message):
     (tmp_path / "scores.csv").write_text(content)
     with pytest.raises(KpaError, match=message):
         read_scores(tmp_path / "scores.csv", ["score"], {"t": ["a", "b"]})
+
+
+def test_scores_serve_reworded_key_points_but_no_others(tmp_path, caplog):
+    write_scores(file := tmp_path / "scores.csv", {"t": ["a", "b", "c"]}, [np.eye(3)])
+    assert np.array_equal(read_scores(file, ["score"], {"t": ["a", "B", "c"]}), [[np.eye(3)]])
+    assert "(1 in all): the scores of 'b' stand for 'B'" in caplog.text
+    for others in ["x", "y"], ["x", "y", "z"], ["w", "x", "y", "z"]:
+        with pytest.raises(KpaError, match="other key points, such as 'a'"):
+            read_scores(file, ["score"], {"t": others})
+
+
+def test_one_key_point_needs_no_scores(tmp_path):
+    write_scores(file := tmp_path / "scores.csv", {"t": ["a"]}, [np.eye(1)])
+    assert np.array_equal(read_scores(file, ["score"], {"t": ["a"]}), [[np.eye(1)]])
