@@ -31,10 +31,14 @@ class Scale:
     def middle(self) -> float:
         return (self.worst + self.best) / 2
 
+    @property
+    def rises(self) -> bool:
+        return self.best > self.worst
+
     def side(self, number: float) -> str | None:
         if number == self.middle:
             return None
-        return POSITIVE if (number > self.middle) == (self.best > self.worst) else NEGATIVE
+        return POSITIVE if (number > self.middle) == self.rises else NEGATIVE
 
     def reversed(self) -> "Scale":
         return Scale(self.best, self.worst)

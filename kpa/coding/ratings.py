@@ -41,6 +41,19 @@ class Ratings:
         turned = {text: OPPOSITES.get(side or "") for text, side in self.side_of.items() if text not in worded}
         return replace(self, side_of={**self.side_of, **turned}, scale=self.scale and self.scale.reversed())
 
+    def on(self, scale: Scale) -> "Ratings":
+        """With the bare numbers read on that scale, if they fit it and no label puts the best at the other end."""
+        numbers = {
+            text: cell.number
+            for text in self.side_of
+            if (cell := read_cell(text)) and cell.number is not None and not cell.top and cell.side not in OPPOSITES
+        }
+        fits = all(number in scale or number == 0 for number in numbers.values())
+        if not (self.scale and numbers and fits and (self.is_guess or self.scale.rises == scale.rises)):
+            return self
+        sides = {text: scale.side(number) for text, number in numbers.items()}
+        return replace(self, side_of={**self.side_of, **sides}, scale=scale, is_guess=False)
+
     @property
     def notes(self) -> tuple[str, ...]:
         """The reading, unless every value is simply its own side, and the cells that were taken for blanks."""
@@ -55,7 +68,7 @@ class Ratings:
 
     def _reading(self) -> str:
         if scale := self.scale:
-            better, worse = ("above", "below") if scale.best > scale.worst else ("below", "above")
+            better, worse = ("above", "below") if scale.rises else ("below", "above")
             ends = f"a scale from {scale.worst:g} (worst) to {scale.best:g} (best)"
             return f"{ends}: positive {better} {scale.middle:g}, and negative {worse}"
         levels = {side: [cell for cell in self.side_of if self.side_of[cell] == side] for side in self.side_of.values()}

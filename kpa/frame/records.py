@@ -109,3 +109,5 @@ class Coding:
     heads: dict[str, tuple[Head, ...]] = field(default_factory=dict)  # by code; the first is that of `counted_as`
     space: str = ""  # names the model and topic whose embeddings the heads read
     used_codes: tuple[str, ...] = ()  # of deleted and merged entries too
+    has_stances: bool = False  # whether the sides are for and against something, which only a column can tell
+    rating_scale: str = ""  # on which the side column's numbers were read, worst..best

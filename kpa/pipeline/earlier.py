@@ -8,7 +8,8 @@ from typing import Any
 
 from kpa.coding.corpus import plain_text
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.ratings import read_ratings
+from kpa.coding.rating_scales import Scale, stated_scale
+from kpa.coding.ratings import Ratings, read_ratings
 from kpa.coding.sentiment import SIDES
 from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame, Entry
@@ -18,7 +19,7 @@ from kpa.frame.supplied import KeyPointSource
 from kpa.pipeline.comments import Comments, sentence_text
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
-from kpa.tables.table import Table
+from kpa.tables.table import Table, fold
 
 # Counts compare only if these stay. Giving one of a group replaces the whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",))
@@ -50,6 +51,14 @@ def with_earlier_side_column(
     return settings
 
 
+def on_earlier_scale(ratings: Ratings, settings: Settings, saved: Result | None) -> Ratings:
+    """A guess would vary with the numbers that a wave happens to have. A scale that the user states comes first."""
+    if settings.rating_scale or saved is None or fold(saved.settings.side_column or "") != fold(ratings.column):
+        return ratings
+    scale = saved.coding.rating_scale and stated_scale(saved.coding.rating_scale)
+    return ratings.on(scale) if isinstance(scale, Scale) else ratings
+
+
 def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:
     """Those whose side restricts their matches in both waves or in neither. `sides` are this wave's."""
     earlier = set(SIDES if _has_sentiment(saved) else saved.sentence_sides)
@@ -75,7 +84,7 @@ def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | Non
 
 def _has_sentiment(saved: Result) -> bool:
     """Whether its sentences have sides, and those are praise and complaint and not stances."""
-    return bool(saved.sentence_sides) and set(saved.sentence_sides) <= {*SIDES, None}
+    return bool(saved.sentence_sides) and set(saved.sentence_sides) <= {*SIDES, None} and not saved.coding.has_stances
 
 
 def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import Head
-from kpa.coding.sides import are_opposed
+from kpa.coding.sides import NEUTRAL, are_opposed
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
@@ -48,13 +48,19 @@ def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
     """`known` are the sides that the sentences can be on, or none if they were given no sides."""
     points = result.key_points
     entries = [Entry(point, result.coding.heads.get(point.code, ())) for point in points]
-    if known and (unknown := dict.fromkeys(side for entry in entries for side in entry.sides if side not in known)):
+    has_stances = result.coding.has_stances and result.settings.sides != "never"
+    if (known or has_stances) and (
+        unknown := dict.fromkeys(side for entry in entries for side in entry.sides if side not in known)
+    ):
         strays = [entry.point for entry in entries if unknown.keys() & entry.sides]
         yield (
             f"No sentence is on the side {listed(unknown)}, so sentences "
-            f"of every side count for {_named(strays)}. The sides here are {listed(known)}. If the frame's "
-            "are in another column, name it with --side-column."
+            f"of every side count for {_named(strays)}. The sides here are {listed(known) or 'none'}. "
+            "If the frame's are in another column, name it with --side-column."
         )
+    blanks = {span.row for span in result.sentences if result.row_sides and not result.row_sides[span.row]}
+    if has_stances and known and blanks:
+        yield f"{len(blanks):,} comments have no stance, so they count only for themes and for {NEUTRAL} key points."
     crossed = {
         id: points[id]
         for point, ids in zip(points, subtrees(points), strict=True)

@@ -16,7 +16,7 @@ from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.coded_column import read_marks
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
-from kpa.pipeline.earlier import inherited_options, known_embeddings, with_earlier_side_column
+from kpa.pipeline.earlier import inherited_options, known_embeddings, on_earlier_scale, with_earlier_side_column
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
@@ -149,11 +149,12 @@ def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> di
     all_comments = [whole.comments for whole in wholes.values()]
     sentiment = Sentiment(summarizer.models.reader(english=all(one.language == ENGLISH for one in all_comments)))
     readable = [comments for comments in all_comments if sentiment.reads(comments.language)]
-    ratings = all_comments[0].ratings
-    if ratings is None or sum(one.count for one in readable) < MIN_COMMENTS:
+    if (ratings := all_comments[0].ratings) is None:
         return wholes
-    sentences = (sentence for comments in readable for sentence in comments.sentence_texts())
-    ratings = checked(ratings, sentences, sentiment.values)
+    ratings = on_earlier_scale(ratings, summarizer.settings, summarizer.frame.saved)
+    if sum(one.count for one in readable) >= MIN_COMMENTS:
+        sentences = (sentence for comments in readable for sentence in comments.sentence_texts())
+        ratings = checked(ratings, sentences, sentiment.values)
     return {column: replace(whole, comments=whole.comments.rated(ratings)) for column, whole in wholes.items()}
 
 

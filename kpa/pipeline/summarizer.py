@@ -84,7 +84,7 @@ class Summarizer:
         entries, scores = settle_entries(frame, counting, threshold, min_count)
         lowest = min(threshold, model.thresholds["loose"])
         matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
-        is_recount = self._is_recount(comments)
+        is_recount, coding = self._is_recount(comments), self._coding(entries, comments)
         summary = self._summary(
             comments,
             model,
@@ -92,8 +92,8 @@ class Summarizer:
             matches=matches,
             nearest=nearest,
             sentence_sides=corpus.sentence_sides(),
-            coding=Coding({entry.point.code: entry.heads for entry in entries}, encoder.space, self.frame.used_codes),
-            earlier_wave=None if is_part else self._earlier_wave(entries, corpus, is_recount=is_recount),
+            coding=coding,
+            earlier_wave=None if is_part else self._earlier_wave(entries, corpus, coding, is_recount=is_recount),
             embeddings=self.models.embeddings(corpus.texts),
         )
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
@@ -110,7 +110,7 @@ class Summarizer:
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)
-        if not wanted or (corpus.side_names and are_stances(settings.side_column, given or ())):
+        if not wanted or self._has_stances(comments):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
         is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
@@ -122,6 +122,22 @@ class Summarizer:
             return corpus
         network = self.models.sides_network if comments.language == ENGLISH else None
         return with_sentiment(corpus, replace(sentiment, network=network), known_sides(self.frame.saved, comments))
+
+    def _has_stances(self, comments: Comments) -> bool:
+        """A frame's stances stay stances, whatever their column is now called, and even if it is gone."""
+        saved, given = self.frame.saved, comments.row_sides or ()
+        return bool(saved and saved.coding.has_stances) or (
+            any(given) and are_stances(self.settings.side_column, given)
+        )
+
+    def _coding(self, entries: Sequence[Entry], comments: Comments) -> Coding:
+        return Coding(
+            heads={entry.point.code: entry.heads for entry in entries},
+            space=self.models.encoder.space,
+            used_codes=self.frame.used_codes,
+            has_stances=self._has_stances(comments),
+            rating_scale=str((comments.ratings and comments.ratings.scale) or ""),
+        )
 
     def _model_record(self) -> ModelRecord:
         matcher, saved, has_judge = self.models.matcher, self.frame.saved, self.models.has_judge
@@ -146,10 +162,13 @@ class Summarizer:
         new = {point.code for point in saved if point.is_new}
         return tuple(replace(one.point, is_new=True) if one.point.code in new else one.point for one in entries)
 
-    def _earlier_wave(self, entries: Sequence[Entry], corpus: Corpus, *, is_recount: bool) -> Wave | None:
+    def _earlier_wave(
+        self, entries: Sequence[Entry], corpus: Corpus, coding: Coding, *, is_recount: bool
+    ) -> Wave | None:
         if (saved := self.frame.saved) is None:
             return None
-        entries = held_to_sides_alike(entries, saved, corpus.side_names)
+        sides = corpus.side_names if coding.has_stances == saved.coding.has_stances else ()
+        entries = held_to_sides_alike(entries, saved, sides)
         return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:

@@ -1,11 +1,12 @@
 """What sets a run apart from the summary that its frame came from, and may not have been meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kpa.estimates.shares import Population
 from kpa.frame.result import Result
 from kpa.frame.settings import flag_of
 from kpa.frame.waves import are_the_same_comments, comments_of, overlap
+from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold
 
 _NOT_INHERITED = ("weight_column", "compare_by")
@@ -20,6 +21,13 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
         return
     if _is_weighted(wave.weights) != _is_weighted(Population.of(summary).weights):
         yield "Only one of the two waves is weighted, so a change may be due to the weights."
+    if columns_of(then.where) != columns_of(now.where):
+        yield (
+            f"The earlier wave was counted {_selection(then.where)}, and this one {_selection(now.where)}, "
+            "so a change may be due to that."
+        )
+    if len(scales := dict.fromkeys(filter(None, (one.coding.rating_scale for one in (saved, summary))))) > 1:
+        yield f"The two waves' ratings were read on the scales {' and '.join(scales)}, so a change may be due to that."
     own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
     if are_the_same_comments(own, earlier):
         return
@@ -33,6 +41,10 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"{shared:,} of these {own.total():,} comments are among the {earlier.total():,} of the frame's summary. "
             "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
         )
+
+
+def _selection(conditions: Sequence[str]) -> str:
+    return f"with --where {', '.join(conditions)}" if conditions else "without --where"
 
 
 def _is_weighted(weights: Iterable[float]) -> bool:

@@ -39,6 +39,11 @@ def select_rows(table: Table, conditions: Sequence[str]) -> Selection:
     return Selection(dropped, tuple(notes))
 
 
+def columns_of(conditions: Sequence[str]) -> set[str]:
+    """Enough of each one's name to tell whether two runs select by the same columns."""
+    return {fold(_OPERATOR.split(condition)[0]) for condition in conditions}
+
+
 def blanked(table: Table, rows: Collection[int]) -> Table:
     """The table with those rows empty, so that nothing is learnt from them and the others keep their numbers."""
     if not rows:

@@ -10,7 +10,7 @@ from kpa.estimates.audit_order import AuditOrder
 from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import SideCount, count_sides
 from kpa.frame.editing import CodeFrame, Entry
-from kpa.frame.records import Coding, KeyPoint
+from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, counted
 from kpa.frame.tree import subtree_codes
 from kpa.frame.waves import earlier_wave
@@ -114,7 +114,7 @@ class Tally:
             nearest=nearest,
             before_audit=(),
             sentence_sides=self.corpus.sentence_sides(),
-            coding=Coding(heads, self._encoder.space, frame.used_codes),
+            coding=replace(saved.coding, heads=heads, space=self._encoder.space, used_codes=frame.used_codes),
             earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),
             embeddings=self.counting.models.embeddings(self.corpus.texts),
         )

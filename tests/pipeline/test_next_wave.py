@@ -38,6 +38,7 @@ def test_a_wording_goes_to_the_stance_that_mostly_uses_it():
     summary = summarize(pd.concat([survey(), undecided]), side_column="position")
     expected = {(text, side, len(OPENINGS)) for side, own in SAID.items() for text in own}
     assert {(point.text, point.side, point.comments) for point in summary.key_points} == expected
+    assert has_note(summary, "8 comments have no stance")
 
 
 def test_the_side_column_comes_with_the_frame(first):
@@ -73,6 +74,32 @@ def test_a_key_point_whose_stance_is_gone_has_no_change(first, table):
     wave = summarize(table, key_points=first)
     assert since_earlier_wave(wave) == {}
     assert has_note(wave, "--side-column")
+
+
+def test_numbered_stances_are_never_taken_for_praise_and_complaint():
+    numbered = survey().assign(stance=[-1] * 12 + [1] * 12).drop(columns="position")
+    first, later = summarize(numbered), numbered.assign(answer=survey("!").answer).rename(columns={"stance": "Q5"})
+    lost = summarize(later, key_points=first)
+    assert (lost.sentence_sides, since_earlier_wave(lost), has_note(lost, "--side-column")) == ((), {}, True)
+    named = summarize(later, key_points=first, side_column="Q5")
+    assert (named.sentence_sides, len(since_earlier_wave(named))) == (first.sentence_sides, len(first.key_points))
+
+
+def test_a_guessed_scale_holds_for_every_later_wave_that_fits_it():
+    first = summarize(survey().assign(nps=[10, 9, 8] * 4 + [6, 5, 1] * 4), side_column="nps")
+    low = [6, 5, 4] * 4 + [2, 1, 0] * 4
+    second = summarize(survey("!").assign(nps=low), key_points=first)
+    third = summarize(survey("!!").assign(nps=low), key_points=second)
+    assert second.row_sides == third.row_sides == tuple("positive" if mark > 5 else "negative" for mark in low)
+    assert not has_note(third, "The two waves' ratings")
+    wider = summarize(survey("!").assign(nps=[90, 80] * 6 + [20, 30] * 6), key_points=first)
+    assert has_note(wider, "read on the scales 1..10 and 0..100")
+
+
+def test_waves_that_select_by_other_columns_get_a_note(first):
+    light = summarize(survey("!"), key_points=first, where=["weight=1"])
+    assert has_note(light, "counted without --where, and this one with --where weight=1")
+    assert not has_note(summarize(survey(), key_points=light, where=["Weight=2"]), "--where")
 
 
 def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
