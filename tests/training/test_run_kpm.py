@@ -231,6 +231,24 @@ def test_an_untrained_encoder_predicts_beside_a_dev_split_without_labels(run_kpm
     assert "test_map_avg" in results and "threshold" not in results
 
 
+@pytest.mark.parametrize(
+    ("split", "flags"),
+    [
+        ("test", []),
+        ("dev", ["--do_eval", "false"]),
+        ("dev", [*EVALUATE, "--do_eval", "false"]),
+        ("train", ["--threshold_split", "train"]),
+    ],
+)
+def test_a_split_too_small_for_map_is_named_before_training(split, flags, run_kpm, toy_data, tmp_path, capsys):
+    labels = shutil.copytree(toy_data, tmp_path / "data") / f"labels_{split}.csv"
+    labels.write_text("\n".join(labels.read_text().splitlines()[:3]))
+    with pytest.raises(SystemExit, match="1"):
+        run_kpm(tmp_path / "out", "--data_dir", labels.parent, *flags)
+    assert f"The {split} split is too small" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_finished_model_is_replaced_only_when_asked(trained_bi, run_kpm, tmp_path, capsys):
     folder = shutil.copytree(trained_bi, tmp_path / "model")
     weights = (folder / "model.safetensors").read_bytes()

@@ -21,7 +21,7 @@ from kpa.training.kpm.held_out import held_out_figures
 from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
 from kpa.training.kpm.scoring import ScoredSplit, matcher_in_memory, score_split
-from kpa.training.kpm.splits import has_both_labels, load_splits
+from kpa.training.kpm.splits import check_size, has_both_labels, load_splits
 from kpa.training.kpm.training import train, warn_of_other_data
 from kpa.training.output_folder import (
     changes_since,
@@ -74,6 +74,8 @@ def run(
     ready()
 
     calibrates = (trained or not matcher.thresholds) and has_both_labels(splits.get(data.threshold_split, []))
+    if calibrates:
+        check_size(data.threshold_split, splits[data.threshold_split])
     wanted = {"train": False, "dev": args.do_eval, "internal_test": args.do_predict, "test": args.do_predict}
     wanted[data.threshold_split] |= bool(calibrates)
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}

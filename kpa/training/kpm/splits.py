@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from kpa.data.groups import Group, groups_of_pairs, sample_arguments
 from kpa.data.loading import load_dataset
 from kpa.errors import KpaError
+from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.training.command_line import RunArguments
 from kpa.training.kpm.arguments import TEST_TOPICS, DataArguments
 
@@ -20,10 +21,23 @@ def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group
             raise KpaError(f"This run needs a {name} split. Add arguments_{name}.csv, its key points and labels.")
         if name != "test" and not has_both_labels(splits[name]):
             raise KpaError(f"labels_{name}.csv needs both matches (1) and non-matches (0).")
-    return {
+    sampled = {
         name: sample_arguments(groups, data.max_train_samples if name == "train" else data.max_eval_samples)
         for name, groups in splits.items()
     }
+    scored = needed | {"train": args.do_train and data.threshold_split == "train", "internal_test": args.do_predict}
+    for name in filter(scored.get, sampled):
+        check_size(name, sampled[name])
+    return sampled
+
+
+def check_size(name: str, groups: Sequence[Group]) -> None:
+    """Refuse a split whose labels are too few to measure. One with none is only predicted."""
+    if max(((group.labels != UNDECIDED).any(axis=1).sum() for group in groups), default=0) == 1:
+        raise KpaError(
+            f"The {name} split is too small for mAP, which needs a topic and stance with two labelled arguments. "
+            "Label more of them, or raise any limit on its samples."
+        )
 
 
 def has_both_labels(groups: Sequence[Group]) -> bool:
