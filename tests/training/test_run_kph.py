@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -183,9 +184,17 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     assert written_scores(tmp_path, "mine") != pytest.approx(just_trained, abs=1e-3)
 
 
-def test_sentences_that_no_scorer_weighs_get_a_warning(run, files, capsys):
-    run("--scorer", files / "nli", "--key_points_file", files / "mine.txt", "--sentences_file", files / "mine.txt")
-    assert "--sentences_file has no effect" in capsys.readouterr().err
+def test_flags_without_effect_get_a_warning(run, quick, files, trained_bi, capsys):
+    def ignored(*flags):
+        run("--key_points_file", files / "mine.txt", "--matcher", trained_bi, *flags)
+        return re.findall(r"--(\w+) has no effect", capsys.readouterr().err)
+
+    idle = ["--sentences_file", files / "mine.txt", "--scorer_revision", "v9"]
+    assert ignored("--scorer", files / "nli", *idle) == ["scorer_revision", "sentences_file", "matcher"]
+    assert ignored("--scorer", "bininc", *idle) == ["scorer_revision"]
+    assert ignored("--scorer", "kpa-match") == []
+    assert ignored(*quick) == ["matcher"]
+    assert ignored(*quick, "--themed_trees", "--overwrite_output_dir") == []
 
 
 def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):

@@ -224,6 +224,25 @@ def test_flags_without_effect_get_a_warning(trained_bi, run_kpm, tiny_backbone, 
     assert ignored("--model_name_or_path", tiny_backbone("albert"), "--frozen_layers", 2) == ["frozen_layers"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "lacking"),
+    [
+        ([], ["teacher", "miner", "use_topic"]),
+        (["--use_topic", "--teacher", "TRAINED"], ["miner"]),
+        (["--model_name_or_path", "TRAINED"], ["teacher", "miner"]),
+        (["--architecture", "cross", "--use_topic"], ["teacher", "miner", "miner"]),
+        (["--architecture", "cross", "--miner", "TRAINED"], ["teacher", "use_topic"]),
+        (["--architecture", "cross", "--miner", "TRAINED", "--teacher", "TRAINED"], []),
+    ],
+)
+def test_loss_flags_warn_of_what_they_need(flags, lacking, trained_bi, run_kpm, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(Trainer, "train", lambda *_, **__: sys.exit())
+    flags = [trained_bi if flag == "TRAINED" else flag for flag in flags]
+    with pytest.raises(SystemExit):
+        run_kpm(tmp_path, "--teacher_weight", 0.2, "--mined_pairs", 2, "--topic_dropout", 0.2, *flags)
+    assert re.findall(r"has no effect without --(\w+)", capsys.readouterr().err) == lacking
+
+
 def test_an_untrained_encoder_predicts_beside_a_dev_split_without_labels(run_kpm, toy_data, tmp_path):
     data = shutil.copytree(toy_data, tmp_path / "data")
     (data / "labels_dev.csv").write_text(re.sub(",[01]\n", ",-1\n", (data / "labels_dev.csv").read_text()))

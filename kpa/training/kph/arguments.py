@@ -77,6 +77,10 @@ class ScorerArguments:
         found = Path(self.corpora_dir).glob("[!.]*") if self.corpora_dir else []
         return sorted(file for file in found if file.is_file())
 
+    @property
+    def uses_matcher(self) -> bool:
+        return bool(self.corpora_dir or self.argkp_corpora or self.labelled_trees or self.themed_trees)
+
     def check(self) -> None:
         """Refuse what could not be trained."""
         if not (self.corpora_dir or self.argkp_corpora or self.written_trees or self.labelled_trees):

@@ -48,7 +48,7 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
     named = filter(None, (task.scores_file, task.key_points_file, task.sentences_file))
     args.inputs += [*map(Path, named), *model.corpus_files()]
     target = load_target(task)
-    scoring = ScorerEnsemble(task, target.key_points, trains=args.do_train)
+    scoring = ScorerEnsemble(task, target.key_points, model if args.do_train else None)
     save_on_every_disk(args)
     if args.do_train:
         scores, threshold = scoring.run(_train(model, task, args, ready))

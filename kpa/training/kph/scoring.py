@@ -17,20 +17,26 @@ from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 from kpa.matching.matcher import Matcher
 from kpa.tables.reading import read_table
-from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments
+from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments, ScorerArguments
 
 logger = logging.getLogger(__name__)
 
+MATCHING = ("kpa-match", *INCLUSION_SCORERS)  # the scorers that are only a matcher's work
+
 
 class ScorerEnsemble:
-    """The mean of a run's scorers and columns. Making one loads them all, so that it fails early."""
+    """The mean of a run's scorers and columns. Making one loads all but any in `training`, so that it fails early."""
 
-    def __init__(self, task: HierarchyArguments, key_points: Mapping[str, Sequence[str]], *, trains: bool) -> None:
-        self.task, self.key_points = task, key_points
+    def __init__(
+        self, task: HierarchyArguments, key_points: Mapping[str, Sequence[str]], training: ScorerArguments | None
+    ) -> None:
+        self.task, self.key_points, self.training = task, key_points, training
         self.stored = read_scores(Path(task.scores_file), task.score_column, key_points) if task.scores_file else []
-        names = task.scorer or ([] if self.stored or trains else ["default"])
+        names = task.scorer or ([] if self.stored or training else ["default"])
         if "default" in names:
             warn_of_other_languages(chain.from_iterable(key_points.values()))
+        if task.scorer_revision and all(name in MATCHING or Path(name).is_dir() for name in names):
+            logger.warning("--scorer_revision has no effect: no --scorer is on the Hub.")
         self.sentences = _sentences(task.sentences_file) if task.sentences_file and task.key_points_file else None
         self.scorers = [self._load(name) for name in names]
 
@@ -39,6 +45,9 @@ class ScorerEnsemble:
         scorers = [*self.scorers, *map(self._informed, trained)]
         if self.task.sentences_file and not any(isinstance(one, CorpusScorer | InformedScorer) for one in scorers):
             logger.warning("--sentences_file has no effect: it needs --key_points_file and a scorer that weighs it.")
+        matches = any(isinstance(one, MatchScorer | CorpusScorer | InformedScorer) for one in scorers)
+        if self.task.matcher != "default" and not (matches or (self.training and self.training.uses_matcher)):
+            logger.warning("--matcher has no effect: neither a scorer nor the training uses it.")
         if self.stored and self.task.key_points_file and self.task.threshold is None:
             logger.warning(
                 "Stored scores have no threshold, so theirs is taken as %s. To build as an earlier run did, "

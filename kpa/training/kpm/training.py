@@ -16,7 +16,7 @@ from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter, start_from
-from kpa.training.command_line import RunArguments
+from kpa.training.command_line import RunArguments, changed_flags
 from kpa.training.fine_tuning import RECORD, checksum_of, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
@@ -71,6 +71,7 @@ def train(
     sets = [*data.training_sets, *["written_trees"] * data.written_trees]
     groups = [*splits["train"], *(mixed_in(sets, unseen_groups(data)) if sets else [])]
     start = find_start(args, settings_of(model, data, loss), OWN_ARGUMENTS)
+    _warn_of_idle_flags(bundle, loss)
     make_trainer = _trainer(bundle, groups, loss, args.seed)
     ready()
     trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
@@ -103,6 +104,22 @@ def warn_of_other_data(args: RunArguments, data: DataArguments) -> None:
 def _checksum(data: DataArguments) -> dict[str, str]:
     files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
     return {"the checksum of data_dir": checksum_of(files)}
+
+
+def _warn_of_idle_flags(bundle: ModelBundle, loss: LossArguments) -> None:
+    is_bi = isinstance(bundle.model, BiEncoder)
+    # A cross-encoder's teacher reads each pair's topic, even if the student doesn't.
+    reads_topic = bundle.model.config.use_topic or (loss.teacher and not is_bi)
+    needs = [
+        ("teacher_weight", "teacher", loss.teacher),
+        ("mined_pairs", "miner", loss.miner),
+        ("topic_dropout", "miner", loss.miner or is_bi),
+        ("topic_dropout", "use_topic", reads_topic),
+    ]
+    given = changed_flags(loss)
+    for name, other, is_met in needs:
+        if name in given and not is_met:
+            logger.warning("--%s has no effect without --%s.", name, other)
 
 
 def _trainer(
