@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kpa.runtime.loading import model_folder
+from kpa.runtime.loading import model_folder, read_config
 
 VERIFIER, MULTILINGUAL, MULTILINGUAL_VERIFIER = "verifier", "multilingual", "multilingual-verifier"
 JUDGES = {"default": VERIFIER, "accurate": "accurate-verifier", MULTILINGUAL: MULTILINGUAL_VERIFIER}  # by matcher
@@ -13,6 +13,10 @@ KINDS = BI_ENCODER, CROSS_ENCODER, JOINED = "kpa-bi-encoder", "kpa-cross-encoder
 
 def matcher_folder(name: str | Path, revision: str | None = None) -> Path:
     return model_folder(name, revision, SHIPPED)
+
+
+def holds_matcher(folder: Path) -> bool:
+    return (folder / "config.json").exists() and read_config(folder).get("model_type") in KINDS
 
 
 def judge_of(matcher: str, *, multilingual: bool) -> str:

@@ -314,6 +314,7 @@ def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, to
     ("flags", "message"),
     [
         (["--sbert_fusion", "x"], "--architecture cross"),
+        (["--architecture", "cross", "--sbert_fusion", "default"], "default is a matcher"),
         (["--languages", "German"], "such as de"),
         (["--pooling", "max"], "Unknown --pooling"),
         (["--architecture", "cross", *EVALUATE], "not a trained cross-encoder"),
@@ -330,6 +331,12 @@ def test_bad_flags_end_with_a_message_and_no_model(flags, message, run_kpm, tmp_
     assert stop.value.code == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "model.safetensors").exists()
+
+
+def test_a_trained_matcher_cannot_be_fused(trained_bi, run_kpm, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        run_kpm(tmp_path, "--architecture", "cross", "--sbert_fusion", trained_bi)
+    assert "is a matcher" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

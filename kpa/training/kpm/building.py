@@ -12,7 +12,7 @@ from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
-from kpa.matching.names import JOINED, matcher_folder
+from kpa.matching.names import JOINED, SHIPPED, holds_matcher, matcher_folder
 from kpa.runtime.adapters import add_adapter, set_dropout, start_from
 from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import MAX_LENGTH, ModelArguments
@@ -57,7 +57,7 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
     if arguments.sbert_fusion:
         from kpa.matching.sbert import Fusion
 
-        fusion = Fusion(model_folder(arguments.sbert_fusion), device)
+        fusion = Fusion(_fusion_folder(arguments.sbert_fusion), device)
     config = CrossEncoderConfig(
         pooling=arguments.pooling or "cls",
         sbert_fusion=arguments.sbert_fusion,
@@ -66,6 +66,15 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         **shared,
     )
     return ModelBundle(CrossEncoder(config, encoder), tokenizer, fusion)
+
+
+def _fusion_folder(name: str) -> Path:
+    if (name in SHIPPED and not Path(name).is_dir()) or holds_matcher(folder := model_folder(name)):
+        raise KpaError(
+            f"{name} is a matcher, which --sbert_fusion can't take. Name a plain sentence-transformers model, "
+            "such as sentence-transformers/paraphrase-mpnet-base-v2."
+        )
+    return folder
 
 
 def _own_pooling(folder: Path) -> str:
