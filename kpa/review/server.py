@@ -30,6 +30,7 @@ class _Asked(msgspec.Struct, forbid_unknown_fields=True):
     """What a view may be asked for."""
 
     code: str = ""
+    row: int = 0
     unmatched: bool = False
     blind: bool = False
     skipped: dict[str, list[int]] = msgspec.field(default_factory=dict)
@@ -39,6 +40,7 @@ _VIEWS: dict[str, Callable[[Desk, _Asked], views.View]] = {
     "texts": lambda desk, _: views.texts(desk),
     "counts": lambda desk, asked: views.counts(desk, asked.code),
     "comments": lambda desk, asked: views.comments(desk, asked.code, asked.unmatched),
+    "codes": lambda desk, asked: views.codes_of(desk, asked.row),
     "offers": lambda desk, _: views.offered(desk),
     "question": lambda desk, asked: views.question(desk, asked.code, asked.skipped),
     "audit": lambda desk, asked: views.next_audit(desk, asked.blind),
@@ -85,7 +87,7 @@ class Server:
         elif not secrets.compare_digest(token.encode(errors="replace"), self._token.encode()):
             response = _error(403, "The address lacks its token. Open the whole address that kpa review printed.")
         else:
-            response = await _with_errors(request, handler)
+            response = await self._with_errors(request, handler)
         response.headers.update(_HEADERS)
         return response
 
@@ -106,7 +108,7 @@ class Server:
         posted, desk = msgspec.json.decode(await request.read(), type=Posted), self._desk
         with desk.held():
             if posted.version != desk.version:
-                return _error(409, "Another tab has changed this review, so that was not done. Look, and try again.")
+                return self._answer({"error": "This review has changed since that version."}, 409)
             desk.take(*steps_for(posted.change, desk))
         return self._answer({})
 
@@ -115,17 +117,17 @@ class Server:
         make_ready(self._desk)
         return self._answer({})
 
-    def _answer(self, view: dict[str, Any]) -> web.Response:
-        return web.json_response(view | {"version": self._desk.version})
+    def _answer(self, view: dict[str, Any], status: int = 200) -> web.Response:
+        """By the version, a page tells that it was refused for being out of date."""
+        return web.json_response(view | {"version": self._desk.version}, status=status)
 
-
-async def _with_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except (KpaError, msgspec.DecodeError, UnicodeError) as error:
-        return _error(400, str(error))
-    except OSError as error:
-        return _error(507, f"The files were not written: {error}. They are as they were, and no decision is lost.")
+    async def _with_errors(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except (KpaError, msgspec.DecodeError, UnicodeError) as error:
+            return self._answer({"error": str(error)}, 400)
+        except OSError as error:
+            return _error(507, f"The files were not written: {error}. They are as they were, and no decision is lost.")
 
 
 def _error(status: int, message: str) -> web.Response:

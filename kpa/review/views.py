@@ -82,6 +82,12 @@ def comments(desk: Desk, code: str = "", unmatched: bool = False) -> View:
     return {"rows": [{"row": row, "codes": codes[row], "matched": spans.get(row, [])} for row in rows]}
 
 
+def codes_of(desk: Desk, row: int) -> View:
+    answers.checked_key(desk.saved, row)
+    own = desk.tally.count(desk.frame).own[:, desk.order.rows.tolist().index(row)]
+    return {"codes": [point.code for point in desk.frame.key_points if own[point.id]]}
+
+
 def offered(desk: Desk) -> View:
     return {"offers": list(map(asdict, offers(desk.tally, desk.frame)))}
 

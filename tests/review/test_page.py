@@ -174,6 +174,40 @@ def test_what_is_typed_while_the_server_works_stays(out, tmp_path):
         assert "Hours" in do.labels() and do.page.input_value("#point [name=description]") == "Longer days"
 
 
+def test_a_tab_that_is_out_of_date_catches_up_and_keeps_its_ticks(out, tmp_path):
+    def elsewhere(step, **details):
+        post(address, "change", change(step, post(address, "counts")[1]["version"], **details))
+
+    def ticked():
+        return [label.strip() for label in tab.texts("#codes label:has(:checked)")]
+
+    with reviewing(out) as (_, address), browsers.chromium(tmp_path) as tab:
+        do = Analyst(tab, address)
+        elsewhere("delete", code="PARK")
+        do.choose("Parking is hard to find")
+        assert "Another tab" in tab.texts("#error")[0] and "Parking is hard to find" not in do.labels()
+        do("click", "[data-mode=audit]")
+        do("check", "#blind")
+        do("check", "#codes [value=HOURS]")
+        elsewhere("describe", code="WIFI", text="Open", description="")
+        do("click", "#confirm")
+        assert "Another tab" in tab.texts("#error")[0] and ticked() == ["Open for longer"]
+        do("fill", "#filter", "open")
+        do("press", "Enter")
+        assert ticked() == ["Open", "Open for longer"]
+
+
+def test_striking_out_a_match_strikes_out_those_under_it(out, tmp_path):
+    with reviewing(out) as (_, address), browsers.chromium(tmp_path) as tab:
+        do = Analyst(tab, address)
+        do.choose("Open for longer")
+        both = do.page.locator("#comments li:has([data-code=HOURS]):has([data-code=SUNDAY])").first
+        for pressed in "false", "true":
+            both.locator("[data-code=HOURS]").click()
+            do.settle()
+            assert both.locator("[data-code=SUNDAY]").get_attribute("aria-pressed") == pressed
+
+
 def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
     decide = partial(change, "decide", code="PARK", row=0, matches=True)
     with reviewing(out) as (_, address):

@@ -8,15 +8,20 @@ import { ask, change, inTurn, state, whenIdle } from "./session.js";
 
 const boxes = () => [...byId("codes").querySelectorAll("input")];
 const ticked = () => boxes().filter((box) => box.checked).map((box) => box.value);
+const wanted = () => fold(byId("filter").value.trim());
 let row, suggested;
 
-export async function drawAudit() {
+export const drawAudit = () => draw(true);
+
+/** With `keepsTicks`, what the analyst has ticked or cleared stays so while the comment is the same. */
+async function draw(keepsTicks) {
   const next = await ask("audit", { blind: byId("blind").checked });
+  const changed = keepsTicks && next.row === row ? boxes().filter((box) => box.checked !== suggested.includes(box.value)) : [];
   ({ row, codes: suggested = [] } = next);
   byId("audited").textContent = `${plural(next.done, "random comment")} audited`;
   byId("auditing").hidden = row === null;
   if (row === null) return;
-  const isGiven = ({ code }) => next.codes.includes(code);
+  const isGiven = ({ code }) => changed.find((box) => box.value === code)?.checked ?? suggested.includes(code);
   const choice = (point) =>
     element("label", { dir: "auto", title: point.description }, element("input", { type: "checkbox", value: point.code, checked: isGiven(point) }), ` ${point.text}`);
   byId("sampled").replaceChildren(commentItem({ text: state.texts[row], details: [`Row ${row}`] }));
@@ -27,13 +32,12 @@ export async function drawAudit() {
 }
 
 function narrow() {
-  const wanted = fold(byId("filter").value.trim());
-  for (const { parentElement: label } of boxes()) label.hidden = !fold(label.textContent).includes(wanted);
+  for (const { parentElement: label } of boxes()) label.hidden = !fold(label.textContent).includes(wanted());
 }
 
 const confirm = whenIdle(async () => {
   await change("audit", { row, codes: ticked() });
-  await drawAudit();
+  await draw(false);
   drawCountsSoon();
 });
 
@@ -42,12 +46,13 @@ byId("auditing").addEventListener("submit", (event) => {
   confirm();
 });
 byId("filter").addEventListener("input", narrow);
-// After some letters, Enter ticks or clears the first key point that has them.
+// After some letters, Enter ticks or clears the key point that they spell, or else the first that has them.
 byId("filter").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !(event.repeat || event.target.value.trim())) return;
   event.preventDefault();
-  const box = !event.repeat && boxes().find((box) => !box.parentElement.hidden);
-  if (!box) return;
+  const shown = boxes().filter((box) => !box.parentElement.hidden);
+  const box = shown.find((box) => fold(box.parentElement.textContent.trim()) === wanted()) ?? shown[0];
+  if (!box || event.repeat) return;
   box.checked = !box.checked;
   byId("codes").prepend(box.parentElement);
   event.target.value = "";
@@ -59,6 +64,6 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.repeat) return;
   if (row === null || String(ticked().sort()) === String(suggested.toSorted())) byId("undo").click();
-  else inTurn(drawAudit)();
+  else inTurn(draw)(false);
 });
 byId("blind").addEventListener("change", inTurn(drawAudit));

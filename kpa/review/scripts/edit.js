@@ -84,7 +84,8 @@ function chip(code, row) {
   button.onclick = inTurn(async () => {
     const matches = button.getAttribute("aria-pressed") === "false";
     await change("decide", { code, row, matches });
-    button.setAttribute("aria-pressed", matches);
+    const { codes } = await ask("codes", { row }); // a no holds for the key points below too
+    for (const one of button.parentElement.querySelectorAll(".chip")) one.setAttribute("aria-pressed", codes.includes(one.dataset.code));
     await drawCounts();
   });
   return button;

@@ -42,4 +42,6 @@ export const afterTyping = (work) =>
     await work(...values);
   });
 
+addEventListener("beforeunload", (event) => Object.keys(unapplied()).length && event.preventDefault());
+
 export const redraw = afterTyping(() => state.redraw());

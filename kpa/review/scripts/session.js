@@ -13,7 +13,10 @@ export async function ask(name, body = {}) {
     throw Error("kpa review has stopped. Every decision that was shown as taken is kept; start it again to go on.");
   });
   const answer = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
-  if (!response.ok) throw new (response.status === 409 ? Outdated : Error)(answer.error);
+  if (!response.ok && version !== undefined && (answer.version ?? version) !== version) {
+    throw new Outdated("Another tab has changed this review, so that was not done. Look, and try again.");
+  }
+  if (!response.ok) throw Error(answer.error);
   version ??= answer.version;
   return answer;
 }
