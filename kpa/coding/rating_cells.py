@@ -14,10 +14,14 @@ _NUMBER_LAST = re.compile(rf"(\D+)\(({_NUMBER})\)")
 _STARS = re.compile(r"([★⭐🌟*]+)(½?)([☆✩]*)")
 _PLACEHOLDER = re.compile(r"\W*(?:n\W?a|nan|null)?\W*")
 
-_DEGREE = re.compile(
-    r"\b(?:very|extremely|highly|strongly|somewhat|slightly|fairly|quite|rather|mostly|mainly|completely|totally|too"
-    r"|moderately|really|tend to|at all|so(?= \w{3})|sehr|eher|muy|algo|très|plutôt|du tout|assez|molto|muito|zeer)\b"
-)
+_DEGREES = {  # by how far from the middle they put a level. One without any is at 2.
+    0: "slightly",
+    1: r"somewhat|fairly|quite|rather|mostly|mainly|moderately|too|tend to|so(?= \w{3})|eher|algo|plutôt|assez",
+    3: "very|highly|strongly|really|sehr|muy|très|molto|muito|zeer",
+    4: "extremely|completely|totally|at all|du tout",
+}
+_DEGREE = re.compile(rf"\b(?:{'|'.join(_DEGREES.values())})\b")
+_UTMOST = r"excel+ent\w*|outstanding|exceptional|best|ottim[oa]|ótimo|terrible|awful|horrible|worst|p[eé]s+im[oa]"
 _NOT = re.compile(r"(?:not|nicht|pas|peu|poco|nada|niet|non|não) |un|dis|in|on|mé|des")
 _SIDE_WORDS = {
     NEUTRAL: r"neutr\w*|neither\b.*|weder\b.*|ni\b.*|ok|okay|average|fair|mixed|so.so|undecided|passive|adequate"
@@ -61,6 +65,16 @@ def read_cell(text: str) -> Cell | None:
     if label and not side and _is_no_rating(label):  # "9 - Don't know"
         return None
     return Cell(float(number.replace(",", ".")), top or None, side)
+
+
+def level_of(text: str) -> int | None:
+    """The place of a worded rating on its scale, with 0 for the middle. None for any other text."""
+    if (side := _side_of(text)) is None:
+        return None
+    degrees = (degree for degree, words in (*_DEGREES.items(), (5, _UTMOST)) if re.search(rf"\b(?:{words})\b", text))
+    sign = 0 if side == NEUTRAL else -1 if side in (NEGATIVE, "disagree", "oppose") else 1
+    is_toned_down = re.match(r"not (?:very|really)\b", text)
+    return sign * (1 + (1 if is_toned_down else next(degrees, 2)))
 
 
 def is_placeholder(text: str) -> bool:

@@ -3,13 +3,14 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.rating_cells import level_of
 from kpa.errors import KpaError
 from kpa.estimates.periods import Periods, UnclearDates, read_periods
 from kpa.frame.records import LEFT_OUT
@@ -128,11 +129,18 @@ def _groups(values: Sequence[str], column: str, times: Mapping[str, int]) -> Gro
         raise KpaError(
             f"Column {column!r} has {len(names):,} different values, and the limit for groups is {MAX_GROUPS}. {cure}"
         )
-    ordered = sorted(names, key=lambda key: (times.get(key, np.inf), _natural_order(key)))
+    ranks = times or _levels(names)
+    ordered = sorted(names, key=lambda key: (ranks.get(key, np.inf), _natural_order(key)))
     places = {key: place for place, key in enumerate(ordered)}
     place_of = {spelling: places[fold(spelling)] for spelling in spellings}
     of_row = np.array([place_of[value] for value in values], dtype=np.intp)
     return Groups(column, tuple(names[key] for key in places), of_row)
+
+
+def _levels(names: Collection[str]) -> dict[str, int]:
+    """From worst to best, if most are the words of a rating scale."""
+    levels = {name: level for name in names if (level := level_of(name)) is not None}
+    return levels if 2 * len(levels) > len(names) else {}
 
 
 def _natural_order(name: str) -> tuple[bool, str]:

@@ -24,6 +24,20 @@ def test_groups_ignore_case_and_spacing_and_sort_naturally():
     assert groups.of_row.tolist() == [1, 2, 0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [
+        "Very poor, Poor, Fair, Good, Very good, Excellent, Don't know",
+        "Strongly disagree, Disagree, Somewhat disagree, Neither agree nor disagree, Agree, Strongly agree",
+        "Not at all likely, Not very likely, Slightly likely, Somewhat likely, Very likely, Extremely likely",
+        "Sehr unzufrieden, Eher unzufrieden, Eher zufrieden, Sehr zufrieden",
+        "Amsterdam, Best, Utrecht",
+    ],
+)
+def test_the_words_of_a_scale_sort_from_worst_to_best(levels):
+    assert read_groups(sorted(levels.split(", ")), "q").names == tuple(levels.split(", "))
+
+
 def test_a_column_of_ids_is_no_grouping():
     with pytest.raises(KpaError, match="different values"):
         read_groups(list(map(str, range(MAX_GROUPS + 1))), "id")
