@@ -18,6 +18,8 @@ from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, adapter_base, model_fold
 if TYPE_CHECKING:
     from kpa.matching.sbert import Fusion
 
+TRAINER_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
+
 
 @dataclass(frozen=True)
 class ModelBundle:
@@ -69,5 +71,8 @@ def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle
         return ModelBundle(model, tokenizer)
     from kpa.matching.sbert import Fusion
 
-    fusion = Fusion(folder / FUSION_FOLDER, device or torch.device("cpu"), as_encoded=config.fusion_as_encoded)
+    sbert = folder / FUSION_FOLDER
+    if not sbert.exists() and (folder / TRAINER_STATE).exists():  # it is frozen, so a checkpoint holds no copy
+        sbert = model_folder(config.sbert_fusion)
+    fusion = Fusion(sbert, device or torch.device("cpu"), as_encoded=config.fusion_as_encoded)
     return ModelBundle(model, tokenizer, fusion)

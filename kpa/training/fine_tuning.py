@@ -12,6 +12,7 @@ from typing import Any
 from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.hub.run_files import finished_model
+from kpa.matching.bundle import TRAINER_STATE
 from kpa.runtime.loading import fingerprint
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments
@@ -19,7 +20,6 @@ from kpa.training.output_folder import changes_since, keep_if_input, read_json, 
 
 logger = logging.getLogger(__name__)
 
-_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
 RECORD = "run.json"
 # The flags of `Trainer` that shape a model. On resuming, it would take most from the checkpoint and ignore ours.
 _TRAINING_FLAGS = (
@@ -122,7 +122,9 @@ def _own_checkpoints(args: RunArguments, found: list[Path], changes_in: Callable
     folder = Path(args.output_dir)
     weights = finished_model(folder)
     finished_at = weights.stat().st_mtime_ns if weights else 0
-    checkpoints = [path for path in found if _is_whole(path) and (path / _STATE).stat().st_mtime_ns > finished_at]
+    checkpoints = [
+        path for path in found if _is_whole(path) and (path / TRAINER_STATE).stat().st_mtime_ns > finished_at
+    ]
     if checkpoints and (changes := changes_in(folder)):
         if not args.overwrite_output_dir:
             raise KpaError(
@@ -136,7 +138,7 @@ def _own_checkpoints(args: RunArguments, found: list[Path], changes_in: Callable
 
 def _is_whole(checkpoint: Path) -> bool:
     try:
-        read_json(checkpoint / _STATE)
+        read_json(checkpoint / TRAINER_STATE)
     except (OSError, ValueError):
         return False
     return True

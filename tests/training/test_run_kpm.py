@@ -333,6 +333,12 @@ def test_bad_flags_end_with_a_message_and_no_model(flags, message, run_kpm, tmp_
     assert not (tmp_path / "model.safetensors").exists()
 
 
+def test_a_checkpoint_with_fusion_scores_as_its_model(trained_cross, run_kpm, tmp_path):
+    run_kpm(tmp_path, *EVALUATE, "--model_name_or_path", trained_cross / "checkpoint-4")
+    scores, expected = (flat(read(folder, "predictions_dev.json")) for folder in (tmp_path, trained_cross))
+    assert scores == pytest.approx(expected, abs=1e-5)
+
+
 def test_a_trained_matcher_cannot_be_fused(trained_bi, run_kpm, tmp_path, capsys):
     with pytest.raises(SystemExit, match="1"):
         run_kpm(tmp_path, "--architecture", "cross", "--sbert_fusion", trained_bi)
