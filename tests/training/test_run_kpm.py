@@ -339,10 +339,11 @@ def test_a_checkpoint_with_fusion_scores_as_its_model(trained_cross, run_kpm, tm
     assert scores == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_trained_matcher_cannot_be_fused(trained_bi, run_kpm, tmp_path, capsys):
+@pytest.mark.parametrize(("flag", "message"), [("--sbert_fusion", "is a matcher"), ("--miner", "comes to no pair")])
+def test_a_fused_matcher_and_too_few_mined_pairs_are_refused(flag, message, trained_bi, run_kpm, tmp_path, capsys):
     with pytest.raises(SystemExit, match="1"):
-        run_kpm(tmp_path, "--architecture", "cross", "--sbert_fusion", trained_bi)
-    assert "is a matcher" in capsys.readouterr().err
+        run_kpm(tmp_path, "--architecture", "cross", flag, trained_bi, "--mined_pairs", 0.01)
+    assert message in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from kpa.data.groups import Group
+from kpa.errors import KpaError
 from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
@@ -66,6 +67,8 @@ def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> li
         places = hard_pairs(scores, labels_of(group), round(loss.mined_pairs * len(scores)), generator)
         bare = (generator.random(len(places)) < loss.topic_dropout) & (not group.needs_topic)
         pairs += [*_pairs(group, places[~bare]), *_pairs(group, places[bare], with_topic=False)]
+    if not pairs:
+        raise KpaError(f"--mined_pairs {loss.mined_pairs} for each text comes to no pair in any group. Raise it.")
     return pairs
 
 
