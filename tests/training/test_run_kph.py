@@ -184,6 +184,12 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     assert written_scores(tmp_path, "mine") != pytest.approx(just_trained, abs=1e-3)
 
 
+def test_two_columns_of_sentences_get_a_way_out_that_this_script_has(refusal, files, tmp_path):
+    (said := tmp_path / "said.csv").write_text(f"comment,review\n{TEXTS[0]},{TEXTS[1]}\n")
+    message = refusal("--key_points_file", files / "mine.txt", "--sentences_file", said)
+    assert "'comment', 'review'. Keep only that one." in message and "--text-column" not in message
+
+
 def test_flags_without_effect_get_a_warning(run, quick, files, trained_bi, capsys):
     def ignored(*flags):
         run("--key_points_file", files / "mine.txt", "--matcher", trained_bi, *flags)

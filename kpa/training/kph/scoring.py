@@ -16,8 +16,8 @@ from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 from kpa.matching.matcher import Matcher
-from kpa.tables.reading import read_table
 from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments, ScorerArguments
+from kpa.training.kph.texts import read_texts
 
 logger = logging.getLogger(__name__)
 
@@ -81,5 +81,4 @@ class ScorerEnsemble:
 
 
 def _sentences(file: str) -> list[str]:
-    table = read_table(file)
-    return [text for text in table.columns[table.text_column()] if text.strip()]
+    return [text for text in read_texts(file) if text.strip()]

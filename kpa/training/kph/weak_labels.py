@@ -22,10 +22,10 @@ from kpa.pipeline.comments import read_comments
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
 from kpa.tables.objects import table_of
-from kpa.tables.reading import read_table
 from kpa.tables.table import PLAIN_COLUMN
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.pairs import Pair
+from kpa.training.kph.texts import read_texts
 
 logger = logging.getLogger(__name__)
 
@@ -110,13 +110,7 @@ def _corpora(scorer: ScorerArguments) -> Iterator[tuple[str, list[str]]]:
         if not files:
             raise KpaError(f"--corpora_dir {scorer.corpora_dir} is no folder with files. Put one corpus in each.")
         for file in files:
-            table = read_table(file)
-            try:
-                yield str(file), table.columns[table.text_column()]
-            except KpaError:
-                raise KpaError(
-                    f"It is unclear which column of {file} holds the comments. Keep only that one."
-                ) from None
+            yield str(file), read_texts(file)
     if scorer.argkp_corpora:
         for group in groups_of_pairs(load_dataset("argkp")["train"]):
             yield f"{group.topic} ({group.stance:+d})", list(group.arguments.values())
