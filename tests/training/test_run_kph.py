@@ -118,9 +118,11 @@ def test_key_points_named_as_an_obsolete_output_are_kept(run, files, tmp_path):
     assert (tmp_path / "results.kept-1.csv").read_text() == mine
 
 
-def test_a_matcher_is_no_scorer(refusal, trained_bi):
+def test_a_matcher_is_no_scorer(refusal, quick, trained_bi):
     for folder in trained_bi, trained_bi / "adapter":
         assert "is a matcher" in refusal("--scorer", folder)
+        for flag in "--model_name_or_path", "--similarity_model":
+            assert "is a matcher" in refusal(*quick, flag, folder)
 
 
 def test_a_matchers_results_in_the_folder_are_kept(run, run_kpm, files, tmp_path):

@@ -1,11 +1,14 @@
-"""What a trained scorer stores beside its NLI model."""
+"""A scorer's folder, and what a trained one stores there beside its NLI model."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
+from kpa.errors import KpaError
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.runtime.loading import read_config
+from kpa.matching.names import holds_matcher
+from kpa.runtime.loading import model_folder, read_config
 
 FILE_NAME = "scorer_config.json"
 
@@ -39,3 +42,15 @@ class ScorerConfig:
 
     def write(self, folder: Path) -> None:
         (folder / FILE_NAME).write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
+
+
+def scorer_folder(name: str | Path, revision: str | None, shipped: Mapping[str, str] | None = None) -> Path:
+    """The folder of a scorer or an NLI model, and never of a matcher."""
+    folder = model_folder(name, revision, shipped)
+    if holds_matcher(folder):
+        names = f" The shipped ones are: {', '.join(shipped)}." if shipped else ""
+        raise KpaError(
+            f"{name} is a matcher, which can't be a scorer of hierarchies. "
+            f"Name an NLI model, or a scorer that run_kph.py trained.{names}"
+        )
+    return folder

@@ -8,7 +8,9 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from kpa.errors import KpaError
+from kpa.hierarchy.scorers.config import scorer_folder
 from kpa.matching.bundle import load_encoder
+from kpa.matching.names import BI_ENCODERS, holds_matcher
 from kpa.matching.pooling import POOLINGS
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Network
@@ -38,7 +40,7 @@ class Classifier:
 
 def load_classifier(name: str | Path, revision: str | None = None) -> Classifier:
     """An NLI model saved whole, or as an adapter for a public one."""
-    folder = model_folder(name, revision)
+    folder = scorer_folder(name, revision)
     if (folder / ADAPTER).exists():
         return _adapted(folder)
     labels = read_config(folder).get("id2label", {})
@@ -54,6 +56,11 @@ def load_classifier(name: str | Path, revision: str | None = None) -> Classifier
 
 def similarity_network(name: str, revision: str | None, max_length: int) -> Network:
     """A sentence encoder whose embedding is the mean of its tokens, at unit length."""
+    if holds_matcher(model_folder(name, revision)):
+        raise KpaError(
+            f"{name} is a matcher, which can't be the similarity model. "
+            f"Name a plain sentence encoder, or one of: {', '.join(BI_ENCODERS)}."
+        )
     model, tokenizer = load_encoder(name, revision)
 
     def forward(**inputs: torch.Tensor) -> torch.Tensor:

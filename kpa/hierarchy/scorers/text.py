@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from kpa.errors import KpaError
-from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hierarchy.scorers.config import ScorerConfig, scorer_folder
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.loading import load_model
-from kpa.matching.names import BI_ENCODERS, KINDS, MULTILINGUAL
+from kpa.matching.names import BI_ENCODERS, MULTILINGUAL
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import base_fingerprint, fingerprint, model_folder, read_config
+from kpa.runtime.loading import base_fingerprint, fingerprint
 from kpa.text.language import has_much_foreign
 
 logger = logging.getLogger(__name__)
@@ -31,12 +30,7 @@ def load_text_scorer(
     otherwise it is bf16 where that is native, and fp32 elsewhere.
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
-    folder = model_folder(name, revision, SHIPPED)
-    if (folder / "config.json").exists() and read_config(folder).get("model_type") in KINDS:
-        raise KpaError(
-            f"{name} is a matcher, which can't be a scorer of hierarchies. Name one that run_kph.py trained, "
-            f"an NLI model, or one of: {', '.join(SHIPPED)}."
-        )
+    folder = scorer_folder(name, revision, SHIPPED)
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared
