@@ -138,6 +138,15 @@ def test_the_english_scorer_warns_of_other_languages_and_of_a_revision(run, tmp_
     assert "Use the scorer 'multilingual'" in said and "'v9' has no effect" in said and "no --data_dir" in said
 
 
+def test_an_english_matcher_warns_of_other_languages(run, files, trained_bi, tmp_path, capsys):
+    def warns(*flags):
+        run("--scorer", "kpa-match", "--key_points_file", *flags)
+        return "Use --matcher multilingual" in capsys.readouterr().err
+
+    (german := tmp_path / "mine.txt").write_text("Das Personal ist freundlich\nDie Zimmer sind viel zu klein")
+    assert warns(german) and not warns(files / "mine.txt") and not warns(german, "--matcher", trained_bi)
+
+
 def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, tmp_path):
     sentences = [f"{opening}{text} 0" for text in TEXTS for opening in ("", "I think ", "clearly ")]
     (tmp_path / "said.txt").write_text("\n".join(sentences))

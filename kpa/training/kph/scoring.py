@@ -16,6 +16,8 @@ from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 from kpa.matching.matcher import Matcher
+from kpa.matching.names import SHIPPED
+from kpa.text.language import ENGLISH, has_much_foreign
 from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments, ScorerArguments
 from kpa.training.kph.texts import read_texts
 
@@ -63,7 +65,11 @@ class ScorerEnsemble:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher.from_pretrained(self.task.matcher, precision=self.task.precision)
+        matcher = Matcher.from_pretrained(self.task.matcher, precision=self.task.precision)
+        is_english = matcher.languages == (ENGLISH,) if matcher.languages else self.task.matcher in SHIPPED
+        if is_english and has_much_foreign(chain.from_iterable(self.key_points.values())):
+            logger.warning("Many key points are not in English, and the matcher is. Use --matcher multilingual.")
+        return matcher
 
     def _load(self, name: str) -> TextScorer:
         if name == "kpa-match":
