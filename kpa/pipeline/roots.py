@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
+from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.relating import BARRED, Supports
 
@@ -30,6 +31,7 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     the smallest moves or else goes, unless it is notable.
     """
     forest, notable = _Forest(supports.key_points, evidence), NOTABLE * comments
+    _nest_themes(forest, read, evidence, notable)
     are_many = len(forest.roots) > MOST_ROOTS
     may_move = [point.parent_id is None and (are_many or point.kind == POINT) for point in forest.points]
     wanted = forest.may_adopt & (supports.scores > BARRED) & np.array(may_move, bool)[:, None]
@@ -53,6 +55,17 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
         else:
             break
     return [point for point in forest.points if forest.stays[point.id]]
+
+
+def _nest_themes(forest: "_Forest", read: Reading, evidence: Evidence, notable: float) -> None:
+    """A theme of any size goes under one that it entails, and that counts most of it and lacks few of its comments."""
+    is_loose = np.array([point.kind == THEME and point.parent_id is None for point in forest.points], bool)
+    inclusion = evidence.inclusion
+    is_inside = (inclusion > EVEN_ODDS) & (evidence.sizes[:, None] * (1 - inclusion) < notable)
+    chances = read(forest.points, forest.may_adopt & is_inside & is_loose[:, None])
+    for root in reversed(forest.roots):
+        if (own := chances[root] * forest.may_adopt[root]).max() > EVEN_ODDS:
+            forest.move(root, int(own.argmax()))
 
 
 def large_enough(key_points: Sequence[KeyPoint], evidence: Evidence) -> Pairs:

@@ -76,6 +76,16 @@ def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_r
     assert staying(*tree, {}) == {0: None, 1: None}
 
 
+@pytest.mark.parametrize(
+    ("rows", "reading", "parent"),
+    [(range(50, 119), 0.9, 0), (range(50, 121), 0.9, None), (range(95, 110), 0.9, None), (range(50), 0.1, None)],
+    ids=["inside", "much outside", "mostly outside", "another subject"],
+)
+def test_a_large_theme_goes_under_another_only_if_both_its_wording_and_its_comments_say_so(rows, reading, parent):
+    tree = counted((THEME, None, range(100)), (THEME, None, rows))
+    assert staying(*tree, {(1, 0): BARRED}, {(1, 0): reading}) == {0: None, 1: parent}
+
+
 def test_a_root_does_not_go_under_a_theme_that_is_far_smaller():
     assert staying(*counted((THEME, None, range(10)), (POINT, None, range(21))), {(1, 0): 0.9}) == {0: None, 1: None}
 
