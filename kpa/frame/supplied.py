@@ -14,7 +14,7 @@ from kpa.frame.result import Result
 from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
 from kpa.tables.record import changed_files
-from kpa.tables.table import Table, fold
+from kpa.tables.table import PLAIN_COLUMN, Table, fold
 
 logger = logging.getLogger(__name__)
 
@@ -102,4 +102,8 @@ def _table(file: Path) -> Table:
             return read_table(file, sheet=WORKBOOK_SHEET)
         except KpaError:
             pass  # it is not one of ours, or the next reading gives the cause
-    return read_table(file)
+    table = read_table(file)
+    name, *others = table.columns
+    if file.suffix.lower() == ".txt" and not others and fold(name) != PLAIN_COLUMN:  # "Feedback" is a key point here
+        return Table({PLAIN_COLUMN: [name, *table.columns[name]]})
+    return table

@@ -154,3 +154,8 @@ def test_a_parent_code_is_no_id_and_a_copied_sheet_says_when_it_falls_back_on_a_
     assert not caplog.text
     read("id,code,text,parent_id,counted_as\n0,2,Staff,,Staff\n3,4,Dear,2,Dear\n")
     assert "no entry has the id 2" in caplog.text
+
+
+@pytest.mark.parametrize("first", ["Feedback", "Reviews", "Fares"])
+def test_the_first_line_of_a_plain_list_is_a_key_point(read, first):
+    assert [point.text for point in read(f"{first}\nLate buses\n", "list.txt")] == [first, "Late buses"]
