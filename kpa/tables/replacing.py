@@ -44,14 +44,14 @@ class Replacement:
         if self.overwrite or digest(file) in harmless:
             self._discard(file)
         else:
-            self.kept.append(Move(file, _free_name(file)))
+            self.kept.append(Move(file, free_name(file)))
             self.moves.append(self.kept[-1])
 
     def _discard(self, file: Path) -> None:
         self.moves.append(Move(file, self.bin / str(len(self.moves))))
 
 
-def _free_name(file: Path) -> Path:
+def free_name(file: Path) -> Path:
     """`report.kept-1.html` for `report.html`: it sorts beside it, and opens in the same program."""
     names = (file.with_stem(f"{file.stem}.kept-{number}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

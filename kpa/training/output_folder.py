@@ -5,7 +5,6 @@ import logging
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -15,6 +14,7 @@ import torch
 from kpa.errors import KpaError
 from kpa.hub.run_files import RESULTS, finished_model
 from kpa.runtime.processes import gather
+from kpa.tables.replacing import free_name
 from kpa.tables.staging import check_writable, staged_folder
 from kpa.training.command_line import RunArguments, flag_defaults
 
@@ -67,8 +67,7 @@ def keep_if_input(args: RunArguments, file: Path, successor: Path | None = None)
         return
     if successor and successor.exists() and successor.read_bytes() == file.read_bytes():
         return
-    names = (file.with_stem(f"{file.stem}.kept-{number}") for number in count(1))
-    kept = shutil.copy2(file, next(name for name in names if not name.exists()))
+    kept = shutil.copy2(file, free_name(file))
     logger.warning("%s is both an input and an output, so the input is kept as %s.", file, Path(kept).name)
 
 
