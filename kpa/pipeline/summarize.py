@@ -135,7 +135,7 @@ def _for_their_languages(wholes: dict[str, Part]) -> dict[str, Part]:
     """With the multilingual model, and a note, if much is in other languages. One model serves the whole file."""
     if not any(whole.comments.is_multilingual for whole in wholes.values()):
         return wholes
-    note = "Many comments are not in English, so the multilingual model was used. Another --model overrules that."
+    note = "Many comments are not in English, so the multilingual model was used."
     return {
         column: Part(
             replace(whole.comments, notes=(*whole.comments.notes, note)), replace(whole.settings, model=MULTILINGUAL)
