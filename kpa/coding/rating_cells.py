@@ -16,16 +16,21 @@ _PLACEHOLDER = re.compile(r"\W*(?:n\W?a|nan|null)?\W*")
 
 _DEGREES = {  # by how far from the middle they put a level. One without any is at 2.
     0: "slightly",
-    1: r"somewhat|fairly|quite|rather|mostly|mainly|moderately|too|tend to|so(?= \w{3})|eher|algo|plutôt|assez",
+    1: r"somewhat|fairly|pretty|quite|rather|mostly|mainly|moderately|too|tend to|so(?= \w{3})|eher|algo|plutôt|assez",
     3: "very|highly|strongly|really|sehr|muy|très|molto|muito|zeer",
     4: "extremely|completely|totally|at all|du tout",
 }
 _DEGREE = re.compile(rf"\b(?:{'|'.join(_DEGREES.values())})\b")
-_UTMOST = r"excel+ent\w*|outstanding|exceptional|best|ottim[oa]|ótimo|terrible|awful|horrible|worst|p[eé]s+im[oa]"
+_STRENGTHS = {  # the same, for words that need no degree
+    1: "satisfactory|acceptable|(?:above|below) average",
+    3: "great|love|hate|delighted",
+    5: r"excel+ent\w*|outstanding|exceptional|amazing|perfect|best|ottim[oa]|ótimo|terrible|awful|horrible|worst"
+    r"|p[eé]s+im[oa]",
+}
 _NOT = re.compile(r"(?:not|nicht|pas|peu|poco|nada|niet|non|não) |un|dis|in|on|mé|des")
 _SIDE_WORDS = {
     NEUTRAL: r"neutr\w*|neither\b.*|weder\b.*|ni\b.*|ok|okay|average|fair|mixed|so.so|undecided|passive|adequate"
-    r"|regular|moyen(?:ne)?|mittel\w*|teils.*|[😐😶]",
+    r"|(?:about )?(?:the )?same|regular|moyen(?:ne)?|mittel\w*|teils.*|[😐😶]",
     POSITIVE: r"positi[vf]\w*|pos|good|great|excel+ent\w*|outstanding|exceptional|perfect|amazing|best|better|satisfied"
     r"|satisfactory|happy|pleased|delighted|likely|easy|helpful|useful|acceptable|like|love|recommended|promoter"
     r"|above average|thumbs up|zufrieden|gut|satisfech[oa]|buen[oa]|satisfaite?|content|bon(?:ne)?|bien|soddisfatt[oa]"
@@ -71,7 +76,8 @@ def level_of(text: str) -> int | None:
     """The place of a worded rating on its scale, with 0 for the middle. None for any other text."""
     if (side := _side_of(text)) is None:
         return None
-    degrees = (degree for degree, words in (*_DEGREES.items(), (5, _UTMOST)) if re.search(rf"\b(?:{words})\b", text))
+    known = (*_DEGREES.items(), *_STRENGTHS.items())
+    degrees = (degree for degree, words in known if re.search(rf"\b(?:{words})\b", text))
     sign = 0 if side == NEUTRAL else -1 if side in (NEGATIVE, "disagree", "oppose") else 1
     is_toned_down = re.match(r"not (?:very|really)\b", text)
     return sign * (1 + (1 if is_toned_down else next(degrees, 2)))

@@ -45,14 +45,16 @@ class Ratings:
         """With the bare numbers read on that scale, if they fit it and no label puts the best at the other end."""
         numbers = {
             text: cell.number
-            for text in self.side_of
+            for text in set(self.cells)
             if (cell := read_cell(text)) and cell.number is not None and not cell.top and cell.side not in OPPOSITES
+            if text in self.side_of or cell.number in scale  # a rare 9 was taken for a code
         }
         fits = all(number in scale or number == 0 for number in numbers.values())
         if not (self.scale and numbers and fits and (self.is_guess or self.scale.rises == scale.rises)):
             return self
         sides = {text: scale.side(number) for text, number in numbers.items()}
-        return replace(self, side_of={**self.side_of, **sides}, scale=scale, is_guess=False)
+        remark = "" if scale == self.scale else f"The frame was read so, though these numbers suggest {self.scale}. "
+        return replace(self, side_of={**self.side_of, **sides}, scale=scale, is_guess=False, remark=remark)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ class Result:
     earlier_wave: Wave | None = None
     input_rows: tuple[int, ...] = ()  # each row's place in the file, for a part of a split
     decisions: Decisions = field(default_factory=Decisions)  # the analyst's, which `matches` already obey
-    before_audit: tuple[Match, ...] = ()  # the pairs that the audited comments would have without the audit
+    before_audit: tuple[Match, ...] | None = None  # the pairs that any audited comments would have without the audit
     row_sides: tuple[str | None, ...] = ()  # as a column gave them
     sentence_sides: tuple[str | None, ...] = ()  # of each of the `sentences`, where they were told apart
     part: PartName | None = None  # once it has been saved as one of a split
@@ -71,9 +71,9 @@ def audited_rows(texts: Sequence[str], decisions: Decisions) -> set[int]:
 
 def rows_without_audit(summary: Result) -> list[set[int]]:
     """As `own_rows`, to compare with other comments, which have not had the same corrections."""
-    audited = audited_rows(summary.texts, summary.decisions)
+    audited = set() if summary.before_audit is None else audited_rows(summary.texts, summary.decisions)
     rows = [own - audited for own in own_rows(summary)]
-    for pair in summary.before_audit:
+    for pair in summary.before_audit or ():
         if pair.score >= summary.threshold:
             rows[pair.key_point_id].add(pair.row)
     return rows

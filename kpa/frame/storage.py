@@ -61,7 +61,7 @@ def _from_version_1(result: Result) -> Result:
 def _checked(summary: Result) -> Result:
     texts, key_points, wave = summary.texts, summary.key_points, summary.earlier_wave
     rows, ids = range(len(texts)), range(len(key_points))
-    pairs = summary.matches + summary.near_misses + summary.nearest + summary.before_audit
+    pairs = summary.matches + summary.near_misses + summary.nearest + (summary.before_audit or ())
     spans: tuple[Match | Span, ...] = (*pairs, *summary.sentences)
     checks = {
         "a column is not text for every row": all(len(cells) == len(rows) for cells in summary.columns.values()),

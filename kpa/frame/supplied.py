@@ -18,6 +18,8 @@ from kpa.tables.table import PLAIN_COLUMN, Table, fold
 
 logger = logging.getLogger(__name__)
 
+_LIST_SUFFIXES = ("", ".txt", ".text", ".md")
+
 KeyPointSource = str | Path | Result | Iterable[str | KeyPoint]
 SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
 
@@ -104,6 +106,7 @@ def _table(file: Path) -> Table:
             pass  # it is not one of ours, or the next reading gives the cause
     table = read_table(file)
     name, *others = table.columns
-    if file.suffix.lower() == ".txt" and not others and fold(name) != PLAIN_COLUMN:  # "Feedback" is a key point here
+    if file.suffix.lower() in _LIST_SUFFIXES and not others and not name.islower():
+        logger.warning("The first line of %s, %r, is read as a key point. Delete it if it is a header.", file, name)
         return Table({PLAIN_COLUMN: [name, *table.columns[name]]})
     return table

@@ -59,10 +59,13 @@ def on_earlier_scale(ratings: Ratings, settings: Settings, saved: Result | None)
     return ratings.on(scale) if isinstance(scale, Scale) else ratings
 
 
-def held_to_sides_alike(entries: Sequence[Entry], saved: Result, sides: Collection[str]) -> list[Entry]:
-    """Those whose side restricts their matches in both waves or in neither. `sides` are this wave's."""
+def held_to_sides_alike(
+    entries: Sequence[Entry], saved: Result, sides: Collection[str], *, are_stances: bool
+) -> list[Entry]:
+    """Those whose side restricts their matches in the same way in both waves, or in neither. `sides` are this one's."""
     earlier = set(SIDES if _has_sentiment(saved) else saved.sentence_sides)
-    return [entry for entry in entries if all((side in earlier) == (side in sides) for side in entry.sides)]
+    differing = earlier ^ set(sides) if are_stances == saved.coding.has_stances else earlier | set(sides)
+    return [entry for entry in entries if differing.isdisjoint(entry.sides)]
 
 
 def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:

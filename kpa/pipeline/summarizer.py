@@ -49,6 +49,7 @@ class Summarizer:
         chat_judge: ChatJudge | None = None,
     ) -> None:
         self.settings, self.frame = settings, frame
+        self._has_sides = any(entry.sides for entry in frame.entries)
         self.models = Models(settings, known, progress=progress, shared=shared, chat_judge=chat_judge)
 
     def __call__(self, comments: Comments, *, allow_few: bool = False) -> Summary:
@@ -106,7 +107,7 @@ class Summarizer:
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:
-        settings, has_sides = self.settings, any(entry.sides for entry in self.frame.entries)
+        settings, has_sides = self.settings, self._has_sides
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)
@@ -126,7 +127,7 @@ class Summarizer:
     def _has_stances(self, comments: Comments) -> bool:
         """A frame's stances stay stances, whatever their column is now called, and even if it is gone."""
         saved, given = self.frame.saved, comments.row_sides or ()
-        return bool(saved and saved.coding.has_stances) or (
+        return bool(saved and saved.coding.has_stances and self._has_sides) or (
             any(given) and are_stances(self.settings.side_column, given)
         )
 
@@ -167,8 +168,7 @@ class Summarizer:
     ) -> Wave | None:
         if (saved := self.frame.saved) is None:
             return None
-        sides = corpus.side_names if coding.has_stances == saved.coding.has_stances else ()
-        entries = held_to_sides_alike(entries, saved, sides)
+        entries = held_to_sides_alike(entries, saved, corpus.side_names, are_stances=coding.has_stances)
         return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:

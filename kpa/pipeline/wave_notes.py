@@ -10,6 +10,7 @@ from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold
 
 _NOT_INHERITED = ("weight_column", "compare_by")
+_MAY_BE_DUE = "so a change may be due to that."
 
 
 def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
@@ -21,16 +22,17 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
         return
     if _is_weighted(wave.weights) != _is_weighted(Population.of(summary).weights):
         yield "Only one of the two waves is weighted, so a change may be due to the weights."
+    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
+    if are_the_same_comments(own, earlier):
+        yield from (note for note in saved.notes if note.endswith(_MAY_BE_DUE))
+        return
     if columns_of(then.where) != columns_of(now.where):
         yield (
             f"The earlier wave was counted {_selection(then.where)}, and this one {_selection(now.where)}, "
-            "so a change may be due to that."
+            + _MAY_BE_DUE
         )
     if len(scales := dict.fromkeys(filter(None, (one.coding.rating_scale for one in (saved, summary))))) > 1:
-        yield f"The two waves' ratings were read on the scales {' and '.join(scales)}, so a change may be due to that."
-    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
-    if are_the_same_comments(own, earlier):
-        return
+        yield f"The two waves' ratings were read on the scales {' and '.join(scales)}, {_MAY_BE_DUE}"
     if fold(then.text_column or "") in map(fold, summary.columns):
         yield (
             f"The earlier wave counted the column {then.text_column!r}, and this one {now.text_column!r}, "

@@ -112,7 +112,6 @@ class Tally:
             matches=matches,
             near_misses=(),
             nearest=nearest,
-            before_audit=(),
             sentence_sides=self.corpus.sentence_sides(),
             coding=replace(saved.coding, heads=heads, space=self._encoder.space, used_codes=frame.used_codes),
             earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),

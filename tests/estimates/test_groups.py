@@ -31,6 +31,9 @@ def test_groups_ignore_case_and_spacing_and_sort_naturally():
         "Strongly disagree, Disagree, Somewhat disagree, Neither agree nor disagree, Agree, Strongly agree",
         "Not at all likely, Not very likely, Slightly likely, Somewhat likely, Very likely, Extremely likely",
         "Sehr unzufrieden, Eher unzufrieden, Eher zufrieden, Sehr zufrieden",
+        "Poor, Below average, Average, Satisfactory, Good, Great, Amazing",
+        "Hate, Dislike, Neutral, Like, Love",
+        "Worse, About the same, Better",
         "Amsterdam, Best, Utrecht",
     ],
 )

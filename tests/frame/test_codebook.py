@@ -156,6 +156,7 @@ def test_a_parent_code_is_no_id_and_a_copied_sheet_says_when_it_falls_back_on_a_
     assert "no entry has the id 2" in caplog.text
 
 
-@pytest.mark.parametrize("first", ["Feedback", "Reviews", "Fares"])
+@pytest.mark.parametrize("first", ["Feedback", "Text", "Fares"])
 def test_the_first_line_of_a_plain_list_is_a_key_point(read, first):
     assert [point.text for point in read(f"{first}\nLate buses\n", "list.txt")] == [first, "Late buses"]
+    assert [point.text for point in read(f"comment\n{first}\n", "list")] == [first]

@@ -76,6 +76,16 @@ def test_a_key_point_whose_stance_is_gone_has_no_change(first, table):
     assert has_note(wave, "--side-column")
 
 
+def test_stances_that_only_the_later_wave_has_make_no_change(first):
+    without = summarize(survey(), key_points=first, sides="never")
+    assert since_earlier_wave(summarize(survey("!"), key_points=without, side_column="position")) == {}
+
+
+def test_a_frame_without_sides_hands_no_stances_on():
+    plain = summarize(survey(), key_points=SAID["pro"], side_column="position")
+    assert any(summarize(survey("!"), key_points=plain, extend=True, sides="always").sentence_sides)
+
+
 def test_numbered_stances_are_never_taken_for_praise_and_complaint():
     numbered = survey().assign(stance=[-1] * 12 + [1] * 12).drop(columns="position")
     first, later = summarize(numbered), numbered.assign(answer=survey("!").answer).rename(columns={"stance": "Q5"})
@@ -91,6 +101,8 @@ def test_a_guessed_scale_holds_for_every_later_wave_that_fits_it():
     second = summarize(survey("!").assign(nps=low), key_points=first)
     third = summarize(survey("!!").assign(nps=low), key_points=second)
     assert second.row_sides == third.row_sides == tuple("positive" if mark > 5 else "negative" for mark in low)
+    assert has_note(second, "these numbers suggest 0..6")
+    assert summarize(survey("!").assign(nps=[9, 8] + [5, 2] * 11), key_points=first).row_sides[0] == "positive"
     assert not has_note(third, "The two waves' ratings")
     wider = summarize(survey("!").assign(nps=[90, 80] * 6 + [20, 30] * 6), key_points=first)
     assert has_note(wider, "read on the scales 1..10 and 0..100")
@@ -99,6 +111,7 @@ def test_a_guessed_scale_holds_for_every_later_wave_that_fits_it():
 def test_waves_that_select_by_other_columns_get_a_note(first):
     light = summarize(survey("!"), key_points=first, where=["weight=1"])
     assert has_note(light, "counted without --where, and this one with --where weight=1")
+    assert has_note(summarize(survey("!"), key_points=light, where=["weight=1"]), "counted without --where")
     assert not has_note(summarize(survey(), key_points=light, where=["Weight=2"]), "--where")
 
 

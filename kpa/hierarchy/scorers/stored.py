@@ -71,10 +71,10 @@ def _check_texts(rows: pd.DataFrame, texts: Sequence[str], where: str) -> None:
             raise KpaError(
                 f"{where} has {old!r} at place {pairs[old, new]:g}. Put the key points in that order, or score again."
             )
-    if changed and len(changed) == len(pairs):
+    if 2 * len(changed) > len(pairs):
         raise KpaError(
             f"{where} has the scores of other key points, such as {changed[0][0]!r}. Score again or, "
-            f"if all were only reworded, delete its columns {listed(TEXTS.values())}."
+            f"if they were only reworded, delete its columns {listed(TEXTS.values())}."
         )
     if changed:
         logger.warning(
