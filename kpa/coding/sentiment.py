@@ -34,7 +34,7 @@ CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 LEAST_PRAISE, LEAST_COMPLAINT = 0.2, 0.04
 SAMPLE = 500  # sentences, to decide that on
 
-_WORD = re.compile(r"\w+?(?=n't)|n't|\w+|[?!]")
+_WORD = re.compile(r"\w+?(?=n't)|n't|\w+|[?!\u2600-\u27bf\U0001f300-\U0001faff]")  # an emoji is a word too
 
 
 def word_features(text: str) -> dict[str, float]:

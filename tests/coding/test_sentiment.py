@@ -41,6 +41,10 @@ def side_of(corpus):
         ("The driver couldn't have been kinder", "positive"),
         ("There is no fridge in the room", "negative"),
         ("There is a fridge in the room", None),
+        ("Sound quality", None),
+        ("The balcony", None),
+        ("This hotel is 🔥", "positive"),
+        ("The new menu is 👎", "negative"),
         ("We arrived on a Tuesday", None),
         ("The room was small but very clean", None),
     ],
@@ -53,7 +57,7 @@ def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
     def sides(text):
         return [side_of(corpus_of(text, rating)) for rating in ("positive", "negative")]
 
-    assert sides("The bar is always busy") == ["positive", "negative"]
+    assert sides("The pillows are very soft and thin") == ["positive", "negative"]
     assert sides("The shower was broken") == ["negative", "negative"]
 
 
