@@ -11,6 +11,7 @@ from kpa.matching.curve import without_direction
 from kpa.matching.loading import RunningModel
 from kpa.matching.matcher import BiMatcher
 from kpa.runtime.loading import fingerprint
+from kpa.text.casing import unshouted
 
 # A plain sentence encoder has no curve. It gets this slope, and even odds where this share of pairs would match.
 PLAIN_SLOPE, MATCHING_SHARE = 12.0, 0.015
@@ -56,7 +57,9 @@ class Encoder:
     def embed_whole(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
         """With the topic left in."""
         label = label if self._progress else None
-        self.known = self.known.including(texts, lambda new: self.matcher.embed(new, progress=label))
+        self.known = self.known.including(
+            texts, lambda new: self.matcher.embed(list(map(unshouted, new)), progress=label)
+        )
         return self.known.of(texts)
 
     def scale(self, embeddings: NDArray[np.float32]) -> CosineScale:

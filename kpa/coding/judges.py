@@ -14,7 +14,7 @@ from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.matching.matcher import Matcher, joined
-from kpa.text.casing import is_shouted
+from kpa.text.casing import unshouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
@@ -53,7 +53,7 @@ class MatcherJudge:
             places[" ".join(case.question.split()[-QUESTION_WORDS:])].append(place)
         answers = np.zeros(len(cases))
         for question, own in places.items():
-            pairs = [(_unshouted(cases[place].sentence), _unshouted(cases[place].key_point)) for place in own]
+            pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].key_point)) for place in own]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
         return answers
 
@@ -105,8 +105,3 @@ class Seconded:
 def mark_of(model: str) -> str:
     """A matcher's name as a judge. One in a folder called `analyst` must not pass for the analyst."""
     return f"./{model}" if model in (ANALYST, EXAMPLE) else model
-
-
-def _unshouted(text: str) -> str:
-    """A cased tokenizer breaks capitals into pieces, which are slow to read and mean little."""
-    return text.capitalize() if is_shouted(text) and " " in text else text

@@ -42,3 +42,15 @@ def test_a_letter_that_names_something_keeps_its_capital():
 def test_a_shouted_part_of_a_sentence_teaches_no_spelling():
     tidy = Casing(["I have ordered several times and the QUALITY AND SERVICE IS great", "It has USB HDMI ports"]).tidy
     assert [tidy("SERVICE"), tidy("the quality is good"), tidy("hdmi")] == ["Service", "The quality is good", "HDMI"]
+
+
+def test_an_acronym_keeps_its_capitals_at_the_start_and_alone():
+    tidy = Casing(["AC", "PAY", "VPN drops out", "Pay is low", "Please fix it", "It is too hot"]).tidy
+    texts = ["AC", "FIX THE VPN", "PAY", "IT", "IT needs staff", "FIX IT", "OA系统太难用了"]
+    assert list(map(tidy, texts)) == ["AC", "Fix the VPN", "Pay", "IT", "IT needs staff", "Fix it", "OA系统太难用了"]
+    assert Casing(["PAY", "MORE BUSES"]).tidy("PAY") == "Pay"
+
+
+def test_turkish_keeps_its_two_letters_i_apart():
+    tidy = Casing(["Kaldırımlar çok kötü", "Su yok"]).tidy
+    assert [tidy("KAPI KIRIK, SU KESİLİYOR"), tidy("içme suyu")] == ["Kapı kırık, su kesiliyor", "İçme suyu"]
