@@ -12,7 +12,9 @@ from kpa.text.words import UNSPACED
 
 MOST_WORDS = 4
 # A word, with any hyphen or apostrophe in it. Where a script has no spaces, a run of katakana or a single character.
+# A Korean particle is a word of its own.
 _WORD = regex.compile(
+    r"\p{Hangul}{2,}?(?=(?:[이가은는을를도의에과와로]|에서|으로)\b)|"
     rf"[\p{{Katakana}}ー]+|[[{UNSPACED}]&&\p{{L}}]\p{{M}}*|(?:[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+['’-]?)+(?<!['’-])",
     regex.V1,
 )

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import regex
 
-from kpa.text.words import EMOJI, count_words
+from kpa.text.words import EMOJI, SPACE_AS_PAUSE, count_words
 
 LEAST_CLAUSE = 3  # words
 
 _CLAUSE_BREAK = re.compile(
-    r"\s*(?:[,:(](?!\d)|[，、،：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*",
+    r"\s*(?:[,:(](?!\d)|[，、،：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*"
+    f"|{SPACE_AS_PAUSE}",
     re.I,
 )
 # Marks around only a part of a sentence stay, as in '"Deluxe" rooms are tiny'.
@@ -23,9 +24,10 @@ _OPENER = regex.compile(
         and|but|yet(?!\ another)|also|or|because(?!\ of)|however|finally|lastly|firstly|secondly|please|pls|honestly
         |additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|believe)(?:\ that)?(?!\ (?:of|about|in)\ )(?=\ \w+\ \w)
         |(?:i|we)\ (?:really\ )?feel(?:\ that|\ like(?!\ an?\ )|(?=\ (?:the|we|they|it|there|you)\ ))
+        |aber|und|außerdem|pero|además|porém|inoltre|maar|ancak|tetapi|но|و?لكن|लेकिन|그리고|하지만
         |(?:first|second)(?:\ of\ all|\ off)
         |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
-    )[\s,:!]+|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",
+    )[\s,:!]+|(?:但是|而且|所以|しかし)[，、]?|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",
     regex.I | regex.VERBOSE,
 )
 _CLOSER = regex.compile(
@@ -76,7 +78,7 @@ def _pieces(sentence: str, place: int) -> Iterator[Piece]:
     if not breaks:
         return
     edges = [0, *(edge for found in breaks for edge in found.span()), len(sentence)]
-    cuts = ["", *((found[0].strip()[:1] or found[1]).lower() for found in breaks), ""]
+    cuts = ["", *((found[0].strip()[:1] or found[1] or ",").lower() for found in breaks), ""]
     for start, end, (before, after) in zip(edges[::2], edges[1::2], pairwise(cuts), strict=True):
         if count_words(text := _trimmed(sentence[start:end])) >= LEAST_CLAUSE:
             yield Piece(text, place, before, after)

@@ -6,13 +6,18 @@ from itertools import pairwise
 import regex
 import sentencex
 
+from kpa.text.letters import surroundings
 from kpa.text.words import EMOJI, words_of
 
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
-_SEPARATOR = regex.compile(r"[\r\n\u2028\u2029;；•]+")
-_LIST_NUMBER = regex.compile(r"(?<!\S)(?:\(?([0-9]{1,2})\)|([0-9]{1,3})\.(?=\s++[^\W\d]))")
+_SEPARATOR = regex.compile(
+    r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+"
+)  # Hindi's full stop is often typed so
+_LIST_NUMBER = regex.compile(
+    r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++[^\W\d])|[.．、](?=\p{Lo})))"
+)
 _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
@@ -29,7 +34,9 @@ _AFTER_LABEL = regex.compile(
 
 
 def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """Spans that hold all of `text` but its separators and list numbers."""
+    """Spans that hold all of `text` but its separators, its list numbers and what surrounds a letter's message."""
+    for start, end in surroundings(text):
+        text = text[:start] + "\n" * (end - start) + text[end:]
     gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text)])
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):

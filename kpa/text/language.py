@@ -17,15 +17,16 @@ LEAST_WORDS, LEAST_LEAD = 3, 8.0  # to take a text for another language; the lea
 
 
 def main_language(texts: Iterable[str]) -> str:
-    """An ISO 639-1 code. English has the benefit of the doubt, since short answers say little."""
+    """An ISO 639-1 code. Short answers say little, so English has the benefit of the doubt, unless most are foreign."""
     sample = _sample(texts)
     if sum(bool(_ENGLISH_WORDS.search(text)) for text in sample) >= len(sample) / 2:
         return ENGLISH
     import py3langid
 
     votes = Counter(py3langid.classify(text.lower())[0] for text in sample)
-    language, count = min(votes.items(), key=lambda vote: (-vote[1], vote[0]))
-    return str(language) if count > votes[ENGLISH] else ENGLISH
+    english = votes.pop(ENGLISH, 0)
+    language, count = min(votes.items(), key=lambda vote: (-vote[1], vote[0]), default=(ENGLISH, 0))
+    return str(language) if count > english or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
 
 
 def has_much_foreign(texts: Iterable[str]) -> bool:

@@ -20,6 +20,7 @@ _ELSEWHERE = (
     f"(?:(?:my|the) )?(?:{_EARLIER}(?: {_ENTRY})?|{_ENTRY}(?: {_EARLIER})?|{_NUMBER})"
     f"(?: (?:to|in|for|on|from) (?:the )?(?:{_EARLIER}(?: {_ENTRY})?|{_NUMBER}))?(?: above)?"
 )
+_RU_REMARKS = "(?:комментариев|предложений|замечаний|пожеланий)"
 _SAID = "(?:said|stated|mentioned|noted|answered|covered|explained|described|written|wrote)"
 
 # These count only by themselves: "no" and "test" are non-answers, and "no test" is an answer.
@@ -56,8 +57,10 @@ WORDINGS = {
         |(?:as )?(?:i |i have |ive )?(?:(?:already|previously) {_SAID}(?: (?:it|this|that))?(?: (?:in )?{_ELSEWHERE})?
             |{_SAID} (?:already|above|before|earlier|previously|in {_ELSEWHERE}))
         |same (?:answer|comment)(?: as {_ELSEWHERE})?
-        |(?:many )?(?:thanks?|thank you|thx)(?: (?:so|very) much)?(?: for (?:asking|listening|(?:the|this) survey))?
-        |(?:that is|thats) (?:all|it)
+        |(?:many )?(?:thanks?|thank you|thx)(?: (?:so|very) much)?
+            (?: in advance| for (?:asking|listening|(?:the|this) survey))?
+        |(?:that is|thats) (?:all|it)|hi|hello|(?:(?:kind|best) )?regards|yours (?:sincerely|faithfully)
+        |sent from my (?:iphone|ipad|android|phone)|get outlook for (?:ios|android)
     """,
     "de": """
         k ?a|nein|nö|nix|danke|vielen dank|entfällt|s o|dito|(?:nicht zutreffend|trifft nicht zu)
@@ -73,13 +76,14 @@ WORDINGS = {
         |no (?:lo )?sé|no sabe(?: no contesta)?|no (?:contesta|aplica|procede)|ni idea|ver (?:arriba|respuesta anterior)
     """,
     "fr": """
-        non|merci|r ?a ?s|nsp|néant|sans objet|rien(?: (?:de (?:plus|particulier|spécial)|à (?:dire|signaler|ajouter)))*
+        non|merci(?: beaucoup)?|r ?a ?s|nsp|néant|sans objet
+        |rien(?: (?:de (?:plus|particulier|spécial)|à (?:dire|signaler|ajouter)))*
         |(?:aucune?|pas de|sans) (?:commentaires?|avis|idée|remarques?|suggestions?|opinion)|aucune?|pas davis
         |(?:je )?(?:ne )?sai[st] pas|non (?:renseigné|concerné)|voir (?:ci dessus|plus haut|réponse précédente)
     """,
     "pt": """
-        não(?: (?:sei|tenho|se aplica|informado))?|nenhuma?|obrigad[oa]|nada a (?:declarar|acrescentar|dizer|comentar)
-        |(?:sem|nenhuma?) (?:comentários?|resposta|opinião|sugestão|sugestões)
+        não(?: (?:sei|tenho|se aplica|informado))?|nenhuma?|nada a (?:declarar|acrescentar|dizer|comentar)
+        |(?:muito )?obrigad[oa]|(?:sem|nenhuma?|não tenho) (?:comentários?|resposta|opinião|sugestão|sugestões)
     """,
     "it": """
         (?:niente|nulla)(?: da (?:dire|aggiungere|segnalare))?|nessun[oa]|non (?:lo )?so|non saprei|grazie|vedi sopra
@@ -94,22 +98,27 @@ WORDINGS = {
     "cs": "nevím|bez komentáře",
     "pl": "nic|nie wiem|nie dotyczy|brak(?: (?:uwag|zdania|komentarza))?|nie mam (?:uwag|zdania)",
     "ro, hu": "nimic|nu știu|nu (?:e|este) cazul|semmi|nem tudom",
-    "tr": "yok|hayır|bilmiyorum|(?:yorum|fikrim) yok|hiçbir ?şey|teşekkürler",
+    "tr": "yok|hay[ıi]r|bilmiyorum|(?:yorum|fikrim|önerim|görüşüm) yok|hiçbir ?şey|teşekkürler",
     "id, vi": "tidak (?:ada|tahu)(?: komentar)?|không(?: (?:có|biết))?(?: (?:ý kiến|gì))?",
     "el": "τίποτα|όχι|δεν (?:ξέρω|γνωρίζω)|κανένα σχόλιο",
-    "ru, uk": """
-        нет|ничего|не знаю|спасибо|(?:без|нет) комментариев|затрудняюсь(?: ответить)?|см выше|ні|нічого|без коментарів
+    "ru, uk": f"""
+        (?:пока )?(?:нету?|(?:без|нет) {_RU_REMARKS}|{_RU_REMARKS} (?:пока )?нет)|ничего|нечего (?:добавить|сказать)
+        |не знаю|(?:большое )?спасибо(?: большое)?|затрудняюсь(?: ответить)?|см выше|ні|нічого|без коментарів
     """,
-    "ar, he": "لا(?: (?:شيء|شي|يوجد|أعرف|اعرف|أعلم|اعلم|تعليق))?|شكرا|אין(?: הערות)?|לא(?: יודעת?)?|כלום",
-    "hi": "(?:कुछ |पता |कोई टिप्पणी )?नहीं|धन्यवाद",
+    "ar, he": "لا(?: ?(?:شيء|شي|يوجد|أعرف|اعرف|أعلم|اعلم|تعليق))?|شكرا|אין(?: הערות)?|לא(?: יודעת?)?|כלום",
+    "hi": "(?:कुछ |पता |कोई (?:टिप्पणी|सुझाव) )?नहीं?(?: है)?|धन्यवाद",
     "th": "ไม่(?:มี(?:ความคิดเห็น)?|ทราบ|รู้)(?:ครับ|ค่ะ)?",
     "zh": """
-        (?:暂时?|暫時?)?(?:无|無|没有?|沒有?)(?:意见|意見|建议|建議|评论|其他)?了?|不知道|不适用|同上|谢谢|謝謝
+        (?:暂时?|暫時?|目前)?(?:无|無|没有?|沒有?)(?:什么|什麼|其他)?(?:意见|意見|建议|建議|评论)?了?
+        |不知道|不适用|同上|谢谢|謝謝
     """,
     "ja": """
         (?:特に|とくに|別に|何も|コメント|意見)?は?
             (?:なし|無し|ない|無い|ありません|ございません|思いつかない|思いつきません)(?:です)?
         |(?:よく)?(?:わか|分か?)(?:らない(?:です)?|りません)|特に|ノーコメント|無回答
     """,
-    "ko": "(?:딱히 |특별히 |의견 )?없(?:음|다|어요|습니다)|(?:잘 )?모(?:름|르겠다|르겠어요|르겠습니다)|해당 ?없음",
+    "ko": """
+        (?:(?:딱히|특별히|의견|해당|(?:해당|특이) ?사항) ?)?없(?:음|다|어요|네요|습니다)|감사합니다
+        |(?:잘 )?모(?:름|르겠다|르겠어요|르겠습니다)
+    """,
 }

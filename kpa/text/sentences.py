@@ -8,7 +8,7 @@ from typing import Any
 from kpa.text.breaks import sentence_pieces
 from kpa.text.markup import Cleaned
 from kpa.text.non_answers import NonAnswers
-from kpa.text.words import CHUNK
+from kpa.text.words import CHUNK, SPACE_AS_PAUSE
 
 LONG_SENTENCE = 14  # words
 LEAST_PART = 4
@@ -16,6 +16,7 @@ LEAST_ITEMS, ITEM_WORDS = 3, 4  # of a list, such as "Late buses, high fares, di
 MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the 128 tokens that a matcher reads
 
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
+_SPACE = re.compile(SPACE_AS_PAUSE)
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
 _COMMA = re.compile(r"[,，、،]$")
 # "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
@@ -33,8 +34,8 @@ _SILENCE = re.compile(
 def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tuple[int, int]]:
     """Where each sentence starts and ends in `text`, markup and all. There is none in a non-answer.
 
-    Of an answer's letters and digits, only list numbers, an opening "Nothing," and sentences such as "Thank you!"
-    are left out.
+    Of an answer's letters and digits, only list numbers, an opening "Nothing,", sentences such as "Thank you!"
+    and a letter's surroundings are left out.
     """
     cleaned = Cleaned.of(text)
     if cleaned.text in non_answers:
@@ -86,7 +87,9 @@ def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
         may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
-        at_pause = may_cut and (_PAUSE.search(word[0]) or words[place + 1][0].lower() == "but")
+        at_pause = may_cut and (
+            _PAUSE.search(word[0]) or _SPACE.match(text, word.end()) or words[place + 1][0].lower() == "but"
+        )
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()
             first = place + 1

@@ -12,6 +12,8 @@ WORD = regex.compile(
 )
 # What stands between spaces, punctuation and digits included. A very long run counts as several.
 CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
+# Where words have no spaces, a space is a pause. Text that was cut into words seldom has so much on both sides.
+SPACE_AS_PAUSE = rf"(?<=[{UNSPACED}]{{3}})\s+(?=[{UNSPACED}]{{3}})"
 # One character of an emoji, as a pattern for `regex`. Signs such as © and ™ are part of a name.
 EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
 _ASCII_WORD = re.compile("[a-z]+")  # the same words, found several times faster

@@ -44,6 +44,9 @@ def test_a_key_point_is_an_unbroken_piece_changed_only_in_case_and_punctuation(s
         ("(Some) buses are late", "(Some) buses are late"),
         ('"The kids\' pool is dirty."', "The kids' pool is dirty"),
         ('"The "spa" was shut"', 'The "spa" was shut'),
+        ("Aber die Busse sind voll", "die Busse sind voll"),
+        ("但是加班太多", "加班太多"),
+        ("Mais ônibus", "Mais ônibus"),
         ("¡Más trenes!", "Más trenes"),
         ("किराया ज़्यादा है।", "किराया ज़्यादा है"),
     ],
@@ -98,3 +101,11 @@ def test_a_japanese_phrase_holds_whole_runs_of_one_script():
 
 def test_a_chinese_phrase_may_start_at_any_character():
     assert "房租" in {phrase.text for phrase in shared_phrases(["这里房租太贵", "降低房租"], 100)}
+
+
+def test_a_korean_noun_is_one_phrase_whatever_its_particle():
+    assert "구내식당" in {phrase.text for phrase in shared_phrases(["구내식당이 비싸요", "구내식당은 좁아요"], 100)}
+
+
+def test_a_space_parts_clauses_where_words_have_none():
+    assert "绩效考核不公平" in {piece.text for piece in find_pieces(["影响工作效率 绩效考核不公平"])}

@@ -8,7 +8,8 @@ SAY_NOTHING = """
     Please see above | See my previous answer | See answer to question 3 | Same as Q4 | As stated above
     Already answered | Keine Angabe | k.A. | Weiß ich nicht | No lo sé | sin comentarios | R.A.S. | Rien à signaler
     Não sei | nao sei | n.v.t. | Non saprei | Nie wiem | Затрудняюсь ответить | لا يوجد | पता नहीं | 特にありません。
-    没有意见 | 없습니다 | ไม่มี | Δεν ξέρω | Không có ý kiến
+    没有意见 | 없습니다 | ไม่มี | Δεν ξέρω | Không có ý kiến | Пока нет предложений | Замечаний нет | HAYIR
+    특이사항 없음 | 没什么建议 | कोई सुझाव नहीं है | لايوجد | Muito obrigado | Thanks in advance | Kind regards
 """
 SAY_SOMETHING = """
     No parking | Nothing works | Traffic | None of the lifts work | 贵 | I-35 | 5G | TV | AAA | No test | Not ok

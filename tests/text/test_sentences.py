@@ -50,6 +50,19 @@ def letters(text):
         ("Nothing the council is doing works", ["Nothing the council is doing works"]),
         ("Nothing, not even the lift, seems to work at all", ["Nothing, not even the lift, seems to work at all"]),
         ("交通太堵了。房价太高！", ["交通太堵了。", "房价太高！"]),
+        ("1.增加年假 2.提高工资；3、减少加班", ["增加年假", "提高工资", "减少加班"]),
+        ("①涨薪②双休", ["涨薪", "双休"]),
+        ("पानी नहीं आता | सड़क टूटी है", ["पानी नहीं आता", "सड़क टूटी है"]),
+        (
+            "部门之间的沟通一直非常不顺畅 绩效考核的标准对新员工很不公平",
+            ["部门之间的沟通一直非常不顺畅", "绩效考核的标准对新员工很不公平"],
+        ),
+        ("Dear Ms Ray,\nIt broke.\n\nKind regards,\nAl Ng\nNg Ltd\nPS It leaks", ["It broke.", "PS It leaks"]),
+        ("Hi there, it broke.\nThanks\nAl\n\nOn Monday, Shop wrote:\n> Hi Al,\n> Is it fine?", ["it broke."]),
+        ("On Monday, Shop wrote:\n> Is it fine?\nIt broke.\nSent from my iPhone", ["It broke."]),
+        ("It broke.\n----- Original Message -----\nIs it fine?", ["It broke."]),
+        ("Fix the roads\nThanks\nMore Buses\nParking", ["Fix the roads", "More Buses", "Parking"]),
+        ("Fix it\nThanks,\nbut the bus is late", ["Fix it", "but the bus is late"]),
     ],
 )
 def test_comments_split_into_their_points(text, expected):
@@ -66,6 +79,8 @@ def test_comments_split_into_their_points(text, expected):
         "A talk by J. Smith about John F. Kennedy",
         "The bus (route 12) is late",
         "Great hotel. 10/10",
+        "Hello Kitty bags, which cost too much",
+        "Hi-fi is broken",
         "-5 degrees in the waiting room",
     ],
 )
@@ -136,6 +151,8 @@ def test_shouting_becomes_sentence_case_and_names_survive():
 def test_the_main_language_is_found_even_in_terse_answers():
     assert main_language(["Traffic", "Affordable housing", "More parks", "Property taxes", "Public safety"]) == "en"
     assert main_language(["Die Mieten sind zu hoch", "Mehr Radwege für alle", "The bus is late"]) == "de"
+    mixed = ["The bus is late", "The seats are dirty", "Автобус опаздывает", "الحافلة متأخرة دائما", "公交车总是晚点"]
+    assert main_language(mixed) != "en"
 
 
 @pytest.mark.parametrize(
