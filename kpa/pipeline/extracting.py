@@ -13,6 +13,7 @@ from scipy.special import expit
 from kpa.coding.corpus import Corpus
 from kpa.coding.heads import terms_of
 from kpa.coding.sides import NO_SIDE, may_match
+from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.opposites import Opposer
@@ -23,13 +24,13 @@ from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_can
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.counting import Counting
+from kpa.pipeline.roots import NOTABLE
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
 
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
-SEVERAL = 3  # comments
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -60,6 +61,7 @@ class Extraction:
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
         self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
+        self._answers = WholeAnswers(corpus)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
@@ -70,14 +72,13 @@ class Extraction:
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
+        if has_themes(self._settings, self._sample):
+            points = self._missed_answers([*themes, *points]) + points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
     def _phrases(self) -> list[Candidate]:
-        said: Counter[str] = Counter()
-        for text, count in zip(self._sample.texts, self._counts.tolist(), strict=True):
-            said[text.lower().rstrip(".! ")] += count
-        answers = {text for text, count in said.items() if count >= SEVERAL}
+        answers = self._answers.shared()
         return self._beyond_topic(theme_candidates(self._sample.texts, answers, self._casing, self._readers))
 
     def _themes(self, phrases: Sequence[Candidate], most: int) -> list[Candidate]:
@@ -158,6 +159,20 @@ class Extraction:
         points, others = ([one for one in own if not one.is_subject] for own in (everything, others))
         found = opposer(points, others, self._closeness) if points and others else {}
         return [one for point in everything for one in (point, found.get(point)) if one and one not in supplied]
+
+    def _missed_answers(self, chosen: Sequence[Candidate]) -> list[Candidate]:
+        """What a notable share of people answer, word for word, needs no editor's blessing: "IT", or "All good"."""
+        if not (places := self._answers.places_of(self._sample.texts, NOTABLE)):
+            return []
+        texts = [self._sample.texts[place] for place in places]
+        read = sorted(point_candidates(texts, self._casing, self._readers), key=lambda one: one.sentence)
+        whole = [replace(one, sentence=places[one.sentence]) for one in read if one.encoded_as == texts[one.sentence]]
+        found: list[Candidate] = []
+        for one in self._beyond_topic(whole):
+            there = [other for other in (*chosen, *found) if other.is_subject or not one.is_subject]
+            if not there or self._closeness([one], there).max() < 0:
+                found.append(one)
+        return found
 
     def _closeness(self, rows: Sequence[Candidate], columns: Sequence[Candidate]) -> NDArray[np.floating]:
         return self._scale.closeness(self._embed(rows) @ self._embed(columns).T)
