@@ -27,7 +27,7 @@ _OPENER = regex.compile(
         |aber|und|außerdem|pero|además|porém|inoltre|maar|ancak|tetapi|но|و?لكن|लेकिन|그리고|하지만
         |(?:first|second)(?:\ of\ all|\ off)
         |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
-    )[\s,:!]+|(?:但是|而且|所以|しかし)[，、]?|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",
+    )[\s,:!]+|(?:但是|而且|所以[说說]?|しかし(?:ながら)?)[，、]?|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",
     regex.I | regex.VERBOSE,
 )
 _CLOSER = regex.compile(

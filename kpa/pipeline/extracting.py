@@ -170,7 +170,8 @@ class Extraction:
         found: list[Candidate] = []
         for one in self._beyond_topic(whole):
             there = [other for other in (*chosen, *found) if other.is_subject or not one.is_subject]
-            if not there or self._closeness([one], there).max() < 0:
+            agrees = may_match(*np.split(self._sides([one, *there]), [1]))
+            if not (there and (agrees & (self._closeness([one], there) >= 0)).any()):
                 found.append(one)
         return found
 

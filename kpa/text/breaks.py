@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 import sentencex
 
-from kpa.text.letters import surroundings
+from kpa.text.letters import without_surroundings
 from kpa.text.words import EMOJI, words_of
 
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
@@ -35,8 +35,7 @@ _AFTER_LABEL = regex.compile(
 
 def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Spans that hold all of `text` but its separators, its list numbers and what surrounds a letter's message."""
-    for start, end in surroundings(text):
-        text = text[:start] + "\n" * (end - start) + text[end:]
+    text = without_surroundings(text)
     gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text)])
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):

@@ -12,7 +12,7 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w) (?:['’] ?(?:t|s|d|m|re|ve|ll)|n['’]t)\b(?![-'’])", re.I)
 _INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
 _SHOUTED_RUN = re.compile(r"\b[A-Z]{2,}(?: [A-Z]+\b){2,}")
-_SHORT_OPENING = re.compile(r"[A-Z]{2,3}(?= [a-z]|\W*$)")
+_SHORT = re.compile(r"([A-Z]{2,3})\W*")
 _CAPITAL_NEXT = re.compile(r"\s+[A-Z]")
 _WITH_DIGITS = re.compile(r"-?\d")
 _ALSO_WORDS = ("IT", "US")  # which other sentences mostly spell in lower case
@@ -31,21 +31,23 @@ class Casing:
         for word, times in Counter(word for words in calm for word in words[1:]).items():  # a run may be the first
             seen[self._lower(word)][word] = times
         self.usual = {word: max(sorted(counts, reverse=True), key=counts.__getitem__) for word, counts in seen.items()}
-        if 2 * len(calm) > len(sentences):  # a short opening word that is only ever in capitals is an acronym
-            plain = {self._lower(words[0]) for words in calm if words and not words[0].isupper()}
-            short = (found[0] for found in map(_SHORT_OPENING.match, sentences) if found)
-            self.usual = {word.lower(): word for word in short if word.lower() not in plain} | self.usual
+        self._lone_acronyms = set(_ALSO_WORDS)
+        if 2 * len(calm) > len(sentences):  # a short answer that is only ever in capitals
+            plain = self.usual.keys() | {self._lower(words[0]) for words in calm if words and not words[0].isupper()}
+            short = (found[1] for found in map(_SHORT.fullmatch, sentences) if found)
+            self._lone_acronyms |= {word for word in short if word.lower() not in plain}
 
     def tidy(self, text: str) -> str:
         """The same words, changed only in case, spacing and punctuation."""
+        if text in self._lone_acronyms:
+            return text
         text = _SPLIT_CONTRACTION.sub(lambda found: found[0].replace(" ", ""), text)
         shouted, initials = is_shouted(text), {at for run in _INITIALS.finditer(text) for at in range(*run.span())}
 
         def respell(found: Any) -> str:
             word = found[0]
             is_code = word.isupper() and _WITH_DIGITS.match(text, found.end())  # I-35
-            is_acronym = word.isupper() and len(word) == 2 and not shouted and found.start()
-            is_acronym = is_acronym or (word in _ALSO_WORDS and (word == text or not shouted))
+            is_acronym = word.isupper() and len(word) == 2 and not shouted and (found.start() or word in _ALSO_WORDS)
             is_letter = len(word) == 1 and word.isupper() and not _CAPITAL_NEXT.match(text, found.end())  # Gate A
             if is_code or is_acronym or (is_letter and not shouted) or found.start() in initials or word == "I":
                 return word

@@ -1,4 +1,7 @@
-"""What surrounds the message of an English letter or email: its greeting, its signature and any quoted mail."""
+"""What surrounds the message of an English letter or email: its greeting, its signature and any quoted mail.
+
+In doubt a line is read, since a lost complaint is worse than a stray name.
+"""
 
 import regex
 
@@ -8,23 +11,22 @@ _FAREWELL = (
     r"(?i:(?:with )?(?:(?:kind|best|warm)(?:est)? )?regards|best wishes|sincerely|yours (?:sincerely|faithfully|truly))"
 )
 _THANKS = r"(?i:(?:many )?thanks|thank you|cheers)(?i: in advance)?"
-_NAME = r"\p{Lu}[\p{L}'’.-]*+(?: \p{Lu}[\p{L}'’.-]*+){0,3}"
-_NEXT_LINE = r" *+[\r\n]\s*+"
-_UP_TO_A_POSTSCRIPT = r"(?:[\r\n]++(?! *P\.? ?S\b).*+)*+"
+_NAME = r"\p{Lu}[\p{Ll}'’.-][\p{L}'’.-]*+(?: \p{Lu}[\p{L}'’.-]*+){0,3}"
+_LINE_START, _LINE_END = r"(?<![^\r\n])", r" *+(?![^\r\n])"
+# A line of a signature is no postscript, and has no two words in lower case in a row.
+_DETAIL = r"(?:\r\n?|\n)(?!(?i:p+\.? ?s)\b|[^\r\n]*? \p{Ll}++ \p{Ll})[^\r\n]++"
 
 _AROUND = regex.compile(
     "|".join(
         [
-            rf"\A\s*{_HELLO}(?:(?: {_ANYONE})?[,:!]|(?: [\w.'’]+){{1,4}}[,:](?={_NEXT_LINE}))",
-            rf"(?<=[\r\n] *)(?:{_FAREWELL},?|{_THANKS},){_NEXT_LINE}{_NAME} *(?![^\r\n]){_UP_TO_A_POSTSCRIPT}",
-            # Without its comma, a thank you may be followed by more to say.
-            rf"(?<=[\r\n] *){_THANKS}[.!]?{_NEXT_LINE}{_NAME}(?=\s*+(?:\Z|On .+ wrote:))",
-            r"(?<=\A|[\r\n])On .{5,200} wrote:(?:\s*+>.*+)+",
-            r"(?<=\S\s*[\r\n])-+ ?Original Message ?-+(?s:.*)",
+            rf"\A\s*+{_HELLO}(?:(?: {_ANYONE})?[,:!]| {_NAME}(?: team)?[,:]{_LINE_END})",
+            rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},){_LINE_END}\s*+{_NAME}{_LINE_END}(?:{_DETAIL})*+",
+            rf"{_LINE_START}On .{{5,200}} wrote:(?:\s*+>.*+)+",
         ]
     )
 )
 
 
-def surroundings(text: str) -> list[tuple[int, int]]:
-    return [found.span() for found in _AROUND.finditer(text)]
+def without_surroundings(text: str) -> str:
+    """With line breaks in their place, so that the message stays where it is."""
+    return _AROUND.sub(lambda found: "\n" * len(found[0]), text)

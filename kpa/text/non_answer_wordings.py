@@ -50,7 +50,8 @@ WORDINGS = {
             |say|comment|recall(?: any| anything)?|answer(?: (?:this|that)(?: question)?)?)
         |(?:i |id |i would )?(?:prefer|rather|choose) not(?: to)?(?: {_SAY})?|(?:declined?|refused?) to {_SAY}
         |(?:im |i am )?(?:really )?not (?:really |too |quite |very )?sure(?: what (?:else )?to {_SAY})?|hard to say
-        |not (?:applicable|appl|really|at (?:this|the) (?:time|moment)|(?:right )?now|that i {_RECALL})
+        |not (?:applicable(?: to (?:me|us))?|appl|really|at (?:this|the) (?:time|moment)|(?:right )?now
+            |that i {_RECALL})
         |non applicable|(?:this |it )?(?:does not|doesnt) apply(?: to (?:me|us))?|did not (?:answer|respond)
         |not (?:provided|answered|given|stated|specified|entered|supplied|asked|filled (?:in|out))|left blank
         |(?:see|refer to|same as|as per|per|as in|as for) {_ELSEWHERE}|(?:as|same) (?:above|before)

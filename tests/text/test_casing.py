@@ -45,10 +45,11 @@ def test_a_shouted_part_of_a_sentence_teaches_no_spelling():
 
 
 def test_an_acronym_keeps_its_capitals_at_the_start_and_alone():
-    tidy = Casing(["AC", "PAY", "VPN drops out", "Pay is low", "Please fix it", "It is too hot"]).tidy
-    texts = ["AC", "FIX THE VPN", "PAY", "IT", "IT needs staff", "FIX IT", "OA系统太难用了"]
-    assert list(map(tidy, texts)) == ["AC", "Fix the VPN", "Pay", "IT", "IT needs staff", "Fix it", "OA系统太难用了"]
+    tidy = Casing(["AC", "PAY", "WAR", "A pity", "Not much", "Pay is low", "Please fix it", "It is too hot"]).tidy
+    texts = ["AC", "VPN is slow", "PAY", "IT", "IT needs staff", "FIX IT", "OA系统太难用了"]
+    assert list(map(tidy, texts)) == ["AC", "VPN is slow", "Pay", "IT", "IT needs staff", "Fix it", "OA系统太难用了"]
     assert Casing(["PAY", "MORE BUSES"]).tidy("PAY") == "Pay"
+    assert tidy("STOP THE WAR") == "Stop the war"
 
 
 def test_turkish_keeps_its_two_letters_i_apart():
