@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import terms_of
-from kpa.coding.sentiment import SIDES, Sentiment
+from kpa.coding.sentiment import HEADED, SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
 from kpa.text.sampling import stable_sample
 
@@ -33,7 +33,7 @@ class Corpus:
     sides: NDArray[np.intp]  # indexes into `side_names`, or `NO_SIDE` for a sentence that is on neither or on both
     side_names: tuple[str, ...]
     questions: list[str]  # what each text answers, or ""
-    leanings: NDArray[np.intp]  # 1 where the text's comments are rated well, -1 where badly, and otherwise 0
+    leanings: NDArray[np.intp]  # what ratings and headings say of each text's side, as `Sentiment.sides` takes it
     sentiment: Sentiment | None = None  # for the sides of wordings, unless a column gave sides or there are none
 
     @cached_property
@@ -100,20 +100,26 @@ def build_corpus(
     encoder: Encoder,
     row_sides: Sequence[str | None] | None,
     row_questions: Sequence[str] | None = None,
+    headings: Sequence[int] | None = None,
 ) -> Corpus:
-    """Each sentence comes with its row, and is on the side that a column gives that row. A gap there is neutral."""
+    """Each sentence comes with its row, and is on the side that a column gives that row. A gap there is neutral.
+
+    `headings` has 1 for each sentence under "Pros:", -1 for one under "Cons:", and otherwise 0.
+    """
     found = defaultdict(list)
     for place, (row, text) in enumerate(sentences):
         side, question = row_sides and row_sides[row], row_questions and row_questions[row]
-        found[plain_text(text), side or "", question or ""].append(place)
+        found[plain_text(text), side or "", question or "", headings[place] if headings else 0].append(place)
     keys = sorted(found)
-    texts, given, questions = map(list, zip(*keys, strict=True))
+    texts, given, questions, headed = map(list, zip(*keys, strict=True))
     places = [found[key] for key in keys]
     embeddings = encoder.embed(texts, "Encoding sentences")
     names = tuple(sorted({side or NEUTRAL for side in given})) if any(given) else ()
     sides = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in given])
     rows = [{sentences[place][0] for place in own} for own in places]
-    leanings = np.array([_LEANINGS.get(side, 0) for side in given])
+    leanings = np.array(
+        [HEADED * heading or _LEANINGS.get(side, 0) for side, heading in zip(given, headed, strict=True)]
+    )
     return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings)
 
 

@@ -28,6 +28,7 @@ LEAST_NEITHER, LEAST_BOTH = 0.5, 0.25
 SURE = 0.7  # the head's probability of a class from which the network isn't asked
 MOST_ASKED = 10_000  # the least sure texts, so that the network's time has a bound
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
+HEADED = 2  # the leaning under a heading such as "Pros:", which is two ratings' worth
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
 # a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
@@ -89,13 +90,17 @@ class Sentiment:
         return praise - complaint
 
     def sides(self, texts: Sequence[str], leanings: ArrayLike = 0) -> NDArray[np.intp]:
-        """Indexes into `SIDES`, or `NO_SIDE`. A text's leaning is 1 if its rating is good, -1 if bad, or else 0."""
+        """Indexes into `SIDES`, or `NO_SIDE`. A text's leaning is 1 if its rating is good, -1 if bad, or else 0.
+
+        Under a heading it is `HEADED` times that, and the heading's side goes to what has none, such as "The food".
+        """
         both, complaint, neither, praise = self.chances(texts).T
         evidence = RATING_EVIDENCE ** np.asarray(leanings)
         praise, complaint = praise * evidence, complaint / evidence
         total = both + complaint + neither + praise
         has_none = (neither >= LEAST_NEITHER * total) | (both >= LEAST_BOTH * total)
-        return np.where(has_none, NO_SIDE, np.where(praise > complaint, SIDES.index(POSITIVE), SIDES.index(NEGATIVE)))
+        sides = np.where(np.where(has_none, evidence > 1, praise > complaint), *map(SIDES.index, (POSITIVE, NEGATIVE)))
+        return np.where(has_none & (np.abs(leanings) < HEADED), NO_SIDE, sides)
 
     def finds_both_sides(self, texts: Sequence[str]) -> bool:
         values = self.values(stable_sample(texts, SAMPLE))

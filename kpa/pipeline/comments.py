@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
@@ -14,15 +14,18 @@ from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
 from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table
+from kpa.text.headings import headed_sections
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
+from kpa.text.words import count_words
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
 PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
+COPIED_WORDS = 8  # so many people don't hit on a sentence this long by chance
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     comments = _comments(texts, columns, set_aside, settings)
     if column := settings.weight_column:
         check_weights(columns[column], column, [skip.row for skip in comments.skipped])
-    comments = replace(comments, notes=(*selection.notes, *_placeholder_notes(comments)))
+    comments = replace(comments, notes=(*selection.notes, *(_placeholder_notes(comments) or _copy_notes(comments))))
     if (column := settings.side_column) and settings.sides != "never":
         values = ["" if row in selection.dropped else cell for row, cell in enumerate(columns[column])]
         comments = comments.rated(read_ratings(values, column, settings.rating_scale))
@@ -98,6 +101,12 @@ def saved_comments(summary: Result) -> Comments:
 def sentence_text(texts: Sequence[str], span: Span) -> str:
     """Without markup."""
     return clean_text(texts[span.row][span.start : span.end])
+
+
+def headings_of(texts: Sequence[str], sentences: Sequence[Span]) -> list[int]:
+    """For each sentence, 1 if it stands under "Pros:", -1 under "Cons:", and otherwise 0."""
+    sections = cache(headed_sections)
+    return [sum(side for places, side in sections(texts[one.row]) if one.start in places) for one in sentences]
 
 
 def split_comments(
@@ -148,3 +157,16 @@ def _placeholder_notes(comments: Comments) -> list[str]:
     if most < max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count, PLACEHOLDER_LEAD * next_most):
         return []
     return [f"{most:,} comments say exactly {text[:80]!r}. If that is a placeholder, skip it with --non-answer."]
+
+
+def _copy_notes(comments: Comments) -> list[str]:
+    """A campaign's letter or a footer counts once for each copy, which a reader would take for agreement."""
+    said = {(span.row, comments.texts[span.row][span.start : span.end]) for span in comments.sentences}
+    least = max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count)
+    counts = Counter(text for _, text in said)
+    copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
+    return [
+        f"{times:,} comments share the words {text[:80]!r}, as copies of one text would. Each copy counts. "
+        "If that is a footer, give its sentences to --non-answer."
+        for times, text in sorted(copied)[-1:]
+    ]

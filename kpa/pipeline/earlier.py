@@ -16,7 +16,7 @@ from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource
-from kpa.pipeline.comments import Comments, sentence_text
+from kpa.pipeline.comments import Comments, headings_of, sentence_text
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
 from kpa.tables.table import Table, fold
@@ -75,7 +75,7 @@ def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:
 
 
 def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | None]:
-    """By their places, the sides of the sentences that `saved` has with the same rating.
+    """By their places, the sides of the sentences that `saved` has with the same rating and heading.
 
     So a recount gives the same counts, even in a release that reads sides better.
     """
@@ -90,6 +90,7 @@ def _has_sentiment(saved: Result) -> bool:
     return bool(saved.sentence_sides) and set(saved.sentence_sides) <= {*SIDES, None} and not saved.coding.has_stances
 
 
-def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None]]:
-    for span in source.sentences:
-        yield plain_text(sentence_text(source.texts, span)), source.row_sides[span.row] if source.row_sides else None
+def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None, int]]:
+    for span, heading in zip(source.sentences, headings_of(source.texts, source.sentences), strict=True):
+        rating = source.row_sides[span.row] if source.row_sides else None
+        yield plain_text(sentence_text(source.texts, span)), rating, heading

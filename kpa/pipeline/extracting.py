@@ -103,6 +103,7 @@ class Extraction:
         if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
             texts = [one.encoded_as for one in found]
             clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
+            clearness[[one.is_subject and not phrases for one in found]] = 1  # nothing else would name the subjects
             found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
         elif self._sample.side_names:
             found = on_their_usual_sides(found, self._sample)

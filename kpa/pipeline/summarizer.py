@@ -19,7 +19,7 @@ from kpa.frame.result import counted
 from kpa.frame.settings import Settings
 from kpa.frame.waves import are_the_same_comments, comments_of, earlier_wave
 from kpa.pipeline.coded_column import read_marks, with_marks
-from kpa.pipeline.comments import Comments
+from kpa.pipeline.comments import Comments, headings_of
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
 from kpa.pipeline.earlier import held_to_sides_alike, known_sides
@@ -110,13 +110,15 @@ class Summarizer:
         settings, has_sides = self.settings, self._has_sides
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
-        corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions)
+        headings = headings_of(comments.texts, comments.sentences) if wanted else None
+        corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions, headings)
         if not wanted or self._has_stances(comments):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
         is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
         if sentiment.reads(comments.language):
-            is_split = is_split or is_rated or sentiment.finds_both_sides(corpus.texts)
+            is_headed = 2 * sum(map(abs, headings or ())) > len(comments.sentences)
+            is_split = is_split or is_rated or is_headed or sentiment.finds_both_sides(corpus.texts)
         elif is_rated:
             return corpus
         if not is_split:

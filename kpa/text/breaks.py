@@ -6,8 +6,9 @@ from itertools import pairwise
 import regex
 import sentencex
 
-from kpa.text.letters import without_surroundings
-from kpa.text.words import EMOJI, words_of
+from kpa.text.surroundings import without_surroundings
+from kpa.text.words import EMOJI, GRAMMAR, words_of
+from kpa.text.wrapping import unwrapped
 
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
@@ -22,20 +23,19 @@ _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
 
-_GRAMMAR = "a|an|the|my|our|your|their|of|to|by|with|from|for|in|on|at|and|or|but|is|are|was|were"
 _TRAILING_OFF = regex.compile(rf"(?:\.{{2,}}+|…|{EMOJI}|(?<= )[:;]-?[()DP](?!\w))(?:[ .!?…]|{EMOJI})*+")
-_NEEDS_MORE = regex.compile(rf"{_GRAMMAR}|i|we|be|so|very|too|really|just|quite|not|more|need|love")
+_NEEDS_MORE = regex.compile(rf"{GRAMMAR}|i|we|be|so|very|too|really|just|quite|not|more|need|love")
 _CARRIES_ON = regex.compile("is|are|was|were|has|have|of|to|with|for|at|in|on")
 # The splitter takes every capital with a full stop for an initial. After a common noun it is a label: "route B."
 _LABELS = "Route|Line|Plan|Gate|Zone|Block|Building|Terminal|Platform|Section|Option|Lot|Hall|Ward|Room|Level|Type"
 _AFTER_LABEL = regex.compile(
-    rf"\.(?<=\b(?:(?!(?:{_GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?\.) +(?=\p{{Lu}}\p{{Ll}})"
+    rf"\.(?<=\b(?:(?!(?:{GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?\.) +(?=\p{{Lu}}\p{{Ll}})"
 )
 
 
 def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """Spans that hold all of `text` but its separators, its list numbers and what surrounds a letter's message."""
-    text = without_surroundings(text)
+    """Spans that hold all of `text` but its separators, its list numbers and what surrounds its message."""
+    text = without_surroundings(unwrapped(text))
     gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text)])
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):

@@ -18,6 +18,7 @@ _MARKUP = regex.compile(
     rf"""(?P<block> </?(?:{_BLOCKS}){_ATTRIBUTES}> | &lt;/?(?:p|br|div|li)\ ?/?&gt; | \[/?quote\] )
       | (?P<entity> &(?:amp;)*(?P<name>\#\d{{1,7}};|\#x[0-9a-f]{{1,6}};|[a-z][a-z0-9]{{1,30}};) )
       | </?(?:{_INLINE}){_ATTRIBUTES}> | \[/?[biu]\]
+      | \[(?!comment|text|response)(?:\w+\ ){{1,2}}(?:removed|redacted|withheld)\]  # it would read as a complaint
       | <(?P<hidden>style|script){_ATTRIBUTES}>[^<]*+</(?P=hidden)> | <!--[^<>]*+(?<=--)> | <!doctype[^<>]*+>
       | \*\*(?<![\w*]\*\*)(?=\w) | \*\*(?<=(?:\w{{3}}|[.!?:])\*\*)(?![\w*])  # Markdown's bold, but not "sh**"
       | [{_INVISIBLE}]""",

@@ -29,7 +29,9 @@ LONE_WORDS = """
     |please|etc|sorry|hm+|um+|tbd|(?:asdf|sdfg|dfgh|fghj|ghjk|hjkl|qwer|zxcv)[a-z]*|lorem ipsum.*
 """
 # What a form or a moderator leaves, told from an answer by its brackets.
-IN_BRACKETS = "(?:(?:comment|text|response) )?(?:deleted|removed|empty|missing|withheld|illegible|inaudible)|no text"
+IN_BRACKETS = (
+    "(?:(?:comment|text|response) )?(?:deleted|removed|redacted|empty|missing|withheld|illegible|inaudible)|no text"
+)
 
 BEFORE = "(?:no|nope|sorry|well|hm+|um+|honestly|really|actually|absolutely|currently|please|pls|n a|none|nothing)"
 AFTER = """
@@ -62,6 +64,7 @@ WORDINGS = {
             (?: in advance| for (?:asking|listening|(?:the|this) survey))?
         |(?:that is|thats) (?:all|it)|hi|hello|(?:(?:kind|best) )?regards|yours (?:sincerely|faithfully)
         |sent from my (?:iphone|ipad|android|phone)|get outlook for (?:ios|android)
+        |(?:[0-9 ]+|one )(?:people|person) found this (?:review )?helpful|verified purchase|translated by google
     """,
     "de": """
         k ?a|nein|nö|nix|danke|vielen dank|entfällt|s o|dito|(?:nicht zutreffend|trifft nicht zu)

@@ -35,7 +35,7 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
     """Where each sentence starts and ends in `text`, markup and all. There is none in a non-answer.
 
     Of an answer's letters and digits, only list numbers, an opening "Nothing,", sentences such as "Thank you!"
-    and a letter's surroundings are left out.
+    and what surrounds the message are left out.
     """
     cleaned = Cleaned.of(text)
     if cleaned.text in non_answers:

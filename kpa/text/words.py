@@ -18,6 +18,8 @@ SPACE_AS_PAUSE = rf"(?<=[{UNSPACED}]{{3}})\s+(?=[{UNSPACED}]{{3}})"
 EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
 _ASCII_WORD = re.compile("[a-z]+")  # the same words, found several times faster
 
+GRAMMAR = "a|an|the|my|our|your|their|of|to|by|with|from|for|in|on|at|and|or|but|is|are|was|were"
+
 STEM_LENGTH = 5
 # Where words have no spaces, or particles attached as in Korean. In Japanese the script changes with the word.
 _RUN = regex.compile(

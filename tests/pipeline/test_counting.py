@@ -17,6 +17,7 @@ from kpa.pipeline.comments import read_comments
 from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.summarizer import Summarizer
 from kpa.tables.reading import read_table
+from kpa.tables.table import Table
 
 CASES = Path(__file__).parent / "cases"
 THE_THREE = ["The buses are late", "Tickets are too expensive", "The seats are dirty"]
@@ -173,3 +174,18 @@ def test_what_many_answer_word_for_word_is_a_key_point_but_not_the_name_under_th
     signed = [f"{comment}\nSarah" for comment in comments[:12]]
     counts = {one.text: one.comments for one in summarize([*signed, *comments[12:], *["WFH"] * 15]).key_points}
     assert counts["WFH"] >= 15 and "Sarah" not in counts
+
+
+def test_a_heading_gives_its_side_to_a_bare_subject_in_a_recount_too():
+    comments = ["Liked:\nThe garden\nDisliked:\nThe towels", "Pros: The towels. Cons: The garden\n\nThe balcony"] * 5
+    summary = summarize(comments)
+    assert summary.sentence_sides[:5] == ("positive", "negative", "positive", "negative", None)
+    assert {point.text for point in summary.key_points} >= {"The garden", "The towels"}
+    assert summarize(comments, key_points=summary, extend=True).sentence_sides == summary.sentence_sides
+
+
+def test_copies_of_one_letter_get_a_note():
+    letters = [f"I am writing to object to the new traffic order. Reference {number}." for number in range(20)]
+    [note] = read_comments(Table({"text": letters}), Settings(text_column="text")).notes
+    assert note.startswith("20 comments share the words 'I am writing")
+    assert not read_comments(Table({"text": letters[1:]}), Settings(text_column="text")).notes

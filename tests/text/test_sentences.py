@@ -16,6 +16,8 @@ from kpa.text.non_answers import NonAnswers
 from kpa.text.sentences import MAX_WORDS
 from kpa.text.words import count_words
 
+FULL_LINE = "The scheme will move traffic onto the streets where we live."
+
 
 def sentences(text, language="en"):
     return [text[span.start : span.end] for span in split_comments([text], language)[0]]
@@ -61,6 +63,14 @@ def letters(text):
         ("Hi there, it broke.\nThanks,\nAl\n\nOn Monday, Shop wrote:\n> Hi Al,\n> Is it fine?", ["it broke."]),
         ("On Monday, Shop wrote:\n> Is it fine?\nIt broke.\nSent from my iPhone", ["It broke."]),
         ("Fix the roads\nThanks\nParking", ["Fix the roads", "Parking"]),
+        ("RT @al: @Rail Clean the trains @Rail #late https://a.example/x", ["Clean the trains"]),
+        ("Late again. #fail", ["Late again."]),
+        ("Pros: big rooms Cons: slow wifi", ["big rooms", "slow wifi"]),
+        ("Kind staff\n12 people found this helpful", ["Kind staff"]),
+        (f"{FULL_LINE} No\nstudy was made.", [FULL_LINE, "No\nstudy was made."]),
+        (f"{FULL_LINE}\nlower fares", [FULL_LINE, "lower fares"]),
+        (f"{FULL_LINE[:-1]}\nLower fares", [FULL_LINE[:-1], "Lower fares"]),
+        ("more buses\nlower fares", ["more buses", "lower fares"]),
         ("Hi the app crashes,\nthanks", ["Hi the app crashes,"]),
         ("Fix it\nThanks,\nAl\nAlso it is cold\nRegards\nAl\n\nWifi", ["Fix it", "Also it is cold", "Wifi"]),
         ("Fix it\nThanks,\nbut the bus is late", ["Fix it", "but the bus is late"]),
@@ -82,6 +92,10 @@ def test_comments_split_into_their_points(text, expected):
         "Great hotel. 10/10",
         "Hello Kitty bags, which cost too much",
         "Hi-fi is broken",
+        "@Rail is always late",
+        "Fix the #parking",
+        "Please fix #parking",
+        "Pros and Cons: too many to list",
         "-5 degrees in the waiting room",
     ],
 )
@@ -171,3 +185,7 @@ def test_the_main_language_is_found_even_in_terse_answers():
 )
 def test_japanese_and_chinese_are_cut_at_their_own_marks(text, expected):
     assert sentences(text) == expected
+
+
+def test_a_redaction_is_not_read():
+    assert clean_text("Nurse [name removed] was kind").split() == ["Nurse", "was", "kind"]

@@ -1,0 +1,29 @@
+"""Line breaks that an email program or a PDF put in, and that the writer did not mean."""
+
+import re
+from itertools import pairwise
+
+WIDTHS = range(50, 101)  # characters, at which programs wrap
+
+_LINE = re.compile(r"[^\r\n]+")
+_FIRST_WORD = re.compile(r"[\"“(£$€]?\w(?![.)] )\S*")  # not a list's bullet or number
+
+
+def unwrapped(text: str) -> str:
+    """With spaces for the breaks after full lines, if most of those that end in no stop go on in lower case."""
+    lines = list(_LINE.finditer(text)) if "\n" in text else []
+    if (width := max((len(line[0]) for line in lines), default=0)) not in WIDTHS:
+        return text
+    full = [
+        (line, word)
+        for line, below in pairwise(lines)
+        if text[line.end() : below.start()] in ("\n", "\r\n") and (word := _FIRST_WORD.match(text, below.start()))
+        if len(line[0]) + 1 + len(word[0]) > width
+    ]
+    go_on = [word[0][0].islower() for line, word in full if line[0].rstrip()[-1:] not in ".!?"]
+    if 2 * sum(go_on) <= len(go_on):
+        return text
+    characters = list(text)
+    for line, word in full:
+        characters[line.end() : word.start()] = " " * (word.start() - line.end())
+    return "".join(characters)
