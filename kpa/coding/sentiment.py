@@ -99,7 +99,8 @@ class Sentiment:
         praise, complaint = praise * evidence, complaint / evidence
         total = both + complaint + neither + praise
         has_none = (neither >= LEAST_NEITHER * total) | (both >= LEAST_BOTH * total)
-        sides = np.where(np.where(has_none, evidence > 1, praise > complaint), *map(SIDES.index, (POSITIVE, NEGATIVE)))
+        is_praise = np.where(has_none, evidence > 1, praise > complaint)
+        sides = np.where(is_praise, SIDES.index(POSITIVE), SIDES.index(NEGATIVE))
         return np.where(has_none & (np.abs(leanings) < HEADED), NO_SIDE, sides)
 
     def finds_both_sides(self, texts: Sequence[str]) -> bool:

@@ -12,8 +12,7 @@ MENDED = 0.02  # of the comments, that may be corrected or skipped in a recount
 
 def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[float], *, is_recount: bool) -> Wave | None:
     """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
-    rows = {point.code: tuple(own) for point, own in zip(saved.key_points, rows_without_audit(saved), strict=True)}
-    wave = saved.earlier_wave if is_recount else Wave(rows, tuple(weights), saved.threshold)
+    wave = saved.earlier_wave if is_recount else _as_wave(saved, weights)
     if wave is None:
         return None
     continued = {
@@ -22,6 +21,11 @@ def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[floa
         if entry.continues and wave.rows.keys() >= set(entry.continues)
     }
     return Wave(continued, wave.weights, wave.threshold) if continued else None
+
+
+def _as_wave(saved: Result, weights: Sequence[float]) -> Wave:
+    rows = {point.code: tuple(own) for point, own in zip(saved.key_points, rows_without_audit(saved), strict=True)}
+    return Wave(rows, tuple(weights), saved.threshold)
 
 
 def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ class Evidence:
         """Each one's number of own comments."""
         return np.array(list(map(len, self.matched)))
 
-    @property
+    @cached_property
     def inclusion(self) -> Floats:
         """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
         shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]

@@ -67,12 +67,13 @@ class Extraction:
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
         """New ones, numbered after the `seeds`. Themes lead; then the one that adds most, and any opposite of it."""
         room = most_key_points(self._settings) - len(seeds)
-        phrases = self._phrases() if has_themes(self._settings, self._sample) else []
+        is_themed = has_themes(self._settings, self._sample)
+        phrases = self._phrases() if is_themed else []
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
-        if has_themes(self._settings, self._sample):
+        if is_themed:
             points = self._missed_answers([*themes, *points]) + points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]

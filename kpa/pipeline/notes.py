@@ -58,8 +58,7 @@ def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
             f"of every side count for {_named(strays)}. The sides here are {listed(known) or 'none'}. "
             "If the frame's are in another column, name it with --side-column."
         )
-    blanks = {span.row for span in result.sentences if result.row_sides and not result.row_sides[span.row]}
-    if has_stances and known and blanks:
+    if has_stances and known and (blanks := _rows_without_side(result)):
         yield f"{len(blanks):,} comments have no stance, so they count only for themes and for {NEUTRAL} key points."
     crossed = {
         id: points[id]
@@ -84,6 +83,10 @@ def notes_on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str
             f"The count of {_named(erased)} is unreliable: that says little more than the topic {encoder.topic!r}, "
             "which doesn't count towards a match. Drop --topic, or reword it as a new key point that says more."
         )
+
+
+def _rows_without_side(result: Result) -> set[int]:
+    return {span.row for span in result.sentences if result.row_sides and not result.row_sides[span.row]}
 
 
 def _on_languages(comments: Comments, served: Sequence[str]) -> Iterator[str]:

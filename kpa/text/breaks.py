@@ -13,9 +13,8 @@ from kpa.text.wrapping import unwrapped
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
-_SEPARATOR = regex.compile(
-    r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+"
-)  # Hindi's full stop is often typed so
+# Hindi's full stop is often typed as a bar.
+_SEPARATOR = regex.compile(r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+")
 _LIST_NUMBER = regex.compile(
     r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++[^\W\d])|[.．、](?=\p{Lo})))"
 )
