@@ -32,7 +32,7 @@ _OPENER = regex.compile(
 )
 _CLOSER = regex.compile(
     rf"""(?:
-        (?<=[\s,])(?:please|thanks|thank\ you|etc|asap|as\ well|[:;]-?[()])
+        (?<=[\s,])(?:please|pls|thanks|thank\ you|etc|asap|tbh|as\ well|[:;]-?[()]|[@\#]\p{{L}}\w*)
         |[\s.!,:"“”。！，、،।…–—-](?<!\w\W+{_ENCLOSED})|{EMOJI}
     )*""",
     regex.I | regex.REVERSE | regex.VERBOSE,

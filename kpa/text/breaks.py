@@ -27,19 +27,19 @@ _NEEDS_MORE = regex.compile(rf"{GRAMMAR}|i|we|be|so|very|too|really|just|quite|n
 _CARRIES_ON = regex.compile("is|are|was|were|has|have|of|to|with|for|at|in|on")
 # The splitter takes every capital with a full stop for an initial. After a common noun it is a label: "route B."
 _LABELS = "Route|Line|Plan|Gate|Zone|Block|Building|Terminal|Platform|Section|Option|Lot|Hall|Ward|Room|Level|Type"
-_AFTER_LABEL = regex.compile(
-    rf"\.(?<=\b(?:(?!(?:{GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?\.) +(?=\p{{Lu}}\p{{Ll}})"
-)
+_LABEL = rf"(?:(?!(?:{GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?"
+_NO_ABBREVIATION = "me|no|may|ok|miss|art|ill|fed|mar|['’](?:re|ll)"  # words that it takes for one, as for Maine
+_MISSED_STOP = regex.compile(rf"\.(?<=\b(?:{_LABEL}|{_NO_ABBREVIATION})\.) +(?=\p{{Lu}}\p{{Ll}}|I\b)")
 
 
 def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Spans that hold all of `text` but its separators, its list numbers and what surrounds its message."""
-    text = without_surroundings(unwrapped(text))
+    text = unwrapped(without_surroundings(text))
     gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text)])
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         line = _UNSAFE.sub(" ", text[start:end])
-        ends = {0, len(line), *_full_stops(line, language), *(found.end() for found in _AFTER_LABEL.finditer(line))}
+        ends = {0, len(line), *_full_stops(line, language), *(found.end() for found in _MISSED_STOP.finditer(line))}
         for first, last in pairwise(sorted(ends)):
             cuts = [0, *_trailing_off(line[first:last]), last - first]
             yield from pairwise(start + first + cut for cut in cuts)

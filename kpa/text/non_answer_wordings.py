@@ -63,6 +63,8 @@ WORDINGS = {
         |(?:many )?(?:thanks?|thank you|thx)(?: (?:so|very) much)?
             (?: in advance| for (?:asking|listening|(?:the|this) survey))?
         |(?:that is|thats) (?:all|it)|hi|hello|(?:(?:kind|best) )?regards|yours (?:sincerely|faithfully)
+        |any (?:help|advice) (?:would be|is) (?:much |greatly )?appreciated|please advise|can you (?:please )?help
+        |{_I}look(?:ing)? forward to (?:hearing from you|your (?:reply|response))|{_I}hope you(?:re| are) well
         |sent from my (?:iphone|ipad|android|phone)|get outlook for (?:ios|android)
         |(?:[0-9 ]+|one )(?:people|person) found this (?:review )?helpful|verified purchase|translated by google
     """,

@@ -6,31 +6,41 @@ In doubt a line is read, since a lost complaint is worse than a stray name.
 import regex
 
 from kpa.text.headings import HEADING
-from kpa.text.words import GRAMMAR
+from kpa.text.words import EMOJI
 
 _HELLO = r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|to whom it may concern)"
 _ANYONE = r"(?i:there|all|team|everyone|sirs?|madam|sir ?(?:or|/) ?madam)"
 _FAREWELL = (
     r"(?i:(?:with )?(?:(?:kind|best|warm)(?:est)? )?regards|best wishes|sincerely|yours (?:sincerely|faithfully|truly))"
 )
-_THANKS = r"(?i:(?:many )?thanks|thank you|cheers)(?i: in advance)?"
+_THANKS = r"(?i:(?:many )?thanks|thank you|cheers|best)(?i: in advance)?"
 _NAME = r"\p{Lu}[\p{Ll}'’.-][\p{L}'’.-]*+(?: \p{Lu}[\p{L}'’.-]*+){0,3}"
-_LINE_START, _LINE_END = r"(?<![^\r\n])", r" *+(?![^\r\n])"
+_ADDRESSEE = rf"(?:(?<=\p{{Ll}}) \p{{Lu}}{{2,4}}\b)?(?: {_NAME})?(?: team)?"
+_LINE_START, _LINE_END, _BREAK = r"(?<![^\r\n])", r" *+(?![^\r\n])", r"(?:\r?\n)"
 # A line of a signature is no postscript, and has no two words in lower case in a row.
 _DETAIL = r"(?:\r\n?|\n)(?!(?i:p+\.? ?s)\b|[^\r\n]*? \p{Ll}++ \p{Ll})[^\r\n]++"
+# The signer's full name and details may follow after a blank line.
+_SIGNATURE = rf"(?=(?P<signer>\w++)){_NAME}{_LINE_END}(?:{_DETAIL})*+(?:\s*(?={_BREAK}(?P=signer) )(?:{_DETAIL})++)?"
+_MAIL_HEADER = r"From: .++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _HANDLE, _HASHTAG, _LINK = r"@\w++", r"#\p{L}\w*+", r"https?://\S++"
-# A lone hashtag may be the last word of its sentence, and so may any tag after "the" or "to".
-_FIRST_TAG = rf"(?=[@#h])(?<=\S )(?<!\b(?:{GRAMMAR}) )(?:{_HANDLE}|{_LINK}|(?<=[.!?] ){_HASHTAG}|{_HASHTAG}(?= #))"
+_TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
 
 _AROUND = regex.compile(
     "|".join(
         [
-            rf"\A\s*+{_HELLO}(?:(?: {_ANYONE})?[,:!]| {_NAME}(?: team)?[,:]{_LINE_END})",
-            rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},){_LINE_END}\s*+{_NAME}{_LINE_END}(?:{_DETAIL})*+",
-            rf"{_LINE_START}On .{{5,200}} wrote:(?:\s*+>.*+)+",
+            rf"\A\s*+{_HELLO}(?: {_ANYONE})?[,:!]",
+            rf"\A\s*+{_HELLO}(?: {_ANYONE}|{_ADDRESSEE})?(?:[,:]{_LINE_END}|(?= *{_BREAK}{{2}}))",
+            rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|(?<={_BREAK}{{2}}){_THANKS}|-- ){_LINE_END}\s*+{_SIGNATURE}",
+            rf"{_LINE_START}{_THANKS}, {_NAME}\s*\Z",
+            rf"{_LINE_START}On .{{5,200}}\swrote:(?:\s*+>.*+)+",
+            # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
+            rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
+            rf"{_MAIL_HEADER}(?s:.*)",
+            rf"{_LINE_START}{_MAIL_HEADER}(?:\nSubject:)?",
             rf"\A(?:RT )?(?:{_HANDLE}:? )++(?!(?:is|are|was|were|has|have)\b)",
-            rf"{_FIRST_TAG}(?: (?:{_HANDLE}|{_HASHTAG}|{_LINK})){{0,30}}+{_LINE_END}",
-            rf"(?=[PpLlCcDdNn]){HEADING}",
+            # With no stop before it, a tag may be a word of its sentence: "Staff were #rude".
+            rf"(?=[@#h])(?:(?<=(?:[.!?…]|{EMOJI}) ){_TAG}|(?<=\S ){_LINK})(?: {_TAG}){{0,30}}+{_LINE_END}",
+            rf"(?=[PpLlCcDdNnTt]){HEADING}",
         ]
     )
 )

@@ -5,13 +5,16 @@ from itertools import pairwise
 
 WIDTHS = range(50, 101)  # characters, at which programs wrap
 
-_LINE = re.compile(r"[^\r\n]+")
+_LINE, _STOP = re.compile(r"[^\r\n]+"), re.compile(r"[.!?](?!\S)")
 _FIRST_WORD = re.compile(r"[\"“(£$€]?\w(?![.)] )\S*")  # not a list's bullet or number
 
 
 def unwrapped(text: str) -> str:
-    """With spaces for the breaks after full lines, if most of those that end in no stop go on in lower case."""
-    lines = list(_LINE.finditer(text)) if "\n" in text else []
+    """With spaces for the breaks after full lines, if most of those that end in no stop go on in lower case.
+
+    Lines without a single stop are a list.
+    """
+    lines = list(_LINE.finditer(text)) if "\n" in text and _STOP.search(text) else []
     if (width := max((len(line[0]) for line in lines), default=0)) not in WIDTHS:
         return text
     full = [

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kpa.frame.records import Skipped
-from kpa.pipeline.comments import split_comments
+from kpa.pipeline.comments import headings_of, split_comments
 from kpa.text.breaks import WINDOW
 from kpa.text.casing import Casing
 from kpa.text.language import main_language
@@ -17,6 +17,7 @@ from kpa.text.sentences import MAX_WORDS
 from kpa.text.words import count_words
 
 FULL_LINE = "The scheme will move traffic onto the streets where we live."
+MAIL = "From: Shop <a@b.example>\nSent: 5 May 2026\nTo: Al Ng\nSubject: Wifi\n\nIt is slow."
 
 
 def sentences(text, language="en"):
@@ -63,7 +64,22 @@ def letters(text):
         ("Hi there, it broke.\nThanks,\nAl\n\nOn Monday, Shop wrote:\n> Hi Al,\n> Is it fine?", ["it broke."]),
         ("On Monday, Shop wrote:\n> Is it fine?\nIt broke.\nSent from my iPhone", ["It broke."]),
         ("Fix the roads\nThanks\nParking", ["Fix the roads", "Parking"]),
-        ("RT @al: @Rail Clean the trains @Rail #late https://a.example/x", ["Clean the trains"]),
+        ("RT @al: @Rail Clean the trains! @Rail #late https://a.example/x", ["Clean the trains!"]),
+        ("Clean the trains https://a.example/x #late", ["Clean the trains"]),
+        ("Nobody listened to me. Pay was low.", ["Nobody listened to me.", "Pay was low."]),
+        ("They said no. I left.", ["They said no.", "I left."]),
+        ("Dear IT Services,\nIt broke. Please advise.\n\nBest,\nAl\n\nAl Ng\nSenior Lecturer", ["It broke."]),
+        ("Hi Dave\n\nIt broke.\n\nThanks\nAl Ng", ["It broke."]),
+        ("Good morning\r\n\r\nIt broke.\r\nThanks, Al", ["It broke."]),
+        ("It broke.\n-- \nAl Ng\nNg Ltd", ["It broke."]),
+        ("It broke.\nOn Monday, Shop <a@b.example>\nwrote:\n\n> Is it fine?", ["It broke."]),
+        (f"It broke.\n\n-----Original Message-----\n{MAIL}", ["It broke."]),
+        (f"It broke.\n____\n{MAIL}", ["It broke."]),
+        (MAIL, ["Wifi", "It is slow."]),
+        (f"Begin forwarded message:\n\n{MAIL}", ["Begin forwarded message:", "Wifi", "It is slow."]),
+        (f"{FULL_LINE}\nKind regards,\nAl Ng\nLeeds", [FULL_LINE]),
+        (f"{FULL_LINE[:-1]}\nlower fares", [FULL_LINE[:-1], "lower fares"]),
+        ("The Pros: pool. The Cons: wifi", ["pool.", "wifi"]),
         ("Late again. #fail", ["Late again."]),
         ("Pros: big rooms Cons: slow wifi", ["big rooms", "slow wifi"]),
         ("Kind staff\n12 people found this helpful", ["Kind staff"]),
@@ -94,13 +110,38 @@ def test_comments_split_into_their_points(text, expected):
         "Hi-fi is broken",
         "@Rail is always late",
         "Fix the #parking",
-        "Please fix #parking",
+        "Staff were very #rude #unhelpful",
+        "I will never fly @Delta",
+        "Too many False Positives: it flags all",
         "Pros and Cons: too many to list",
         "-5 degrees in the waiting room",
     ],
 )
 def test_one_point_stays_whole(text):
     assert sentences(text) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Pros: pool, cons: wifi", [1, -1]),
+        ("PROS: pool CONS: wifi", [1, -1]),
+        ("Pros: Good brand Cons: wifi", [1, -1]),
+        ("Pros: Pool / Cons: wifi", [1, -1]),
+        ("Pros : low priceCons : wifi", [1, -1]),
+        ("Pros\nGood pay\nCons\nLong hours", [1, -1]),
+        ("**Pros**: Pool\n<b>Cons</b>: Wifi", [1, -1]),
+        ("Liked: pool Disliked: wifi", [1, -1]),
+        ("Liked: pool\nNot liked: wifi", [1, 0]),
+        ("Pros: cheap\nWhat could be better: the wifi\nParking", [1, 0, 0]),
+        ("Cons: heavy. Overall: I would buy it again.", [-1, 0]),
+        ("Cons: noise. At 5:30 it starts.", [-1, -1]),
+        ("Pros and cons: too many to list", [0]),
+        ("Too many icons: a mess", [0]),
+    ],
+)
+def test_a_heading_holds_up_to_the_next_label(text, expected):
+    assert headings_of([text], split_comments([text], "en")[0]) == expected
 
 
 def test_a_row_without_a_comment_is_skipped_with_its_reason():
