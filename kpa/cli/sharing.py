@@ -34,7 +34,7 @@ def _push(folder: Path, repo_id: str, revision: str | None, results_only: bool, 
     from kpa.hub.pushing import check_pushable, push_folder
     from kpa.hub.repository import Repository
 
-    check_pushable(folder)
+    check_pushable(folder, results_only=results_only)
     push_folder(folder, Repository.open(repo_id, branch=revision, private=private), results_only=results_only)
 
 

@@ -39,8 +39,8 @@ class ChatJudge:
         leaving = "They will leave this machine" + (", unencrypted." if self._address.url.scheme == "http" else ".")
         return (
             f"{self._title} will be sent the key points with their descriptions, the question, and up to "
-            f"{sum(ROUNDS)} sentences of the comments for each wording of a key point. "
-            + ("That server is on this machine." if self._address.is_local else leaving)
+            f"{sum(ROUNDS)} sentences of the comments for each wording, also of key points that are tried "
+            "and left out. " + ("That server is on this machine." if self._address.is_local else leaving)
         )
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:

@@ -52,6 +52,7 @@ class _Message:
 class _Choice:
     message: _Message
     logprobs: Any = None
+    finish_reason: Any = None
 
     @property
     def tokens(self) -> list[Token]:
@@ -95,7 +96,8 @@ class ChatServer:
         if not without_thoughts(reply):
             raise _AskOtherwise("the reply was empty")
         if (chance := chance_of_yes(reply, choice.tokens)) is None:
-            raise Unanswered(f"the reply {self._quoted(without_thoughts(reply))} was neither yes nor no")
+            failure = _AskOtherwise if choice.finish_reason == "length" else Unanswered
+            raise failure(f"the reply {self._quoted(without_thoughts(reply))} was neither yes nor no")
         return chance
 
     def _patiently(self, prompt: str, way: Mapping[str, Any]) -> _Choice:

@@ -21,7 +21,10 @@ ASKING = "Does the comment belong under the code? Reply with one English word: y
 
 _THOUGHTS = re.compile(r".*</think>|\s*<think>.*", re.DOTALL)
 # "Yes or no" and "no idea" are not verdicts.
-_VERDICT = re.compile(r"\W*(?:answer\W+)?(yes\b(?!\W*(?:or\W+)?no\b)|no(?= *(?:$|[^\w /-]|- )))", re.IGNORECASE)
+_VERDICT = re.compile(
+    r"\W*(?:answer\W+)?(yes\b(?!\W*(?:or\W+)?no\b)|no(?= *(?:$|[^\w /-]|- )| (?:it|this|that|the|because)\b))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)

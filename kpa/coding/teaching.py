@@ -9,14 +9,14 @@ from tqdm import tqdm
 
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import Answer, Head
-from kpa.coding.judges import Case, Judge
+from kpa.coding.judges import LANGUAGE_MODEL, Case, Judge
 from kpa.runtime.processes import is_main_process
 
 # The first round is spread down the matcher's ranking. Later ones ask where the head is least sure.
 ROUNDS = (20, 10, 10)
 # The spread reaches this share of the sentences, or this many if that is more.
 DEEPEST_SHARE, LEAST_DEPTH = 0.12, 60
-HEADS_AT_A_TIME = 30  # enough cases to fill batches, and few enough for a progress bar to move
+HEADS_AT_A_TIME = 30  # enough cases to fill a network's batches, and few enough for a progress bar to move
 
 
 def taught(
@@ -24,9 +24,10 @@ def taught(
 ) -> list[Head]:
     """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side."""
     done: list[Head] = []
+    step = 1 if judge.name.startswith(LANGUAGE_MODEL) else HEADS_AT_A_TIME
     with tqdm(total=len(heads), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
-        for start in range(0, len(heads), HEADS_AT_A_TIME):
-            part = slice(start, start + HEADS_AT_A_TIME)
+        for start in range(0, len(heads), step):
+            part = slice(start, start + step)
             done += _taught_together(heads[part], sides[part], fitter, judge)
             bar.update(len(heads[part]))
     return done

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import msgspec
+
 from kpa.errors import KpaError
 from kpa.frame.records import POINT, THEME, KeyPoint, is_extracted
 from kpa.tables.cells import is_error_cell
@@ -128,7 +130,12 @@ def rows_of(items: Iterable[object]) -> list[Row]:
 
 
 def split_cell(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, (" ".join(part.split()) for part in re.split(r"[|\n]", cell))))
+    """A list in a DataFrame or a JSON file arrives as JSON."""
+    try:
+        parts = msgspec.json.decode(cell, type=list[str])
+    except msgspec.DecodeError:
+        parts = re.split(r"[|\n]", cell)
+    return tuple(filter(None, (" ".join(part.split()) for part in parts)))
 
 
 def _is_figure(column: str) -> bool:

@@ -12,6 +12,7 @@ from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.tables.objects import table_of
+from kpa.tables.paths import user_path
 from kpa.tables.reading import read_table
 from kpa.tables.record import changed_files
 from kpa.tables.table import PLAIN_COLUMN, Table, fold
@@ -28,12 +29,18 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
     if isinstance(source, Result):
         return edited_frame(rows_of(source.key_points), source)
     if isinstance(source, str | Path):
-        _check_is_one_summary(path := Path(source))
+        _check_is_one_summary(path := user_path(source))
         frame = folder_frame(path, storage.read(path)) if path.is_dir() else _read_file(path)
         folder = path if path.is_dir() else path.parent
         return journal.retraced(frame, journal.pending(folder, frame.decisions.actions)) if frame.saved else frame
     if hasattr(source, "columns"):
-        return edited_frame(read_rows(table_of(source), "The key points"))
+        if is_ours(table := table_of(source)):
+            logger.warning(
+                "A DataFrame holds only the key points of its summary: not its settings, what a review taught, or the "
+                "earlier wave. To keep those, save the summary, edit %s there, and give that folder.",
+                SHEET,
+            )
+        return edited_frame(read_rows(table, "The key points"))
     return edited_frame(rows_of(_listed(source)))
 
 

@@ -29,7 +29,9 @@ _MODEL_FOLDERS = ("adapter", "sbert", "[0-9]_*")  # the last are the modules of 
 _SAFE_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
 
 
-def check_pushable(folder: Path) -> None:
+def check_pushable(folder: Path, *, results_only: bool) -> None:
+    if results_only and not any(_is_result(file.name) for file in folder.glob("*")):
+        raise KpaError(f"{folder} holds no results. Evaluate the model there, or leave out --results-only.")
     if not (finished_model(folder) or (folder / RESULTS).exists()):
         raise KpaError(f"{folder} holds neither a model nor {RESULTS}. Name the --output_dir of a finished run.")
 

@@ -19,6 +19,7 @@ from kpa.frame.supplied import KeyPointSource
 from kpa.pipeline.comments import Comments, headings_of, sentence_text
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
+from kpa.tables.paths import user_path
 from kpa.tables.table import Table, fold
 
 # Counts compare only if these stay. Giving one of a group replaces the whole group.
@@ -71,7 +72,7 @@ def held_to_sides_alike(
 def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:
     if isinstance(source, Summary):
         return source.embeddings
-    return read_embeddings(Path(source)) if isinstance(source, str | Path) else None
+    return read_embeddings(user_path(source)) if isinstance(source, str | Path) else None
 
 
 def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | None]:

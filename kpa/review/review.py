@@ -10,6 +10,7 @@ from kpa.errors import KpaError
 from kpa.review import answers
 from kpa.review.desk import Desk
 from kpa.summary.summary import Summary
+from kpa.tables.paths import user_path
 
 
 class Review:
@@ -19,7 +20,7 @@ class Review:
     """
 
     def __init__(self, folder: str | Path) -> None:
-        self._desk = Desk(Path(folder))
+        self._desk = Desk(user_path(folder))
 
     def questions(self, code: str, n: int = 5) -> list[int]:
         """The undecided rows whose answers would teach this key point most, given all decisions so far."""

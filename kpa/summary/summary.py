@@ -11,6 +11,7 @@ from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
 from kpa.report import page, sheets, terminal
 from kpa.summary import folder
+from kpa.tables.paths import user_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -45,13 +46,14 @@ class Summary(Result):
 
     def save(self, directory: str | Path) -> None:
         """Write `summary.json`, the sheets and `report.html`. A failure leaves earlier ones whole."""
-        folder.save(self, Path(directory), self.embeddings)
+        folder.save(self, user_path(directory), self.embeddings)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a saved summary from its folder or its `summary.json`."""
-        summary = cls(**vars(storage.read(Path(path))), embeddings=folder.read_embeddings(Path(path)))
-        if journal.standing(journal.pending(Path(path), summary.decisions.actions)):
+        path = user_path(path)
+        summary = cls(**vars(storage.read(path)), embeddings=folder.read_embeddings(path))
+        if journal.standing(journal.pending(path, summary.decisions.actions)):
             logger.warning("These counts lack the last decisions of a review. kpa.Review(folder).save() takes them in.")
         return summary
 

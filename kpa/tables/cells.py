@@ -4,6 +4,8 @@ import json
 import re
 from datetime import datetime, time
 
+import numpy as np
+
 from kpa.tables.decoding import unify_line_ends
 
 ERROR_CELL = "spreadsheet error"  # why such a row is skipped
@@ -31,6 +33,8 @@ def cell_text(value: object) -> str:
         case str():
             # JSON can hold half an emoji, which no output file could.
             return unify_line_ends(value.encode("utf-8", "replace").decode())
+        case np.datetime64():
+            return cell_text(value.astype("datetime64[us]").item())
         case float() | datetime() if value != value:  # NaN, and pandas' NaT
             return ""
         case float():

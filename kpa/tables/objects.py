@@ -6,16 +6,13 @@ from typing import Any
 from kpa.errors import KpaError
 from kpa.tables.cells import cell_text
 from kpa.tables.limits import check_cells, check_rows
-from kpa.tables.table import PLAIN_COLUMN, Table, unique_names
+from kpa.tables.table import PLAIN_COLUMN, Table, listed, unique_names
+
+_NOT_LINES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet", ".sav")
 
 
 def table_of(data: Any) -> Table:
-    if hasattr(data, "column_names"):
-        columns = [(name, data[name]) for name in data.column_names]
-    elif hasattr(data, "columns") or isinstance(data, Mapping):
-        columns = list(data.items())
-    else:
-        columns = _from_rows(data)
+    columns = _columns(data)
     names = unique_names(str(name) for name, _ in columns)
     table = Table({name: _cells(name, values) for name, (_, values) in zip(names, columns, strict=True)})
     if len(set(map(len, table.columns.values()))) != 1:
@@ -23,11 +20,32 @@ def table_of(data: Any) -> Table:
     return table
 
 
+def _columns(data: Any) -> list[tuple[Any, Any]]:
+    if isinstance(names := getattr(data, "column_names", None), Mapping):
+        if len(names) != 1:
+            raise KpaError(f"The dataset has the splits {listed(names)}. Give one of them, as in dataset['train'].")
+        return _columns(*data.values())
+    if names:
+        return [(name, _with_class_names(data, name)) for name in names]
+    if hasattr(data, "columns") or isinstance(data, Mapping):
+        levels = [name for name in getattr(getattr(data, "index", None), "names", ()) if name and name not in data]
+        return [*((name, data.index.get_level_values(name)) for name in levels), *data.items()]
+    if hasattr(data, "read") and str(getattr(data, "name", "")).lower().endswith(_NOT_LINES):
+        raise KpaError(f"An open file is read as one comment a line, which {data.name} is not. Give its path.")
+    return _from_rows(data)
+
+
+def _with_class_names(dataset: Any, column: str) -> Any:
+    if not (names := getattr((getattr(dataset, "features", None) or {}).get(column), "names", None)):
+        return dataset[column]
+    return list(map(dict(enumerate(names)).get, dataset[column]))
+
+
 def _from_rows(data: Any) -> list[tuple[Any, Any]]:
     """The columns of records, or of rows with no names; anything else is one column."""
     if fields := getattr(getattr(data, "dtype", None), "names", None):
         return [(name, data[name]) for name in fields]
-    if hasattr(data, "notna") or isinstance(data, str | bytes) or not isinstance(data, Iterable):
+    if hasattr(data, "isna") or isinstance(data, str | bytes) or not isinstance(data, Iterable):
         return [(PLAIN_COLUMN, data)]
     rows = [_as_record(row) for row in data]
     names = dict.fromkeys(name for row in rows for name in row) or [PLAIN_COLUMN]
@@ -46,8 +64,10 @@ def _as_record(row: Any) -> Mapping[Any, Any]:
 
 
 def _cells(name: str, values: Any) -> list[str]:
-    if hasattr(values, "notna"):  # pandas has missing values of its own
-        values = values.astype(object).where(values.notna(), None)
+    if hasattr(values, "isna"):  # pandas has missing values of its own
+        values = [None if is_missing else value for value, is_missing in zip(values, values.isna(), strict=True)]
+    elif isinstance(values, Mapping):  # by index, as `DataFrame.to_dict` gives a column
+        values = values.values()
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise KpaError(f"Expected a list of values for {name!r}, and got {type(values).__name__}.")
     # A string keeps its line ends, so that a match's span slices the caller's own text.

@@ -12,6 +12,7 @@ from kpa.tables.delimited import read_delimited, read_lines
 from kpa.tables.html_tables import html_sheets, is_markup
 from kpa.tables.json_records import read_json
 from kpa.tables.parquet import read_parquet
+from kpa.tables.paths import user_path
 from kpa.tables.sheets import read_sheets
 from kpa.tables.spss import read_spss
 from kpa.tables.table import Table, fold
@@ -39,7 +40,7 @@ def read_table(path: str | Path, *, text_column: str | None = None, sheet: str |
     """
     piped = str(path) == STANDARD_INPUT
     try:
-        data = sys.stdin.buffer.read(limits.MAX_BYTES + 1) if piped else _read_file(Path(path))
+        data = sys.stdin.buffer.read(limits.MAX_BYTES + 1) if piped else _read_file(user_path(path))
         limits.check_size(len(data))
         data, inner = unpack(data, Path(path))
         table = _table(data, inner.suffix.lower(), text_column, sheet)

@@ -76,7 +76,10 @@ def test_a_parameter_that_the_server_refuses_is_dropped_for_good(server, judge, 
     assert len({request.text() for request in server.requests if refused in request.body}) <= AT_A_TIME
 
 
-@pytest.mark.parametrize("cut_off", ["", "<think>Yes, let me"])
+CUT_OFF = Raw(200, '{"choices": [{"message": {"content": "Based on the"}, "finish_reason": "length"}]}')
+
+
+@pytest.mark.parametrize("cut_off", ["", "<think>Yes, let me", CUT_OFF])
 def test_a_model_that_thinks_first_is_given_room(server, judge, cut_off):
     server.script = lambda r: cut_off if r.body["max_tokens"] < 100 else f"<think>Yes, let me see</think>{truthful(r)}"
     assert judge(cases(6)).tolist() == truth(6)

@@ -15,7 +15,9 @@ def test_a_yes_is_read_however_it_is_dressed(reply):
     assert chance_of_yes(reply) == 1
 
 
-@pytest.mark.parametrize("reply", ["no", "No, it is about", '"No"', "No\nThe comment", "No - it", "yes?</think>no"])
+@pytest.mark.parametrize(
+    "reply", ["no", "No, it is about", '"No"', "No\nThe comment", "No - it", "No it is not", "yes?</think>no"]
+)
 def test_a_no_is_read_however_it_is_dressed(reply):
     assert chance_of_yes(reply) == 0
 

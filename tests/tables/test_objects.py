@@ -1,8 +1,12 @@
+import datasets
 import numpy as np
 import pandas as pd
 import pytest
 
+from kpa.errors import KpaError
+from kpa.frame.supplied import read_frame
 from kpa.tables.objects import table_of
+from kpa.tables.reading import read_table
 
 TEXTS = ["More trees\r\nplease", "Fewer cars"]
 FRAME = pd.DataFrame({"id": [1, 2], "comment": TEXTS})
@@ -24,3 +28,45 @@ def test_texts_and_rows_of_one_cell_are_one_column(rows):
 
 def test_rows_with_no_names_give_numbered_columns():
     assert table_of(FRAME.to_numpy()).columns == {"column 1": ["1", "2"], "column 2": TEXTS}
+
+
+DATASET = datasets.Dataset.from_pandas(FRAME)
+STREAM = DATASET.to_iterable_dataset().map(dict)
+
+
+@pytest.mark.parametrize("data", [FRAME.set_index("id"), FRAME.to_dict(), datasets.DatasetDict(train=DATASET), STREAM])
+def test_other_shapes_of_a_table_give_the_same_columns(data):
+    assert table_of(data).columns == {"id": ["1", "2"], "comment": TEXTS}
+
+
+def test_typed_values_are_spelt_as_people_know_them():
+    features = datasets.Features(label=datasets.ClassLabel(names=["good", "bad"]))
+    assert table_of(datasets.Dataset.from_dict({"label": [1, -1]}, features)).columns == {"label": ["bad", ""]}
+    typed = {"day": np.array(["2026-05-01", "NaT"], "datetime64[ns]"), "town": pd.Categorical(["Leeds", None])}
+    assert table_of(typed).columns == {"day": ["2026-05-01", ""], "town": ["Leeds", ""]}
+
+
+def test_what_would_be_read_as_the_wrong_text_is_refused(tmp_path):
+    with pytest.raises(KpaError, match="the splits 'train', 'test'"):
+        table_of(datasets.DatasetDict(train=DATASET, test=DATASET))
+    FRAME.to_csv(tmp_path / "survey.csv")
+    with (tmp_path / "survey.csv").open() as file, pytest.raises(KpaError, match="Give its path"):
+        table_of(file)
+
+
+def test_a_list_in_a_frames_cell_is_several_values():
+    frame = read_frame(pd.DataFrame({"text": TEXTS, "examples": [["Plant oaks", "More shade"], []]}))
+    assert [point.examples for point in frame.key_points] == [("Plant oaks", "More shade"), ()]
+
+
+def test_a_summarys_table_of_key_points_is_said_to_lack_the_rest(caplog):
+    read_frame(pd.DataFrame({"text": TEXTS, "counted_as": TEXTS}))
+    assert "what a review taught" in caplog.text
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "points.csv").write_text("text\nMore trees\n")
+    assert read_table("~/points.csv").columns == {"text": ["More trees"]}
+    assert [point.text for point in read_frame("~/points.csv").key_points] == ["More trees"]
