@@ -9,6 +9,7 @@ from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.corpus import Corpus, build_corpus, with_sentiment
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.fitting import Fitter
+from kpa.coding.rating_check import are_one_sided
 from kpa.coding.ratings import are_stances
 from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
@@ -111,18 +112,20 @@ class Summarizer:
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         headings = headings_of(comments.texts, comments.sentences) if wanted else None
-        corpus = build_corpus(comments.sentence_texts(), self.models.encoder, given, comments.row_questions, headings)
+        sentences, encoder = comments.sentence_texts(), self.models.encoder
+        corpus = build_corpus(sentences, encoder, given, comments.row_questions, headings)
         if not wanted or self._has_stances(comments):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
         is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
         if sentiment.reads(comments.language):
             is_headed = 2 * sum(map(abs, headings or ())) > len(comments.sentences)
-            is_split = is_split or is_rated or is_headed or sentiment.finds_both_sides(corpus.texts)
+            is_split = is_split or is_headed or sentiment.finds_both_sides(corpus.texts)
+            is_split = is_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
         elif is_rated:
             return corpus
         if not is_split:
-            return corpus
+            return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
         network = self.models.sides_network if comments.language == ENGLISH else None
         return with_sentiment(corpus, replace(sentiment, network=network), known_sides(self.frame.saved, comments))
 

@@ -13,6 +13,7 @@ from typing import TypeVar
 from kpa.estimates.groups import Groups
 from kpa.frame.records import KeyPoint, Match, Span
 from kpa.frame.result import Result
+from kpa.text.names import may_name_someone
 from kpa.text.words import words_of
 
 _LENGTHS = range(35, 200)  # long enough to add to its key point, short enough to take in at a glance
@@ -37,15 +38,16 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
         best[match.row, match.start] = match.score
 
     def ranked(point: KeyPoint) -> list[Match]:
-        """A sentence that is closer to another key point is chiefly about that."""
+        """A sentence that is closer to another key point is chiefly about that. A report should name nobody."""
         words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
         likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
         scores = [match.score for match in own[point.id]]
         close = max(median(scores), scores[-_CLOSEST:][0])
 
-        def rank(match: Match) -> tuple[bool, bool, float]:
+        def rank(match: Match) -> tuple[float, ...]:
             merit = likeness(words[match]) * match.score * (_CAPITALS if text(match).isupper() else 1)
-            return match.score >= close, match.score == best[match.row, match.start], merit
+            is_closest = match.score == best[match.row, match.start]
+            return not may_name_someone(text(match)), match.score >= close, is_closest, merit
 
         quotable = (match for match in words if match.end - match.start in _LENGTHS and match.row != point.source_row)
         return sorted(quotable, key=rank, reverse=True)

@@ -8,6 +8,11 @@ _NAME = r"\p{Lu}(?:\p{L}|['’-](?=\p{Lu}))+"
 _TITLED = regex.compile(
     rf"\b(?:(?P<sure>Dr|Prof|Mr|Mrs|Ms)\.?|(?i:dr\.?|doctor|professor|nurse)|Miss)(?: (?P<name>{_NAME})){{1,2}}"
 )
+_IN_FULL = regex.compile(r"\p{Lu}\p{Ll}+(?<!\A\w+) \p{Lu}\p{Ll}")
+
+
+def may_name_someone(text: str) -> bool:
+    return bool(_TITLED.search(text) or _IN_FULL.search(text))
 
 
 def titled_name(text: str, sentences: Sequence[str]) -> str:

@@ -112,6 +112,7 @@ def test_a_new_model_replaces_the_last_ones_files_and_no_others(hub, command, tr
 
 def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal, tmp_path):
     assert "neither a model nor" in refusal(command, "push", tmp_path, "mine")
+    assert "holds no results" in refusal(command, "push", tmp_path, "mine", "--results-only")
     assert not hub.repos
 
 

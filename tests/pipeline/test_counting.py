@@ -184,6 +184,19 @@ def test_a_heading_gives_its_side_to_a_bare_subject_in_a_recount_too():
     assert summarize(comments, key_points=summary, extend=True).sentence_sides == summary.sentence_sides
 
 
+def test_ratings_give_no_sides_to_answers_that_complain_whatever_the_rating():
+    faults = ["The room is dirty", "The food is cold", "The staff are rude", "The wifi is slow", "The bed is hard"]
+    praise = ["The room is clean", "The food is tasty", "The staff are kind", "The wifi is fast", "The bed is cosy"]
+    faults = [
+        f"{fault} {when}" for when in ("at night", "at weekends", "in winter", "in May", "now") for fault in faults
+    ]
+    ratings = [1] * 20 + [5] * 5
+    assert not summarize({"comment": faults, "rating": ratings}).sentence_sides
+    assert summarize(
+        {"comment": faults[:20] * 2 + praise + faults[20:], "rating": [1] * 20 + ratings + [1] * 5}
+    ).sentence_sides
+
+
 def test_copies_of_one_letter_get_a_note():
     letters = [f"I am writing to object to the new traffic order. Reference {number}." for number in range(20)]
     [note] = read_comments(Table({"text": letters}), Settings(text_column="text")).notes

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from kpa.frame.records import KeyPoint
 from kpa.report.quotes import typical_quotes
 from tests.handmade import summary_of
@@ -19,6 +21,15 @@ def test_the_quote_is_a_close_match_like_the_others_and_not_the_top_score():
         summary = summary_of(rows, [KeyPoint(0, "More parking spaces"), KeyPoint(1, "More buses")])
         (quote,) = typical_quotes(summary, [])[0]
         assert summary.texts[quote.row] == "We need more parking spaces downtown please"
+
+
+@pytest.mark.parametrize("name", ["Prof Whitlock", "Karen Doyle"])
+def test_a_quote_that_names_nobody_comes_first(name):
+    rows = [
+        {f"We need more parking spaces, says {name}": {0: 0.9}},
+        {"There is nowhere to leave a car in town": {0: 0.6}},
+    ]
+    assert typical_quotes(summary_of([*rows, *ROWS[5:]], [KeyPoint(0, "More parking spaces")]), [])[0][0].row == 1
 
 
 def test_a_key_point_is_not_quoted_from_its_own_source():
