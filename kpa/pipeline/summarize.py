@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
@@ -10,6 +11,7 @@ from kpa.coding.rating_check import checked
 from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame
+from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_frame
 from kpa.matching.names import MULTILINGUAL
@@ -19,6 +21,7 @@ from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import inherited_options, known_embeddings, on_earlier_scale, with_earlier_side_column
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
+from kpa.pipeline.questions import for_columns, frames_by_question
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
 from kpa.pipeline.wave_notes import notes_on_wave
 from kpa.pipeline.where import blanked, select_rows
@@ -49,7 +52,8 @@ def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> 
         **options: The flags of `kpa summarize` but `--out` and `--quiet`, such as `max_key_points=10`.
             A flag that may be repeated takes a list. With a list for `text_column`, or a survey export with several
             open questions and no `text_column`, the result is a dict with a summary for each column.
-            `key_points` takes a file, strings, or an earlier summary or its folder.
+            `key_points` takes a file, strings, or an earlier summary or its folder. The dict or folder of
+            several questions counts each column with its own key points.
             `progress=False` hides the progress bars.
     """
     result = run(comments, split_by=split_by, **options)
@@ -65,21 +69,46 @@ def run(
     split_by: str | None = None,
     text_column: str | Columns | None = None,
     key_points: KeyPointSource | None = None,
+    **options: Any,
+) -> Summary | dict[str, Summary]:
+    """`summarize`, leaving the notes for the caller to show."""
+    is_list = isinstance(text_column, list | tuple)
+    names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
+    if split_by is None and (is_list or not names) and (frames := frames_by_question(key_points)):
+        table, summaries = _table(comments, names or list(frames), options.get("sheet")), dict[str, Summary]()
+        for column, frame in for_columns(frames, names, table).items():
+            summaries |= _with_one_frame(table, [column], frame, is_list=True, **options)
+    else:
+        summaries = _with_one_frame(comments, names, key_points, is_list=is_list, split_by=split_by, **options)
+        if split_by is None and not is_list and len(summaries) == 1:
+            return summaries.popitem()[1]
+    if not any(summary.key_points for summary in summaries.values()):
+        if split_by is None:
+            raise KpaError("Every column has too few comments to summarise. Add comments, or check --text-column.")
+        raise KpaError(f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column.")
+    return summaries
+
+
+def _with_one_frame(
+    comments: Any,
+    names: Sequence[str],
+    key_points: KeyPointSource | None,
+    /,
+    *,
+    is_list: bool,
+    split_by: str | None = None,
     judge_url: str | None = None,
     progress: bool = True,
     shared: bool = False,
     **options: Any,
-) -> Summary | dict[str, Summary]:
-    """`summarize`, leaving the notes for the caller to show."""
+) -> dict[str, Summary]:
     frame = CodeFrame() if key_points is None else read_frame(key_points)
     options |= inherited_options(frame, options)
     settings = settings_of({**options, "key_points": tuple(point.text for point in frame.key_points)})
     if chat_judge := chat_judge_of(settings.judge, judge_url, shared=shared):
         logger.warning(chat_judge.notice)
         settings = replace(settings, judge=chat_judge.name)
-    is_list = isinstance(text_column, list | tuple)
-    names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
-    table = _table(comments, names, settings)
+    table = _table(comments, names, settings.sheet)
     wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names))
     if options.get("model") is None:
         wholes = _for_their_languages(wholes)
@@ -94,8 +123,6 @@ def run(
     )
     wholes = _with_checked_ratings(wholes, summarizer)
     by_column = is_list or len(wholes) > 1
-    if rows is None and not by_column:
-        return _summary(*wholes.values(), summarizer=summarizer, allow_few=False)
     parts = wholes
     if rows is not None:
         for whole in wholes.values():
@@ -106,18 +133,17 @@ def run(
             for column, whole in wholes.items()
             for value, part in split(whole, rows)
         }
-    summaries = {name: _summary(part, summarizer=summarizer, allow_few=True) for name, part in parts.items()}
-    if not any(summary.key_points for summary in summaries.values()):
-        if split_by is None:
-            raise KpaError("Every column has too few comments to summarise. Add comments, or check --text-column.")
-        raise KpaError(f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column.")
-    return summaries
+    is_part = len(wholes) > 1 or rows is not None
+    summary_of = partial(summarizer, allow_few=is_part or is_list, is_part=is_part)
+    return {name: _as_part(summary_of(part.comments), part, frame.saved) for name, part in parts.items()}
 
 
-def _table(comments: Any, text_columns: Sequence[str], settings: Settings) -> Table:
+def _table(comments: Any, text_columns: Sequence[str], sheet: str | int | None) -> Table:
+    if isinstance(comments, Table):
+        return comments
     if isinstance(comments, str | Path):
-        return read_table(comments, text_column=next(iter(text_columns), None), sheet=settings.sheet)
-    if settings.sheet is not None:
+        return read_table(comments, text_column=next(iter(text_columns), None), sheet=sheet)
+    if sheet is not None:
         raise KpaError("sheet is for a workbook's path, and these comments are not a file. Leave it out.")
     return table_of(comments)
 
@@ -158,9 +184,7 @@ def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> di
     return {column: replace(whole, comments=whole.comments.rated(ratings)) for column, whole in wholes.items()}
 
 
-def _summary(part: Part, *, summarizer: Summarizer, allow_few: bool) -> Summary:
-    summary = summarizer(part.comments, allow_few=allow_few)
+def _as_part(summary: Summary, part: Part, saved: Result | None) -> Summary:
     settings = replace(summary.settings, text_column=part.settings.text_column, question=part.settings.question)
     summary = replace(summary, settings=settings, input_rows=part.input_rows)
-    saved = summarizer.frame.saved
     return replace(summary, notes=(*summary.notes, *notes_on_wave(summary, saved))) if saved else summary

@@ -53,12 +53,15 @@ class Summarizer:
         self._has_sides = any(entry.sides for entry in frame.entries)
         self.models = Models(settings, known, progress=progress, shared=shared, chat_judge=chat_judge)
 
-    def __call__(self, comments: Comments, *, allow_few: bool = False) -> Summary:
-        """With `allow_few`, too few comments give a summary without key points, in place of an error."""
+    def __call__(self, comments: Comments, *, allow_few: bool = False, is_part: bool = False) -> Summary:
+        """With `allow_few`, too few comments give a summary without key points, in place of an error.
+
+        One of several parts that share a frame is no next wave of it.
+        """
         needed = MIN_COMMENTS if extracts(self.frame, self.settings) else 1
         if comments.count >= needed:
             logger.info("%s comments, %s sentences", f"{comments.count:,}", f"{len(comments.sentences):,}")
-            return self._analyse(comments, is_part=allow_few)
+            return self._analyse(comments, is_part=is_part)
         rows = len(comments.texts)
         problem = f"Too few comments to summarise: {comments.count} in {rows} rows, and it takes at least {needed}."
         if not allow_few:

@@ -139,6 +139,22 @@ def test_several_summaries_are_no_frame(first, tmp_path):
         summarize(survey(), key_points={"north": first})
 
 
+def test_each_of_several_questions_is_counted_with_its_own_frame(tmp_path):
+    earlier = summarize(survey(), text_column=["answer", "other"])
+    save_split(earlier, "question", tmp_path)
+    sheet = tmp_path / "answer" / "key_points.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b",House prices will fall,", b",Cheaper houses,", 1))
+    for frames in (earlier, tmp_path):
+        later = summarize(survey("!"), text_column=None, key_points=frames)
+        assert list(later) == ["answer", "other"] and later["answer"].earlier_wave
+        for column, summary in later.items():
+            assert [point.code for point in summary.key_points] == [point.code for point in earlier[column].key_points]
+    assert "Cheaper houses" in [point.text for point in later["answer"].key_points]
+    assert list(summarize(survey("!"), text_column=["answer"], key_points=tmp_path)) == ["answer"]
+    with pytest.raises(kpa.KpaError, match="and not for 'position'"):
+        summarize(survey(), text_column=["answer", "position"], key_points=tmp_path)
+
+
 def audited(summary, folder, rows=10):
     """With an audit that finds nothing in any comment."""
     summary.save(folder)

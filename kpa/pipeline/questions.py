@@ -1,0 +1,47 @@
+"""The frames of an earlier run that summarised several questions, each of which counts its own column."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from kpa.errors import KpaError
+from kpa.frame import storage
+from kpa.frame.result import Result
+from kpa.frame.supplied import KeyPointSource
+from kpa.tables.paths import user_path
+from kpa.tables.record import changed_files
+from kpa.tables.table import Table, fold, listed
+
+Frames = dict[str, KeyPointSource | None]  # by column; None where there were no key points to count again
+
+
+def frames_by_question(source: KeyPointSource | None) -> Frames:
+    """By its column, each summary of a dict or of a folder's folders. It is empty if any has only some rows."""
+    sources: list[Result | Path] = []
+    if isinstance(source, Mapping) and all(isinstance(one, Result) for one in source.values()):
+        sources += source.values()
+    elif isinstance(source, str | Path) and not (user_path(source) / storage.FILE_NAME).exists():
+        sources += sorted(file.parent for file in user_path(source).glob(f"*/{storage.FILE_NAME}"))
+    saved = [storage.read(one) if isinstance(one, Path) else one for one in sources]
+    frames: Frames = {
+        str(summary.settings.text_column): one if _has_key_points(summary, one) else None
+        for summary, one in zip(saved, sources, strict=True)
+        if not summary.input_rows
+    }
+    return frames if len(frames) == len(sources) > 1 else {}
+
+
+def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:
+    """The frames of the columns with those `names`, or else all, in the order of the file."""
+    columns = set(map(table.find, names or frames))
+    by_name = {fold(column): frame for column, frame in frames.items()}
+    if new := sorted(column for column in columns if fold(column) not in by_name):
+        raise KpaError(
+            f"The key points are for the columns {listed(frames)}, and not for {listed(new)}. "
+            "Summarise that apart, with the folder of its own key points if it has any."
+        )
+    return {column: by_name[fold(column)] for column in table.columns if column in columns}
+
+
+def _has_key_points(summary: Result, source: Result | Path) -> bool:
+    """An analyst may have added some to an empty sheet."""
+    return bool(summary.key_points or (isinstance(source, Path) and changed_files(source)))
