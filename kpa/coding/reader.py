@@ -15,12 +15,13 @@ from kpa.runtime.folders import shipped_folder
 READ_MODELS = ("default", MULTILINGUAL)  # the matchers that have heads
 
 
-def head_file(name: str, model: str) -> Path:
-    return shipped_folder("model_cards") / "heads" / f"{name}-{model}.npz"
+def head_file(name: str, model: str | None = None) -> Path:
+    """A head that reads no embeddings has no `model`."""
+    return shipped_folder("model_cards") / "heads" / (f"{name}-{model}.npz" if model else f"{name}.npz")
 
 
 @cache
-def shipped_head(name: str, model: str) -> Classifier:
+def shipped_head(name: str, model: str | None = None) -> Classifier:
     return Classifier.read(head_file(name, model))
 
 

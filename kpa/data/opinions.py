@@ -44,7 +44,7 @@ def roast_reviews(split: str) -> list[AnnotatedReview]:
 
 
 def annotated(domain: str, text: str, aspects: list[Mapping[str, str]]) -> AnnotatedReview:
-    text = _as_typed(text)
+    text = as_typed(text)
     return AnnotatedReview(domain, text, tuple(opinion for aspect in aspects for opinion in _placed(aspect, text)))
 
 
@@ -56,7 +56,7 @@ def _placed(aspect: Mapping[str, str], text: str) -> Iterator[Opinion]:
 
 
 def _spans(words: str, text: str) -> list[tuple[int, int]]:
-    if words == IMPLICIT or not (words := _as_typed(words)):
+    if words == IMPLICIT or not (words := as_typed(words)):
         return []
     spans, start = [], -1
     while (start := text.find(words, start + 1)) >= 0:
@@ -66,5 +66,5 @@ def _spans(words: str, text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _as_typed(text: str) -> str:
+def as_typed(text: str) -> str:
     return _IN_NUMBER.sub("", _ADDED_SPACE.sub("", text.strip()))

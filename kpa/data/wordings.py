@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kpa.data.comment_sources import source_texts
 from kpa.data.frame_files import frame_files, read_frame, texts_at
+from kpa.data.opinions import as_typed
 from kpa.runtime.folders import shipped_folder
 
 WRITTEN = "written_answers"
@@ -21,8 +22,21 @@ class LabelledWordings:
     phrases: dict[str, str]
 
 
+@dataclass(frozen=True)
+class LabelledCores:
+    """`cores` has those of each sentence that was read. `runs` gives the label of each that was judged on its own."""
+
+    name: str
+    cores: dict[str, list[str]]
+    runs: dict[str, str]
+
+
 def labelled_wordings() -> list[LabelledWordings]:
     return list(map(_read, sorted((shipped_folder("data_scripts") / "wordings" / "labels").glob("*.json"))))
+
+
+def labelled_cores() -> list[LabelledCores]:
+    return list(map(_read_cores, sorted((shipped_folder("data_scripts") / "cores" / "labels").glob("*.json"))))
 
 
 def written_wordings() -> dict[str, dict[str, list[str]]]:
@@ -58,3 +72,15 @@ def _read(file: Path) -> LabelledWordings:
     for (kind, label, _), text in zip(labelled, texts, strict=True):
         labels[kind][text] = label
     return LabelledWordings(file.stem, comments, **labels)
+
+
+def _read_cores(file: Path) -> LabelledCores:
+    stored = json.loads(file.read_bytes())
+    labelled = [(label, span) for label, spans in stored["spans"].items() for span in spans.split()]
+    texts = map(as_typed, texts_at([span for _, span in labelled], comments_of(stored["source"]), file, stored))
+    found: dict[str, list[tuple[str, str]]] = {label: [] for label in stored["spans"]}
+    for (label, span), text in zip(labelled, texts, strict=True):
+        found[label].append((span.partition(":")[0], text))
+    read, marked = found.pop("sentence"), found.pop("core")
+    cores = {text: [core for its, core in marked if its == row and core in text] for row, text in read}
+    return LabelledCores(file.stem, cores, {text: label for label, own in found.items() for _, text in own})

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, starmap, zip_longest
 
@@ -12,8 +12,9 @@ from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.heads import terms_of
-from kpa.coding.sides import NO_SIDE, may_match
+from kpa.coding.sides import NEGATIVE, NO_SIDE, may_match
 from kpa.extraction.answers import WholeAnswers
+from kpa.extraction.cores import core_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.opposites import Opposer
@@ -94,27 +95,39 @@ class Extraction:
         return [phrases[place] for place in choose_themes(chances, worth, weights, most, least)]
 
     def _candidates(self, phrases: Sequence[Candidate], themes: Sequence[Candidate]) -> list[Candidate]:
-        """The pieces that read well, and the narrower subjects."""
+        """The pieces and the cores of complaints that read well, and the narrower subjects."""
         named = {phrase.text.lower() for phrase in phrases}
-        found = [
-            one
-            for one in point_candidates(self._sample.texts, self._casing, self._readers)
-            if one.text.lower() not in named and not self._is_stray(one.text)
-        ]
-        if sentiment := self._sample.sentiment:  # among praise and complaint, a point must clearly be one of them
-            texts = [one.encoded_as for one in found]
-            clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
-            clearness[[one.is_subject and not phrases for one in found]] = 1  # nothing else would name the subjects
-            found = [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
-        elif self._sample.side_names:
-            found = on_their_usual_sides(found, self._sample)
+        pieces = point_candidates(self._sample.texts, self._casing, self._readers)
+        found = self._with_sides(self._other_than(named, pieces), keeps_subjects=not phrases)
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
         least = np.median([one.quality for one in found] or [0]).clip(POOR if themes else 0, LEAST_QUALITY)
+        found += self._with_sides(self._other_than({one.text.lower() for one in found}, self._cores()))
         found = self._beyond_topic([one for one in found if one.quality >= least])
         if not themes:
             return found
         repeats = (self._embed(found) @ self._embed(themes).T).max(axis=1) >= SAME_SUBJECT
         return [one for one, is_repeat in zip(found, repeats, strict=True) if not (is_repeat and one.is_subject)]
+
+    def _cores(self) -> list[Candidate]:
+        """Even a small file takes no poor one, since that would be our slip and not its writer's."""
+        sample = self._sample
+        if not (sample.sentiment and self._readers.english):
+            return []
+        complaints = np.flatnonzero(sample.sides == sample.side_index(NEGATIVE)).tolist()
+        cores = core_candidates(sample.texts, complaints, self._casing, self._readers.editor)
+        return [one for one in cores if one.quality >= LEAST_QUALITY]
+
+    def _with_sides(self, found: list[Candidate], *, keeps_subjects: bool = False) -> list[Candidate]:
+        """Among praise and complaint a point must clearly be one of them, unless nothing else would name a subject."""
+        if not (found and (sentiment := self._sample.sentiment)):
+            return on_their_usual_sides(found, self._sample) if found and self._sample.side_names else found
+        texts = [one.encoded_as for one in found]
+        clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
+        clearness[[one.is_subject and keeps_subjects for one in found]] = 1
+        return [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
+
+    def _other_than(self, known: Collection[str], found: Iterable[Candidate]) -> list[Candidate]:
+        return [one for one in found if one.text.lower() not in known and not self._is_stray(one.text)]
 
     def _is_stray(self, text: str) -> bool:
         """One word that only one comment has. Keys struck at random read as a noun, and lie close to other such."""

@@ -67,6 +67,6 @@ def test_refitting_writes_the_head_and_its_figures(tmp_path, tiny_sbert, monkeyp
 
 
 @pytest.mark.parametrize("model", READ_MODELS)
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", [name for name, recipe in RECIPES.items() if recipe.reads_embeddings])
 def test_every_shipped_head_was_fitted_on_the_matcher_that_ships(name, model):
     assert shipped_head(name, model).encoder == fingerprint(matcher_folder(model))

@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupKFold
 from kpa.coding.classifier import Classifier, Features, feature_matrix
 
 MOST_FOLDS = 6
-MOST_STEPS, TOLERANCE = 500, 3e-4
+MOST_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,13 @@ class Example:
 class Penalty:
     """`c` is scikit-learn's: the larger, the freer the weights. The embedding's are `embedding_scale` times freer.
 
-    A feature that fewer than `least_count` examples have is dropped.
+    A feature that fewer than `least_count` examples have is dropped. A rare class needs a lower `tolerance`.
     """
 
     c: float = 1.0
     embedding_scale: float = 1.0
     least_count: int = 3
+    tolerance: float = 3e-4
 
 
 Chances = Mapping[str, NDArray[np.float64]]  # for each class, its probability for each example
@@ -53,6 +54,7 @@ class Recipe:
     penalty: Penalty
     figures: Callable[[Sequence[Example], Chances], Mapping[str, object]]
     has_english_features: bool = False
+    reads_embeddings: bool = True
 
 
 def fit_classifier(examples: Sequence[Example], embeddings: NDArray[np.floating], penalty: Penalty) -> Classifier:
@@ -60,7 +62,7 @@ def fit_classifier(examples: Sequence[Example], embeddings: NDArray[np.floating]
     names = sorted(name for name, count in counts.items() if count >= penalty.least_count)
     named = feature_matrix((example.features for example in examples), {name: at for at, name in enumerate(names)})
     inputs = sparse.hstack([sparse.csr_array(embeddings * penalty.embedding_scale), named], "csr", np.float32)
-    model = LogisticRegression(C=penalty.c, max_iter=MOST_STEPS, tol=TOLERANCE)
+    model = LogisticRegression(C=penalty.c, max_iter=MOST_STEPS, tol=penalty.tolerance)
     model.fit(inputs, [example.label for example in examples], [example.weight for example in examples])
     weights = np.vstack([model.coef_.T, model.intercept_])
     if len(model.classes_) == 2:  # scikit-learn gives only the second's log-odds

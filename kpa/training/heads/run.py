@@ -13,15 +13,23 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.errors import exit_on_error
+from kpa.extraction.cores import CORES, CUTS
 from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
 from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
+from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
 
-RECIPES: dict[str, Recipe] = {"sides": sides.RECIPE, WORDING: WORDING_RECIPE, THEMES: THEMES_RECIPE}
+RECIPES = {
+    "sides": sides.RECIPE,
+    WORDING: WORDING_RECIPE,
+    THEMES: THEMES_RECIPE,
+    CUTS: CUTS_RECIPE,
+    CORES: CORES_RECIPE,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -29,16 +37,19 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("name", choices=RECIPES, help="The head.")
     parser.add_argument("--model", choices=READ_MODELS, default="default", help="Whose embeddings it reads.")
     arguments = parser.parse_args(argv)
+    recipe = RECIPES[arguments.name]
+    model = arguments.model if recipe.reads_embeddings else None
     with exit_on_error():
-        print(refit(RECIPES[arguments.name], arguments.model, head_file(arguments.name, arguments.model)))
+        print(refit(recipe, model, head_file(arguments.name, model)))
 
 
-def refit(recipe: Recipe, model: str, file: Path) -> str:
+def refit(recipe: Recipe, model: str | None, file: Path) -> str:
     """Write the head to `file`, and beside it the report that is returned."""
     examples = recipe.examples()
     if recipe.has_english_features and model == MULTILINGUAL:
         examples[::2] = [replace(example, features={}) for example in examples[::2]]
-    embeddings, fingerprint = embedded([example.text for example in examples], model)
+    texts = [example.text for example in examples]
+    embeddings, fingerprint = embedded(texts, model) if model else (np.empty((len(texts), 0), np.float32), "")
     figures = recipe.figures(examples, held_out_chances(examples, embeddings, recipe.penalty))
     head = replace(fit_classifier(examples, embeddings, recipe.penalty), encoder=fingerprint)
     sizes = {"examples": len(examples), "features": len(head.names)}

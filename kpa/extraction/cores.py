@@ -1,0 +1,86 @@
+"""The core of a complaint: "the lectures were too fast" in "I found that the lectures were too fast for me".
+
+Praise is often put briefly and complaints seldom are, so whole clauses give few of them a key point.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_softmax, logit
+
+from kpa.coding.reader import shipped_head
+from kpa.extraction.editor import CLASSES, CLEAN
+from kpa.extraction.features import form_features
+from kpa.extraction.wording import WORTH, Candidate
+from kpa.runtime.engines import Engine
+from kpa.text.casing import Casing
+
+CUTS, CORES = "cuts", "cores"  # the heads that find where to cut, and that weigh what was cut out
+MOST_WORDS = 7
+SENTENCES_READ, RUNS_READ = 2000, 1500  # the shortest by the first head, and the best by the editor
+PAUSE = "|"
+
+_TOKEN = re.compile(r"(\w+(?:['’-]\w+)*)|[^\w\s]")
+
+
+@dataclass(frozen=True)
+class Run:
+    """Some `words` in a row, in lower case, and the two on each side of them."""
+
+    text: str
+    before: Sequence[str]
+    words: Sequence[str]
+    after: Sequence[str]
+
+    def features(self) -> dict[str, float]:
+        words = self.words
+        names = [f"{len(words)} words", *(f"has {word}" for word in words)]
+        for side, (outside, beyond), inside in (("start", self.before[::-1], words), ("end", self.after, words[::-1])):
+            edge, second = inside[0], "".join(inside[1:2])
+            names += (f"{side} {name}" for name in (f"{edge} {second}", f"_ {second}", f"{outside}/{edge}"))
+            names.append(f"{side} {beyond} {outside}/")
+            for place, word in ((f"{side} in", edge), (f"{side} out", outside)):
+                names += (f"{place} {form}" for form in (word, f"-{word[-2:]}", f"-{word[-3:]}", min(len(word), 5)))
+        return dict.fromkeys(names, 1.0)
+
+
+def runs_of(sentence: str) -> Iterator[Run]:
+    """None reaches across a mark."""
+    tokens = list(_TOKEN.finditer(sentence))
+    words = [PAUSE, PAUSE, *((token[1] or PAUSE).lower() for token in tokens), PAUSE, PAUSE]
+    for start, first in enumerate(tokens, 2):
+        for end in range(start + 1, min(start + MOST_WORDS, words.index(PAUSE, start)) + 1):
+            text = sentence[first.start() : tokens[end - 3].end()]
+            yield Run(text, words[start - 2 : start], words[start:end], words[end : end + 2])
+
+
+def core_candidates(sentences: Sequence[str], places: Sequence[int], casing: Casing, editor: Engine) -> list[Candidate]:
+    """The best runs of the English sentences at those `places`, each wording once."""
+    read = sorted(places, key=lambda place: len(sentences[place]))[:SENTENCES_READ]
+    runs = [(place, run) for place in read for run in runs_of(sentences[place])]
+    if not runs:
+        return []
+    cuts, head = shipped_head(CUTS), shipped_head(CORES)
+    chances = cuts.probabilities(np.empty((len(runs), 0)), (run.features() for _, run in runs))
+    chances = chances[:, cuts.classes.index(CLEAN)]
+    best = list({runs[at][1].text.lower(): at for at in np.argsort(-chances, kind="stable")[:RUNS_READ][::-1]}.values())
+    features = core_features([casing.tidy(runs[at][1].text) for at in best], chances[best].tolist(), editor)
+    qualities = head.probabilities(np.empty((len(best), 0)), features) @ [WORTH.get(name, 0) for name in head.classes]
+    return [
+        Candidate(run.text, place, run.text, quality, is_subject=False)
+        for (place, run), quality in zip((runs[at] for at in best), qualities.tolist(), strict=True)
+    ]
+
+
+def core_features(texts: Sequence[str], chances: Sequence[float], editor: Engine) -> list[dict[str, float]]:
+    """Each text's form, its chance by the head of cuts, and the editor's verdict."""
+    verdicts = log_softmax(editor.run(texts).astype(float), axis=1)
+    return [
+        form_features(text)
+        | {"cut": logit(chance)}
+        | {f"log of {name}": value for name, value in zip(CLASSES, verdict, strict=True)}
+        | {f"chance of {name}": 3 * np.exp(value) for name, value in zip(CLASSES, verdict, strict=True)}
+        for text, chance, verdict in zip(texts, chances, verdicts, strict=True)
+    ]
