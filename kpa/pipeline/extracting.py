@@ -38,6 +38,7 @@ SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
 LEAST_QUALITY = 0.22  # of a key point's wording, unless most are worse
 POOR = 0.08  # a wording below this is never used where themes will hold its sentences
 TYPICALITY_POWER = 0.5
+HEAD_START = 0.2  # of a complaint's way to a perfect match: the matcher ties fewer sentences to one than the judge does
 
 
 def usual_min_count(comments: int) -> int:
@@ -145,6 +146,9 @@ class Extraction:
         sides = np.array([*self._sides(candidates), *(sample.side_index(seed.side) for seed in seeds)])
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
+        if sample.sentiment:
+            is_complaint = sides == sample.side_index(NEGATIVE)
+            closeness[is_complaint] += HEAD_START * (1 - closeness[is_complaint])
         agrees = may_match(sides, sample.sides)
         closeness[~agrees] = -1
         scores, seed_scores = np.split(closeness, [len(candidates)])
