@@ -22,6 +22,7 @@ MOST_WORDS = 7
 SENTENCES_READ, RUNS_READ = 2000, 1500  # the shortest by the first head, and the best by the editor
 PAUSE = "|"
 
+_NOT, _NEW_CLAUSE = re.compile(r"not|never|cannot|dont|\w+n['’]t"), (PAUSE, "and", "but", "because")
 _TOKEN = re.compile(r"(\w+(?:['’-]\w+)*)|[^\w\s]")
 
 
@@ -33,6 +34,7 @@ class Run:
     before: Sequence[str]
     words: Sequence[str]
     after: Sequence[str]
+    is_denied: bool  # whether a "not" stands before it in its clause, as in "I don't think the course is hard"
 
     def features(self) -> dict[str, float]:
         words = self.words
@@ -50,16 +52,18 @@ def runs_of(sentence: str) -> Iterator[Run]:
     """None reaches across a mark."""
     tokens = list(_TOKEN.finditer(sentence))
     words = [PAUSE, PAUSE, *((token[1] or PAUSE).lower() for token in tokens), PAUSE, PAUSE]
+    is_denied = False
     for start, first in enumerate(tokens, 2):
+        is_denied = bool(_NOT.fullmatch(words[start - 1])) or (is_denied and words[start - 1] not in _NEW_CLAUSE)
         for end in range(start + 1, min(start + MOST_WORDS, words.index(PAUSE, start)) + 1):
             text = sentence[first.start() : tokens[end - 3].end()]
-            yield Run(text, words[start - 2 : start], words[start:end], words[end : end + 2])
+            yield Run(text, words[start - 2 : start], words[start:end], words[end : end + 2], is_denied)
 
 
 def core_candidates(sentences: Sequence[str], places: Sequence[int], casing: Casing, editor: Engine) -> list[Candidate]:
     """The best runs of the English sentences at those `places`, each wording once."""
     read = sorted(places, key=lambda place: len(sentences[place]))[:SENTENCES_READ]
-    runs = [(place, run) for place in read for run in runs_of(sentences[place])]
+    runs = [(place, run) for place in read for run in runs_of(sentences[place]) if not run.is_denied]
     if not runs:
         return []
     cuts, head = shipped_head(CUTS), shipped_head(CORES)

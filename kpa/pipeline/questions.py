@@ -1,5 +1,6 @@
 """The frames of an earlier run that summarised several questions, each of which counts its own column."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from kpa.frame.supplied import KeyPointSource
 from kpa.tables.paths import user_path
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
+
+logger = logging.getLogger(__name__)
 
 Frames = dict[str, KeyPointSource | None]  # by column; None where there were no key points to count again
 
@@ -31,14 +34,22 @@ def frames_by_question(source: KeyPointSource | None) -> Frames:
 
 
 def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:
-    """The frames of the columns with those `names`, or else all, in the order of the file."""
-    columns = set(map(table.find, names or frames))
+    """The frames of the columns with those `names`, or else all, in the order of the file.
+
+    A question that nobody answered is left out, since an empty summary would take the place of its frame.
+    """
     by_name = {fold(column): frame for column, frame in frames.items()}
+    columns = set(map(table.find, names)) or {column for column in table.columns if fold(column) in by_name}
     if new := sorted(column for column in columns if fold(column) not in by_name):
         raise KpaError(
             f"The key points are for the columns {listed(frames)}, and not for {listed(new)}. "
             "Summarise that apart, with the folder of its own key points if it has any."
         )
+    columns = {column for column in columns if any(map(str.strip, table.columns[column]))}
+    if not columns:
+        raise KpaError(f"The key points are for the columns {listed(frames)}, and the comments have none of them.")
+    if not names and (gone := [column for column in frames if fold(column) not in map(fold, columns)]):
+        logger.warning("There are no answers to %s, so that is not counted. Keep its earlier folder.", listed(gone))
     return {column: by_name[fold(column)] for column in table.columns if column in columns}
 
 

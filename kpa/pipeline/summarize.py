@@ -74,14 +74,14 @@ def run(
     """`summarize`, leaving the notes for the caller to show."""
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
-    if split_by is None and (is_list or not names) and (frames := frames_by_question(key_points)):
+    if frames := frames_by_question(key_points if split_by is None else None):
         table, summaries = _table(comments, names or list(frames), options.get("sheet")), dict[str, Summary]()
         for column, frame in for_columns(frames, names, table).items():
-            summaries |= _with_one_frame(table, [column], frame, is_list=True, **options)
+            summaries |= _with_one_frame(table, [column], frame, is_list=is_list or not names, **options)
     else:
         summaries = _with_one_frame(comments, names, key_points, is_list=is_list, split_by=split_by, **options)
-        if split_by is None and not is_list and len(summaries) == 1:
-            return summaries.popitem()[1]
+    if split_by is None and not is_list and (names or not frames) and len(summaries) == 1:
+        return summaries.popitem()[1]
     if not any(summary.key_points for summary in summaries.values()):
         if split_by is None:
             raise KpaError("Every column has too few comments to summarise. Add comments, or check --text-column.")

@@ -26,19 +26,12 @@ def _columns(data: Any) -> list[tuple[Any, Any]]:
             raise KpaError(f"The dataset has the splits {listed(names)}. Give one of them, as in dataset['train'].")
         return _columns(*data.values())
     if names:
-        return [(name, _with_class_names(data, name)) for name in names]
+        return [(name, data[name]) for name in names]
     if hasattr(data, "columns") or isinstance(data, Mapping):
-        levels = [name for name in getattr(getattr(data, "index", None), "names", ()) if name and name not in data]
-        return [*((name, data.index.get_level_values(name)) for name in levels), *data.items()]
+        return list(data.items())
     if hasattr(data, "read") and str(getattr(data, "name", "")).lower().endswith(_NOT_LINES):
         raise KpaError(f"An open file is read as one comment a line, which {data.name} is not. Give its path.")
     return _from_rows(data)
-
-
-def _with_class_names(dataset: Any, column: str) -> Any:
-    if not (names := getattr((getattr(dataset, "features", None) or {}).get(column), "names", None)):
-        return dataset[column]
-    return list(map(dict(enumerate(names)).get, dataset[column]))
 
 
 def _from_rows(data: Any) -> list[tuple[Any, Any]]:

@@ -5,15 +5,12 @@ import regex
 from kpa.text.markup import Cleaned
 
 _GOOD, _BAD = "pros|liked|likes|positives", "cons|disliked|dislikes|negatives"
-_START = r"(?<=(?:\A|[\n.!?])\ ?)"  # of a line or a sentence
-# Only a few words are headings in the middle of a sentence: not "False positives:", nor the end of "Pros and cons:".
-HEADING = rf"""(?ix:
-    {_START}(?:the\ )?(?:{_GOOD}|{_BAD})\ ?:
-  | (?<![^\n])(?:pros|cons)(?=\ *\r?\n)
-  | (?:\b|(?-i:(?=\p{{Lu}}\p{{Ll}})))(?<!(?:\b(?:and|or|i|no)|&|pros\ ?/)\ ?)(?:pros|cons|(?-i:Dislike[ds]))\ ?:
-)"""
-_LABEL = rf"{_START}(?:\w+ ){{0,3}}\w+ ?:(?!\d)|\b(?i:{_GOOD}|{_BAD}) ?:"
-_SECTION = regex.compile(rf"(?P<heading>{HEADING})\s*+(?s:.*?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)")
+_ANY, _START = f"(?i:{_GOOD}|{_BAD})", r"(?<=(?:\A|[\n.!?]) ?)"  # of a line or a sentence
+# In the middle of a sentence it needs a capital or a comma, and must not end a longer label: "Pros and Cons:".
+_WITHIN = r"(?:(?<=, )|(?=\p{Lu}\p{Ll})|\b(?=\p{Lu}))(?<!(?i:\b(?:and|or|i|not?|least|false)|&|pros ?/) ?)"
+HEADING = rf"(?:(?:{_START}(?i:the )?|{_WITHIN}){_ANY} ?:|(?<![^\n])(?i:pros|cons)(?= *\r?\n))"
+_LABEL = rf"{_START}(?:\w+ ){{0,3}}\w+:\s|\b{_ANY} ?:"
+_SECTION = regex.compile(rf"(?P<heading>{HEADING})\s*+(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)")
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:

@@ -21,7 +21,7 @@ _LINE_START, _LINE_END, _BREAK = r"(?<![^\r\n])", r" *+(?![^\r\n])", r"(?:\r?\n)
 _DETAIL = r"(?:\r\n?|\n)(?!(?i:p+\.? ?s)\b|[^\r\n]*? \p{Ll}++ \p{Ll})[^\r\n]++"
 # The signer's full name and details may follow after a blank line.
 _SIGNATURE = rf"(?=(?P<signer>\w++)){_NAME}{_LINE_END}(?:{_DETAIL})*+(?:\s*(?={_BREAK}(?P=signer) )(?:{_DETAIL})++)?"
-_MAIL_HEADER = r"From: .++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
+_MAIL_HEADER = r"From: (?=.*@|.*\nSent: ).++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _HANDLE, _HASHTAG, _LINK = r"@\w++", r"#\p{L}\w*+", r"https?://\S++"
 _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
 
@@ -30,8 +30,8 @@ _AROUND = regex.compile(
         [
             rf"\A\s*+{_HELLO}(?: {_ANYONE})?[,:!]",
             rf"\A\s*+{_HELLO}(?: {_ANYONE}|{_ADDRESSEE})?(?:[,:]{_LINE_END}|(?= *{_BREAK}{{2}}))",
-            rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|(?<={_BREAK}{{2}}){_THANKS}|-- ){_LINE_END}\s*+{_SIGNATURE}",
-            rf"{_LINE_START}{_THANKS}, {_NAME}\s*\Z",
+            rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|-- ){_LINE_END}\s*+{_SIGNATURE}",
+            rf"(?:{_LINE_START}{_THANKS}, |(?<={_BREAK}{{2}})(?!Best){_THANKS}{_BREAK}){_NAME}\s*\Z",
             rf"{_LINE_START}On .{{5,200}}\swrote:(?:\s*+>.*+)+",
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"

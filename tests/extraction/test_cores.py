@@ -45,6 +45,12 @@ def test_the_best_core_is_the_complaint(sentence, core):
     assert core_candidates(sentences, [], Casing(sentences), editor) == []
 
 
+def test_what_a_writer_denies_is_no_core():
+    sentences = ["I don't think the course is too hard but the exams are unfair"]
+    found = core_candidates(sentences, [0], Casing(sentences), load_editor("auto", english=True, shared=False))
+    assert {one.text for one in found} & {"the course is too hard", "the exams are unfair"} == {"the exams are unfair"}
+
+
 def test_a_complaint_that_nobody_put_briefly_gets_a_brief_key_point():
     summary = kpa.summarize(NOISE + PRAISE, progress=False)
     [point] = [point for point in summary.key_points if point.side == "negative"]

@@ -151,6 +151,9 @@ def test_each_of_several_questions_is_counted_with_its_own_frame(tmp_path):
             assert [point.code for point in summary.key_points] == [point.code for point in earlier[column].key_points]
     assert "Cheaper houses" in [point.text for point in later["answer"].key_points]
     assert list(summarize(survey("!"), text_column=["answer"], key_points=tmp_path)) == ["answer"]
+    assert summarize(survey("!"), key_points=tmp_path).earlier_wave
+    for table in (survey().drop(columns="other"), survey().assign(other="")):
+        assert list(summarize(table, text_column=None, key_points=tmp_path)) == ["answer"]
     with pytest.raises(kpa.KpaError, match="and not for 'position'"):
         summarize(survey(), text_column=["answer", "position"], key_points=tmp_path)
 
