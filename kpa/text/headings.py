@@ -10,7 +10,7 @@ _ANY, _START = f"(?i:{_GOOD}|{_BAD})", r"(?<=(?:\A|[\n.!?]) ?)"  # of a line or 
 _WITHIN = r"(?:(?<=, )|(?=\p{Lu}\p{Ll})|\b(?=\p{Lu}))(?<!(?i:\b(?:and|or|i|not?|least|false)|&|pros ?/) ?)"
 HEADING = rf"(?:(?:{_START}(?i:the )?|{_WITHIN}){_ANY} ?:|(?<![^\n])(?i:pros|cons)(?= *\r?\n))"
 _LABEL = rf"{_START}(?:\w+ ){{0,3}}\w+:\s|\b{_ANY} ?:"
-_SECTION = regex.compile(rf"(?P<heading>{HEADING})\s*+(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)")
+_SECTION = regex.compile(rf"(?P<heading>{HEADING})\s*+(?!{HEADING})(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)")
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:

@@ -142,6 +142,7 @@ def test_one_point_stays_whole(text):
         ("- Positives: pool\n- Negatives: wifi", [1, -1]),
         ("Pros: Great view :) Big beds. Cons:\nWeight: 3 kg", [1, 1, -1]),
         ("Has all mod cons: wifi and a large television", [0]),
+        ("Pros:\nCons: wifi", [-1]),
         ("Pros and cons: too many to list", [0]),
         ("Too many icons: a mess", [0]),
     ],
