@@ -74,10 +74,15 @@ def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
     return source
 
 
-def _check_is_one_summary(folder: Path) -> None:
+def part_folders(folder: Path) -> list[Path]:
+    """Its folders that hold a summary, unless it holds one itself."""
     if (folder / storage.FILE_NAME).exists():
-        return
-    if parts := sorted(file.parent for file in folder.glob(f"*/{storage.FILE_NAME}")):
+        return []
+    return sorted(file.parent for file in folder.glob(f"*/{storage.FILE_NAME}"))
+
+
+def _check_is_one_summary(folder: Path) -> None:
+    if parts := part_folders(folder):
         raise KpaError(
             f"{folder} holds no summary itself, but its folders do. Count one at a time, as in --key-points "
             f"{parts[0]}, and choose its comments with one --text-column or with --where."

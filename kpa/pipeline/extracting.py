@@ -120,8 +120,10 @@ class Extraction:
 
     def _with_sides(self, found: list[Candidate], *, keeps_subjects: bool = False) -> list[Candidate]:
         """Among praise and complaint a point must clearly be one of them, unless nothing else would name a subject."""
-        if not (found and (sentiment := self._sample.sentiment)):
-            return on_their_usual_sides(found, self._sample) if found and self._sample.side_names else found
+        if not (found and self._sample.side_names):
+            return found
+        if (sentiment := self._sample.sentiment) is None:
+            return on_their_usual_sides(found, self._sample)
         texts = [one.encoded_as for one in found]
         clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
         clearness[[one.is_subject and keeps_subjects for one in found]] = 1

@@ -7,7 +7,7 @@ from pathlib import Path
 from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result
-from kpa.frame.supplied import KeyPointSource
+from kpa.frame.supplied import KeyPointSource, part_folders
 from kpa.tables.paths import user_path
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
@@ -22,8 +22,8 @@ def frames_by_question(source: KeyPointSource | None) -> Frames:
     sources: list[Result | Path] = []
     if isinstance(source, Mapping) and all(isinstance(one, Result) for one in source.values()):
         sources += source.values()
-    elif isinstance(source, str | Path) and not (user_path(source) / storage.FILE_NAME).exists():
-        sources += sorted(file.parent for file in user_path(source).glob(f"*/{storage.FILE_NAME}"))
+    elif isinstance(source, str | Path):
+        sources += part_folders(user_path(source))
     saved = [storage.read(one) if isinstance(one, Path) else one for one in sources]
     frames: Frames = {
         str(summary.settings.text_column): one if _has_key_points(summary, one) else None
