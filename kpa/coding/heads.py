@@ -1,6 +1,7 @@
 """A head: the small model that counts one wording of a key point, and the answers that it learned from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from kpa.data.groups import with_description
 from kpa.text.words import stems_of
@@ -39,8 +40,8 @@ class Head:
 
     wording: str
     description: str = ""
-    answers: tuple[Answer, ...] = ()
-    weights: Weights | None = None  # None until it is fitted
+    answers: tuple[Answer, ...] = field(default=(), hash=False)
+    weights: Weights | None = field(default=None, hash=False)  # None until it is fitted
     side: str | None = None  # that of its entry, from before a merge with one of another side
 
     @property
@@ -52,6 +53,11 @@ class Head:
     def judged_answers(self) -> list[Answer]:
         """Those that a model gave, in the order of asking."""
         return [answer for answer in self.answers if answer.by not in (ANALYST, EXAMPLE)]
+
+    @cached_property
+    def judged_values(self) -> dict[tuple[str, str], float]:
+        """By each one's text and question."""
+        return {(answer.text, answer.question): answer.value for answer in self.judged_answers}
 
 
 def terms_of(text: str, question: str = "") -> set[str]:

@@ -39,5 +39,5 @@ def among_rivals(head: Head, rivals: Sequence[Head], encoder: Encoder) -> Head:
 
 def _values(head: Head, asked: Sequence[Answer]) -> list[float]:
     """Its own judge's answers about the same sentences. Where it has none, the one `asked` stands in."""
-    own = {(answer.text, answer.question): answer.value for answer in head.judged_answers}
+    own = head.judged_values
     return [own.get((answer.text, answer.question), answer.value) for answer in asked]

@@ -1,7 +1,7 @@
 """The stage that gives each entry its heads, and scores every sentence with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,7 @@ class Counting:
     models: Models
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
+    _rivalled: dict[tuple[Head, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
@@ -72,8 +73,7 @@ class Counting:
             for head in other.heads
             if not are_opposed(point.side, other.side_of(head))
         ]
-        heads = (among_rivals(one, rivals, self.fitter.encoder) if awaits_rivals(one) else one for one in entry.heads)
-        return Entry(point, tuple(map(self._fitted, heads)))
+        return Entry(point, tuple(self._among(head, rivals) for head in entry.heads))
 
     def scores(self, entry: Entry) -> Floats:
         """Each sentence's probability, by the entry's best head. A head matches only its own side."""
@@ -85,6 +85,13 @@ class Counting:
             scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
         return np.where(on_side, scores, 0).max(axis=0).round(6)
+
+    def _among(self, head: Head, rivals: Sequence[Head]) -> Head:
+        """It is remembered, since a move in the tree changes the rivals of only a few."""
+        if (key := (head, *rivals)) not in self._rivalled:
+            rivalled = among_rivals(head, rivals, self.fitter.encoder) if awaits_rivals(head) else head
+            self._rivalled[key] = self._fitted(rivalled)
+        return self._rivalled[key]
 
     def _fitted(self, head: Head) -> Head:
         return head if head.weights else replace(head, weights=self.fitter.fit(head))

@@ -23,6 +23,7 @@ class Evidence:
     sentences: Sequence[set[int]]  # the places of its own
     shares: Floats  # of the sentences
     focus: Floats  # the mean probability of its sentences, plus their mean cosine with each other
+    total: int  # of all the sentences
 
     @property
     def sizes(self) -> NDArray[np.intp]:
@@ -59,4 +60,5 @@ class Evidence:
             sentences,
             holds.mean(axis=1),
             (chances.sum(axis=1, where=holds) / sizes + alike).round(4),
+            len(corpus.texts),
         )

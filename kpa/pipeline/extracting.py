@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice, starmap, zip_longest
 
 import numpy as np
@@ -69,18 +70,24 @@ class Extraction:
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
         """New ones, numbered after the `seeds`. Themes lead; then the one that adds most, and any opposite of it."""
         room = most_key_points(self._settings) - len(seeds)
-        is_themed = has_themes(self._settings, self._sample)
-        phrases = self._phrases() if is_themed else []
+        phrases = self._phrases
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
-        if is_themed:
+        if has_themes(self._settings, self._sample):
             points = self._missed_answers([*themes, *points]) + points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
 
+    def headings(self) -> list[KeyPoint]:
+        """All that could be themes."""
+        return [self._key_point(id, phrase, NO_SIDE, is_new=False) for id, phrase in enumerate(self._phrases)]
+
+    @cached_property
     def _phrases(self) -> list[Candidate]:
+        if not has_themes(self._settings, self._sample):
+            return []
         answers = self._answers.shared()
         return self._beyond_topic(theme_candidates(self._sample.texts, answers, self._casing, self._readers))
 

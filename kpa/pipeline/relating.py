@@ -32,10 +32,10 @@ class Supports:
     threshold: float
 
     def among(self, key_points: Sequence[KeyPoint]) -> "Supports":
-        """For some of them, which may have been numbered anew."""
+        """For some of them, which may have been numbered anew. Any other has scores of 0."""
         known = {_identity(point): place for place, point in enumerate(self.key_points)}
-        places = [known[_identity(point)] for point in key_points]
-        return replace(self, key_points=key_points, scores=self.scores[np.ix_(places, places)])
+        places = [known.get(_identity(point), -1) for point in key_points]
+        return replace(self, key_points=key_points, scores=np.pad(self.scores, (0, 1))[np.ix_(places, places)])
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ Pairs = NDArray[np.bool_]
 Reading = Callable[[Sequence[KeyPoint], Pairs], NDArray[np.floating]]
 
 
-def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, comments: int) -> list[KeyPoint]:
+def with_few_roots(
+    supports: Supports, read: Reading, evidence: Evidence, comments: int, most: float = MOST_ROOTS
+) -> list[KeyPoint]:
     """Those that stay, with their ids. A point goes under what it plainly supports.
 
     While roots are too many, the surest move of a small one comes first. Rather than move a large one on a guess,
@@ -32,7 +34,7 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
     """
     forest, notable = _Forest(supports.key_points, evidence), NOTABLE * comments
     _nest_themes(forest, read, evidence, notable)
-    are_many = len(forest.roots) > MOST_ROOTS
+    are_many = len(forest.roots) > most
     may_move = [point.parent_id is None and (are_many or point.kind == POINT) for point in forest.points]
     wanted = forest.may_adopt & (supports.scores > BARRED) & np.array(may_move, bool)[:, None]
     support = wanted * (supports.scores / supports.threshold + read(forest.points, wanted) + evidence.inclusion)
@@ -41,7 +43,7 @@ def with_few_roots(supports: Supports, read: Reading, evidence: Evidence, commen
         if forest.points[root].kind == POINT and own.max() > PLAIN:
             forest.move(root, int(own.argmax()))
     support[support <= LAST_RESORT] = 0
-    while len(roots := forest.roots) > MOST_ROOTS:
+    while len(roots := forest.roots) > most:
         possible = (support * forest.may_adopt)[roots]
         # A reader looks for a large subject among the roots, so moving one is worth less, unless others overlap it.
         worth = possible / np.maximum(1, forest.portions(roots)[:, None] / (SLIGHT * comments)) ** 2

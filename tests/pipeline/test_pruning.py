@@ -8,9 +8,10 @@ import pytest
 from kpa.frame.editing import Entry
 from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
-from kpa.pipeline.entries import _pruned
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents
+from kpa.pipeline.roots import MOST_ROOTS
+from kpa.pipeline.settling import Settling
 from tests.pipeline.trees import counted
 
 idle = partial(idle_themes, min_count=3, comments=1000)
@@ -84,10 +85,11 @@ def test_no_move_leads_back_to_a_tree_that_was_tried():
         [Entry(point, ()) for point in points],
         SimpleNamespace(corpus=SimpleNamespace(texts="a", rows=[])),
     )
-    counting = SimpleNamespace(fitter=fitter, models=SimpleNamespace(settings=Settings(), scorer=print), english=True)
-    moved = tuple(entry.point for entry in _pruned(entries, evidence, None, counting, 1, set()))
+    counting = SimpleNamespace(fitter=fitter, models=SimpleNamespace(settings=Settings()), english=True)
+    pruned = partial(Settling(counting, None, 0.5, 1)._pruned, entries, evidence, most_roots=MOST_ROOTS)
+    moved = tuple(entry.point for entry in pruned(set()))
     assert [point.parent_id for point in moved] == [None, None]
-    assert _pruned(entries, evidence, None, counting, 1, {moved}) is entries
+    assert pruned({moved}) is entries
 
 
 @pytest.mark.parametrize(("left", "is_idle"), [(2, True), (3, False)])

@@ -13,7 +13,7 @@ def counted(*nodes, share=0.1, focus=1.2):
         for id, (kind, parent, _) in enumerate(nodes)
     ]
     matched = [set(rows) for *_, rows in nodes]
-    return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes))
+    return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes), 1000)
 
 
 def square(size, cells):

@@ -1,0 +1,124 @@
+"""Counting entries, then dropping, merging and moving them by their counts, until nothing changes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+from kpa.frame.editing import Entry, new_heads
+from kpa.frame.records import POINT, KeyPoint
+from kpa.frame.tree import in_tree_order
+from kpa.pipeline.arranging import keep, merge
+from kpa.pipeline.counting import Counting, Floats
+from kpa.pipeline.evidence import Evidence
+from kpa.pipeline.extracting import has_themes, most_key_points
+from kpa.pipeline.gathering import gathered, proposals, under
+from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
+from kpa.pipeline.relating import KeyPointScorer, Supports
+from kpa.pipeline.repeats import repeats
+from kpa.pipeline.roots import MOST_ROOTS, with_few_roots
+
+MOST_PROPOSALS = 4  # of broader themes, since each costs the judge's time
+
+Tree = tuple[KeyPoint, ...]
+
+
+@dataclass(frozen=True)
+class Settling:
+    counting: Counting
+    supports: Supports | None
+    threshold: float
+    min_count: int
+
+    def __call__(self, entries: list[Entry], phrases: Sequence[KeyPoint]) -> tuple[list[Entry], list[Floats]]:
+        """Those that stay, and their scores.
+
+        Before a root too many is moved on a guess, one of the `phrases` may gather it. Only a judge's counts can tell.
+        """
+        tried, may_gather = set[Tree](), bool(phrases) and self.counting.fitter.has_judge
+        while True:  # once more after any are dropped, since a count depends only on the rivals that stay
+            settled = [self.counting.with_rivals(entry, entries) for entry in entries]
+            scores = list(map(self.counting.scores, settled))
+            evidence = self._evidence(scores)
+            tried.add(tuple(entry.point for entry in entries))
+            pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)
+            if pruned is not entries:
+                entries = pruned
+            elif may_gather and sum(entry.point.parent_id is None for entry in entries) > MOST_ROOTS:
+                entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
+            else:
+                return settled, scores
+
+    def _pruned(self, entries: list[Entry], evidence: Evidence, tried: set[Tree], most_roots: float) -> list[Entry]:
+        """What the first step that changes anything leaves, or else the `entries` themselves.
+
+        A move changes rivals and so counts, which may call for its undoing. None leads back to a tree that was `tried`.
+        """
+        points, settings, fitter = [one.point for one in entries], self.counting.models.settings, self.counting.fitter
+        is_themed, comments = has_themes(settings, fitter.corpus), len(set().union(*fitter.corpus.rows))
+        current = self.supports.among(points) if self.supports and is_themed else None
+        if current and (takers := repeats(points, evidence, self._scorer.text)):
+            return _merged(entries, takers)
+        idle = idle_themes(points, evidence, self.min_count, comments) if is_themed else set()
+        staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]
+        if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
+            staying = moved
+        if current and staying == points and tuple(moved := under_their_own_themes(points, evidence)) not in tried:
+            staying = moved
+        if current and staying == points:
+            read = partial(self._scorer.read_closest, fitter.encoder)
+            staying = with_few_roots(current, read, evidence, comments, most_roots)
+        if staying != points:
+            return only(entries, staying)
+        return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries
+
+    def _with_broader_themes(
+        self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]
+    ) -> list[Entry]:
+        """Any such come first, so that they are the last to go."""
+        if (scorer := self._scorer.text) is None:
+            return entries
+        counting, grown, points = self.counting, entries, [entry.point for entry in entries]
+        proposed = dict(islice(proposals(points, evidence, phrases, counting.fitter.encoder, scorer), MOST_PROPOSALS))
+        judged = counting.with_heads([Entry(phrase, new_heads(phrase)) for phrase in proposed])
+        for entry, roots in zip(judged, proposed.values(), strict=True):
+            theme, loose = replace(entry.point, id=len(points)), {id for id in roots if points[id].parent_id is None}
+            trial = only([*grown, entry], under(theme.id, loose, [*points, theme]))
+            own = counting.scores(counting.with_rivals(trial[-1], trial))
+            if inside := gathered([*points, theme], self._evidence([*scores, own]), loose, scorer):
+                grown, points, scores = trial, under(theme.id, inside, [*points, theme]), [*scores, own]
+        return entries if grown is entries else only(grown, points[len(entries) :] + points[: len(entries)])
+
+    def _evidence(self, scores: Sequence[Floats]) -> Evidence:
+        return Evidence.of(self.counting.fitter.corpus, scores, self.threshold)
+
+    @property
+    def _scorer(self) -> KeyPointScorer:
+        return self.counting.models.scorer(english=self.counting.english)
+
+
+def only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
+    """The entries with the ids of `staying`, which replace their points, numbered anew."""
+    points = {point.id: point for point in (*(entry.point for entry in entries), *staying)}
+    renumbered = keep(list(points.values()), [point.id for point in staying])
+    return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
+
+
+def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
+    """A point beyond the first `most` is merged into any extracted point above it."""
+    points = [entry.point for entry in entries]
+    extracted = {point.id for point in points if point.kind == POINT and point.source_row is not None}
+    surplus = (point for point in reversed(in_tree_order(points)) if point.id >= most)
+    joined = _merged(entries, {one.id: one.parent_id for one in surplus if one.parent_id in extracted})
+    return only(joined, [entry.point for entry in joined[:most]])
+
+
+def _merged(entries: Sequence[Entry], takers: Mapping[int, int]) -> list[Entry]:
+    """In their order, each key of `takers` goes, and the entry that it maps to gains its wordings and heads."""
+    points, heads = [entry.point for entry in entries], [entry.heads for entry in entries]
+    for gone, kept in takers.items():
+        points = merge(points, gone, kept)
+        heads[kept] += heads[gone]
+    joined = [replace(entry, point=points[id], heads=heads[id]) for id, entry in enumerate(entries)]
+    return only(joined, [point for point in points if point.id not in takers])
