@@ -15,6 +15,7 @@ from typing import Any
 from kpa.cli.sharing import add_commands
 from kpa.frame.settings import STRICTNESSES, Settings, flag_of
 from kpa.runtime.processes import is_main_process
+from kpa.tables.paths import user_path
 
 
 def run_command(argv: Sequence[str] | None) -> None:
@@ -53,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
 
     summarize = add("summarize", _summarize)
     summarize.add_argument("file", help="CSV, a workbook, SPSS, JSON, Parquet or text; - for standard input")
-    summarize.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+    summarize.add_argument("--out", required=True, type=user_path, metavar="DIR", help="the folder to write to")
     for setting in fields(Settings):
         shown = f" (default: {setting.default})" if setting.default else ""
         details: dict[str, Any] = {**setting.metadata, "help": setting.metadata["help"] + shown}
@@ -63,14 +64,14 @@ def _parser() -> argparse.ArgumentParser:
     summarize.add_argument("--quiet", action="store_true", help="show no progress; warnings stay")
 
     rethreshold = add("rethreshold", _rethreshold)
-    rethreshold.add_argument("folder", type=Path, help="a folder that kpa summarize wrote")
-    rethreshold.add_argument("--out", required=True, type=Path, metavar="DIR", help="it may be the same folder")
+    rethreshold.add_argument("folder", type=user_path, help="a folder that kpa summarize wrote")
+    rethreshold.add_argument("--out", required=True, type=user_path, metavar="DIR", help="it may be the same folder")
     level = rethreshold.add_mutually_exclusive_group(required=True)
     level.add_argument("--strictness", choices=STRICTNESSES)
     level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE")
 
     review = add("review", _review)
-    review.add_argument("folder", type=Path, help="a folder that kpa summarize wrote")
+    review.add_argument("folder", type=user_path, help="a folder that kpa summarize wrote")
     review.add_argument("--port", type=int, default=0, help="on 127.0.0.1 (default: any that is free)")
     review.add_argument("--no-browser", action="store_true", help="only print the address")
     add_commands(add)
@@ -83,9 +84,11 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     from kpa.frame.journal import check_none_lost
+    from kpa.pipeline.questions import own_folders
     from kpa.pipeline.summarize import run
     from kpa.summary.folder import FILES, warn_of_frames
     from kpa.tables.staging import check_input_stays, check_writable
+    from kpa.tables.table import fold
 
     check_writable(out)
     check_input_stays(file, out, FILES)
@@ -96,9 +99,12 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():
         return
+    own = own_folders(options["key_points"], out)
     if isinstance(result, dict):
-        _save_and_show_parts(result, options["split_by"], file, out)
+        _save_and_show_parts(result, options["split_by"], file, out, own)
     else:
+        out /= own.get(fold(result.settings.text_column or ""), "")
+        check_input_stays(file, out, FILES)
         _save_and_show(result, out)
 
 
@@ -144,16 +150,18 @@ def _save_and_show(summary: Any, out: Path) -> None:
     print(f"\nOpen {out / 'report.html'}", file=sys.stderr)
 
 
-def _save_and_show_parts(summaries: Mapping[str, Any], split_by: str | None, file: str, out: Path) -> None:
+def _save_and_show_parts(
+    summaries: Mapping[str, Any], split_by: str | None, file: str, out: Path, own: Mapping[str, str]
+) -> None:
     from kpa.summary.folder import FILES, INDEX
     from kpa.summary.split import folder_names, save_split
     from kpa.tables.staging import check_input_stays
 
     has_questions = len({summary.settings.text_column for summary in summaries.values()}) > 1
     heading = " and ".join(filter(None, ["question" if has_questions else None, split_by])) or "question"
-    folders = folder_names(summaries, out).values()
+    folders = folder_names(summaries, out, own).values()
     check_input_stays(file, out, [INDEX, *(f"{folder}/{name}" for folder in folders for name in FILES)])
-    save_split(summaries, heading, out)
+    save_split(summaries, heading, out, own)
     first, *others = summaries.values()
     common = [note for note in first.notes if all(note in other.notes for other in others)]
     for name, summary in summaries.items():

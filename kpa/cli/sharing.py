@@ -4,11 +4,13 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
+from kpa.tables.paths import user_path
+
 
 def add_commands(add: Callable[[str, Callable[..., None]], ArgumentParser]) -> None:
     """`add(name, function)` makes a subcommand, and returns its parser."""
     push = add("push", _push)
-    push.add_argument("folder", type=Path, help="the --output_dir of a run, or an exported model")
+    push.add_argument("folder", type=user_path, help="the --output_dir of a run, or an exported model")
     push.add_argument("repo_id", metavar="ID", help="NAMESPACE/NAME, or a name in your own namespace")
     push.add_argument("--revision", metavar="BRANCH", help="the branch to push to (default: main)")
     push.add_argument("--results-only", action="store_true", help="leave the model out")
@@ -20,11 +22,11 @@ def add_commands(add: Callable[[str, Callable[..., None]], ArgumentParser]) -> N
 
     export = add("export", _export)
     export.add_argument("model", help="default, accurate, a folder or a Hub id")
-    export.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+    export.add_argument("--out", required=True, type=user_path, metavar="DIR", help="the folder to write to")
     export.add_argument("--revision", help="the Hub revision of the model")
 
     card = add("card", _card)
-    card.add_argument("folders", nargs="+", type=Path, metavar="folder", help="a trained model's folder")
+    card.add_argument("folders", nargs="+", type=user_path, metavar="folder", help="a trained model's folder")
 
     add("install-metrics", _install_metrics)
 

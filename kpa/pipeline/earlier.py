@@ -22,8 +22,8 @@ from kpa.summary.summary import Summary
 from kpa.tables.paths import user_path
 from kpa.tables.table import Table, fold
 
-# Counts compare only if these stay. Giving one of a group replaces the whole group.
-_INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",))
+# Without these, counts would not compare, or an export would be deleted. Giving one replaces its whole group.
+_INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",), ("export",))
 
 
 def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str, Any]:

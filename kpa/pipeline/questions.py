@@ -1,18 +1,20 @@
 """The frames of an earlier run that summarised several questions, each of which counts its own column."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result
-from kpa.frame.supplied import KeyPointSource, part_folders
+from kpa.frame.supplied import SHEET, WORKBOOK, KeyPointSource, part_folders
 from kpa.tables.paths import user_path
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
 
 logger = logging.getLogger(__name__)
+
+_APART = "Summarise it apart with --text-column. If it was renamed, give its earlier folder as --key-points."
 
 Frames = dict[str, KeyPointSource | None]  # by column; None where there were no key points to count again
 
@@ -33,26 +35,33 @@ def frames_by_question(source: KeyPointSource | None) -> Frames:
     return frames if len(frames) == len(sources) > 1 else {}
 
 
-def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:
-    """The frames of the columns with those `names`, or else all, in the order of the file.
+def own_folders(source: str | None, out: Path) -> dict[str, str]:
+    """By its folded column, the name of each question's folder, if `out` is the folder of the frames themselves."""
+    if source is None or user_path(source).resolve() != out.resolve():
+        return {}
+    return {fold(column): one.name for column, one in frames_by_question(source).items() if isinstance(one, Path)}
 
-    A question that nobody answered is left out, since an empty summary would take the place of its frame.
-    """
+
+def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:
+    """The frames of the columns with those `names`, or else all, in the order of the file. A blank column has none."""
     by_name = {fold(column): frame for column, frame in frames.items()}
     columns = set(map(table.find, names)) or {column for column in table.columns if fold(column) in by_name}
     if new := sorted(column for column in columns if fold(column) not in by_name):
-        raise KpaError(
-            f"The key points are for the columns {listed(frames)}, and not for {listed(new)}. "
-            "Summarise that apart, with the folder of its own key points if it has any."
-        )
+        raise KpaError(f"The key points are for the columns {listed(frames)}, and not for {listed(new)}. {_APART}")
     columns = {column for column in columns if any(map(str.strip, table.columns[column]))}
     if not columns:
         raise KpaError(f"The key points are for the columns {listed(frames)}, and the comments have none of them.")
-    if not names and (gone := [column for column in frames if fold(column) not in map(fold, columns)]):
-        logger.warning("There are no answers to %s, so that is not counted. Keep its earlier folder.", listed(gone))
     return {column: by_name[fold(column)] for column in table.columns if column in columns}
+
+
+def warn_of_uncounted(wanted: Collection[str], counted: Collection[str], table: Table | None) -> None:
+    """Of the `wanted` columns, and of the `table`'s other columns of answers."""
+    if gone := [column for column in wanted if fold(column) not in map(fold, counted)]:
+        logger.warning("The file lacks answers to %s, so that is not counted. Keep its earlier folder.", listed(gone))
+    if table and (new := [one for one in table.open_columns() if fold(one) not in map(fold, [*wanted, *counted])]):
+        logger.warning("There are no key points for %s, so that is not counted. %s", listed(new), _APART)
 
 
 def _has_key_points(summary: Result, source: Result | Path) -> bool:
     """An analyst may have added some to an empty sheet."""
-    return bool(summary.key_points or (isinstance(source, Path) and changed_files(source)))
+    return bool(summary.key_points or (isinstance(source, Path) and changed_files(source) & {SHEET, WORKBOOK}))

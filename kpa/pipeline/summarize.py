@@ -21,7 +21,7 @@ from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import inherited_options, known_embeddings, on_earlier_scale, with_earlier_side_column
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
-from kpa.pipeline.questions import for_columns, frames_by_question
+from kpa.pipeline.questions import Frames, for_columns, frames_by_question, warn_of_uncounted
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
 from kpa.pipeline.wave_notes import notes_on_wave
 from kpa.pipeline.where import blanked, select_rows
@@ -74,18 +74,31 @@ def run(
     """`summarize`, leaving the notes for the caller to show."""
     is_list = isinstance(text_column, list | tuple)
     names = [] if text_column is None else list(map(str, text_column)) if is_list else [str(text_column)]
-    if frames := frames_by_question(key_points if split_by is None else None):
-        table, summaries = _table(comments, names or list(frames), options.get("sheet")), dict[str, Summary]()
-        for column, frame in for_columns(frames, names, table).items():
-            summaries |= _with_one_frame(table, [column], frame, is_list=is_list or not names, **options)
+    if split_by is None and (frames := frames_by_question(key_points)):
+        is_list = is_list or not names
+        summaries = _with_own_frames(comments, names, frames, is_list=is_list, **options)
     else:
         summaries = _with_one_frame(comments, names, key_points, is_list=is_list, split_by=split_by, **options)
-    if split_by is None and not is_list and (names or not frames) and len(summaries) == 1:
+    if split_by is None and not is_list and len(summaries) == 1:
         return summaries.popitem()[1]
     if not any(summary.key_points for summary in summaries.values()):
         if split_by is None:
             raise KpaError("Every column has too few comments to summarise. Add comments, or check --text-column.")
         raise KpaError(f"Every value of {split_by!r} has too few comments to summarise. Split by a broader column.")
+    return summaries
+
+
+def _with_own_frames(comments: Any, names: Sequence[str], frames: Frames, /, **options: Any) -> dict[str, Summary]:
+    """A question that nobody answered is left out, since an empty summary would take the place of its frame."""
+    table, summaries = _table(comments, names or list(frames), options.get("sheet")), {}
+    for column, frame in for_columns(frames, names, table).items():
+        [summary] = _with_one_frame(table, [column], frame, **options).values()
+        if summary.key_points or frame is None:
+            summaries[column] = summary
+    if names:
+        warn_of_uncounted(list(map(table.find, names)), summaries, None)
+    else:
+        warn_of_uncounted(frames, summaries, table)
     return summaries
 
 

@@ -101,6 +101,8 @@ class Summarizer:
             earlier_wave=None if is_part else self._earlier_wave(entries, corpus, coding, is_recount=is_recount),
             embeddings=self.models.embeddings(corpus.texts),
         )
+        if is_recount and self.frame.saved and not settings.title:  # a later wave's is likely to differ
+            summary = replace(summary, settings=replace(settings, title=self.frame.saved.settings.title))
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
         notes = (

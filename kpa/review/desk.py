@@ -34,8 +34,6 @@ class Desk:
     def __init__(self, folder: Path, *, progress: bool = False) -> None:
         if folder.name == storage.FILE_NAME:
             folder = folder.parent
-        if (folder / INDEX).is_file() and not (folder / storage.FILE_NAME).exists():
-            raise KpaError(f"{folder} holds a summary for each part of a split. Name the folder of one of them.")
         self.folder, self._progress = folder, progress
         with locked_folder(folder, wait=WAIT_SECONDS):
             self._lay_out(_read(folder))
@@ -133,4 +131,6 @@ def reviewed_summary(path: Path) -> Summary:
 
 
 def _read(folder: Path) -> Summary:
+    if (folder / INDEX).is_file() and not (folder / storage.FILE_NAME).exists():
+        raise KpaError(f"{folder} holds a summary for each part of a split. Name the folder of one of them.")
     return Summary(**vars(storage.read(folder)), embeddings=read_embeddings(folder))

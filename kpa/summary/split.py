@@ -24,10 +24,12 @@ _NAME_LENGTH = 40
 _START_LENGTH, _END_LENGTH = 14, 16  # what a longer value keeps, beside its checksum
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
+Folders = Mapping[str, str]  # names, by folded value
 
-def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -> None:
+
+def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, own: Folders | None = None) -> None:
     """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole."""
-    names = folder_names(summaries, out)
+    names = folder_names(summaries, out, own)
     obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
@@ -45,16 +47,21 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path) -
         )
 
 
-def folder_names(values: Iterable[str], out: str | Path | None = None) -> dict[str, str]:
+def folder_names(values: Iterable[str], out: str | Path | None = None, own: Folders | None = None) -> dict[str, str]:
     """For each value a short name that is safe on any file system, whatever the order of the values.
 
-    No value gets a folder of `out` that holds another's summary.
+    A value keeps its `own` folder, and none gets a folder of `out` that holds another's summary.
     """
-    names: dict[str, str] = {}
-    for value in sorted(values):
+    values, own = sorted(values), own or {}
+    names = {value: own[fold(value)] for value in values if fold(value) in own}
+    for value in [value for value in values if value not in names]:
         stem = _stem(value)
         numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        free = (name for name in numbered if name not in names.values() and not _RESERVED_ON_WINDOWS.fullmatch(name))
+        free = (
+            name
+            for name in numbered
+            if name not in (*names.values(), *own.values()) and not _RESERVED_ON_WINDOWS.fullmatch(name)
+        )
         names[value] = next(name for name in free if out is None or not _holds_another(Path(out, name), value))
     return names
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from kpa.errors import KpaError
 from kpa.tables.locking import locked_folder
 from kpa.tables.moves import NEW, REPLACED, move_all, scratch_folder
+from kpa.tables.paths import user_path
 from kpa.tables.replacing import Replacement
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def check_writable(out: Path) -> None:
 def check_input_stays(file: str | Path, out: Path, outputs: Iterable[str]) -> None:
     """Refuse a run that would move its own input. `outputs` are glob patterns for what it may write into `out`."""
     paths = (path for pattern in outputs for path in out.glob(pattern))
-    if Path(file).exists() and any(path.exists() and path.samefile(file) for path in paths):
+    if (own := user_path(file)).exists() and any(path.exists() and path.samefile(own) for path in paths):
         raise KpaError(f"{file} is the input, and has the name of an output file. Rename it, or name another --out.")
 
 

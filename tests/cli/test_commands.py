@@ -40,6 +40,36 @@ def test_an_export_gets_a_summary_for_each_open_question(tmp_path):
     assert list(kpa.summarize(file, text_column=["what should we change?"], scorer="bininc", progress=False)) == ["Q2"]
 
 
+def test_a_recount_in_place_puts_each_question_back_in_its_own_folder(tmp_path, capsys):
+    rows = [[f"{good} at {n}", f"{bad} at {n}"] for good, bad in zip(PRAISE, COMPLAINTS, strict=True) for n in "12"]
+    write_csv(file := tmp_path / "in.csv", ["Q1", "Q2"], rows)
+    out = tmp_path / "out"
+    for column, name in ("Q1", "liked"), ("Q2", "q1"):
+        summarize(file, out / name, "--text-column", column)
+    summarize(file, out, "--key-points", str(out))
+    summarize(file, out, "--key-points", str(out), "--text-column", "q2", "--title", "Again")
+    saved = {one.parent.name: kpa.Summary.load(one).settings for one in out.rglob("summary.json")}
+    assert {name: (one.text_column, one.title) for name, one in saved.items()} == {
+        "liked": ("Q1", None),
+        "q1": ("Q2", "Again"),
+    }
+    with pytest.raises(SystemExit):
+        main(["rethreshold", str(out), "--strictness", "strict", "--out", str(out)])
+    assert "Name the folder of one of them" in capsys.readouterr().err
+
+
+def test_a_quoted_tilde_is_the_home_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    write_csv(tmp_path / "coded.csv", ["branch", "comment"], [["North", text] for text in COMPLAINTS * 2])
+    with pytest.raises(SystemExit):
+        summarize("~/coded.csv", "~")
+    assert "is the input" in capsys.readouterr().err
+    shutil.move("coded.csv", "in.csv")
+    summarize("~/in.csv", "~/out", "--split-by", "branch")
+    assert (tmp_path / "out" / "index.html").exists() and not (tmp_path / "~").exists()
+
+
 def test_a_split_names_the_files_rows_and_finds_that_1_is_best(tmp_path, capsys):
     rows = [["North", 5, text] for text in COMPLAINTS * 2] + [["South", 1, text] for text in PRAISE * 2]
     write_csv(tmp_path / "in.csv", ["branch", "rating", "comment"], rows)

@@ -158,6 +158,36 @@ def test_each_of_several_questions_is_counted_with_its_own_frame(tmp_path):
         summarize(survey(), text_column=["answer", "position"], key_points=tmp_path)
 
 
+@pytest.mark.parametrize("filler", ["", "-", "n/a"])
+def test_a_question_that_nobody_answered_gets_no_empty_summary_in_place_of_its_frame(filler, caplog):
+    table = survey().assign(other=survey("?")["answer"])
+    earlier = summarize(table, text_column=["answer", "other"])
+    assert list(summarize(table.assign(other=filler), text_column=None, key_points=earlier)) == ["answer"]
+    assert "lacks answers to 'other'" in caplog.text
+
+
+def test_a_question_that_is_gone_and_one_that_is_new_are_named(caplog):
+    earlier = summarize(survey(), text_column=["answer", "other"])
+    summarize(survey().rename(columns={"other": "views"}), text_column=None, key_points=earlier)
+    assert "lacks answers to 'other'" in caplog.text and "no key points for 'views'" in caplog.text
+
+
+def test_a_recount_keeps_the_title_and_every_wave_the_export():
+    first = summarize(survey(), title="Spring", export="sav")
+    again, later = (summarize(table, key_points=first).settings for table in (survey(), survey("!")))
+    assert (again.title, again.export, later.title, later.export) == ("Spring", "sav", None, "sav")
+    assert summarize(survey(), key_points=first, export="none").settings.export == "none"
+
+
+def test_a_sheet_that_is_not_named_again_gets_a_note(tmp_path):
+    with pd.ExcelWriter(file := tmp_path / "waves.xlsx") as book:
+        survey().to_excel(book, sheet_name="spring")
+        survey("!").to_excel(book, sheet_name="autumn")
+    autumn = summarize(file, sheet="autumn")
+    assert has_note(summarize(file, key_points=autumn), "of the sheet 'autumn'")
+    assert not has_note(summarize(file, key_points=autumn, sheet="spring"), "of the sheet")
+
+
 def audited(summary, folder, rows=10):
     """With an audit that finds nothing in any comment."""
     summary.save(folder)
