@@ -1,7 +1,7 @@
 """The mAP of the 2021 Key Point Analysis shared task."""
 
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -122,5 +122,7 @@ def _by_id(records: Sequence[Mapping[str, Any]], kind: str, values: str) -> dict
             raise KpaError(f"The {kind} hold the arg_id {arg_id!r} twice. Give one record for each argument.")
         if len(record["key_point_ids"]) != len(record[values]):
             raise KpaError(f"In the {kind}, key_point_ids and {values} of {arg_id!r} differ in length.")
+        if repeated := [key_point for key_point, count in Counter(record["key_point_ids"]).items() if count > 1]:
+            raise KpaError(f"In the {kind}, {arg_id!r} has the key point id {repeated[0]!r} twice. Give it once.")
         found[arg_id] = record
     return found

@@ -8,6 +8,7 @@ import evaluate
 from kpa.errors import KpaError
 
 Row = dict[str, Any]
+_MAY_BE_NONE = ("topic", "stance")  # they only name a group
 
 
 class RowMetric(evaluate.Metric):
@@ -28,8 +29,16 @@ class RowMetric(evaluate.Metric):
     def _declared(self, rows: Iterable[Row], side: str) -> list[Row]:
         fields = list(self.features[side])
         try:
-            return [{field: row[field] for field in fields} for row in rows]
+            declared = [{field: row[field] for field in fields} for row in rows]
         except KeyError as error:
             raise KpaError(f"One of the {side} has no {error}. Each needs {fields}.") from None
         except (TypeError, IndexError):
             raise KpaError(f"The {side} are not a list of dicts. Give each as a dict with {fields}.") from None
+        for field in fields:
+            if field not in _MAY_BE_NONE and _holds_none([row[field] for row in declared]):
+                raise KpaError(f"One of the {side} has None in {field!r}. Give a value, or [] for an empty list.")
+        return declared
+
+
+def _holds_none(value: Any) -> bool:
+    return any(map(_holds_none, value)) if isinstance(value, list | tuple) else value is None

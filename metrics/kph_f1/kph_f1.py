@@ -43,6 +43,8 @@ class KphF1(row_metric.RowMetric):
         )
 
     def _compute(self, predictions: list[Row], references: list[Row]) -> dict[str, float]:
+        if not references:
+            raise KpaError("There is nothing to measure. Give at least one prediction and its reference.")
         counts = []
         for number, (predicted, gold) in enumerate(zip(predictions, references, strict=True)):
             if predicted["kps"] != gold["kps"]:

@@ -115,6 +115,8 @@ def test_a_group_of_one_is_left_out_with_a_warning():
         ([prediction("a", [float("nan")])], [reference("a", [1, 0])], "NaN"),
         ([prediction("z", [0.5])], [reference("a", [1, 0])], "unknown arg_id, such as 'z'"),
         ([prediction("a", [0.5])] * 2, [reference("a", [1, 0])], "twice"),
+        ([prediction("a", [0.5, 0.1], ["k1", "k1"])], [reference("a", [1, 0])], "predictions, 'a' has .* 'k1' twice"),
+        ([], [reference("a", [1, 0]) | {"key_point_ids": ["k2", "k2"]}], "references, 'a' has .* 'k2' twice"),
         ([prediction("a", [0.5])], [reference("a", [1])], "differ in length"),
         ([prediction("a", [0.5])], [reference("a", [2, 0])], "must each be"),
         ([prediction("a", [0.5])], [reference("a", [1, 0])], "at least two arguments"),
@@ -123,6 +125,14 @@ def test_a_group_of_one_is_left_out_with_a_warning():
 def test_bad_records_are_named(predictions, references, message):
     with pytest.raises(kpa.KpaError, match=message):
         measure(predictions, references)
+
+
+def test_a_stance_may_be_none_but_not_the_scores(metric):
+    predictions = [prediction("a", [0.9]), prediction("b", [0.1])]
+    references = [reference(name, [1, 0]) | {"stance": None} for name in "ab"]
+    assert metric.compute(predictions=predictions, references=references)["map_strict"] == 1
+    with pytest.raises(kpa.KpaError, match="predictions has None in 'scores'"):
+        metric.compute(predictions=[row | {"scores": None} for row in predictions], references=references)
 
 
 TIED_ROWS = st.lists(

@@ -37,12 +37,19 @@ def test_rows_added_one_by_one_may_have_other_fields(metric):
         ({**CHAIN, "kps": ["b", "a", "c"]}, "in their order"),
         ({**CHAIN, "relations": [[0, 1], [1, 0]]}, "cycle"),
         ({"kps": ["a"]}, "no 'clusters'"),
+        ({**CHAIN, "relations": None}, "None in 'relations'"),
+        ({**CHAIN, "clusters": [[0, 1, 2], None]}, "None in 'clusters'"),
         (None, "not a list of dicts"),
     ],
 )
 def test_the_metric_refuses_a_faulty_prediction(metric, prediction, message):
     with pytest.raises(kpa.KpaError, match=message):
         metric.compute(predictions=[prediction], references=[{**CHAIN, "domain": "PC"}])
+
+
+def test_no_summaries_are_an_error(metric):
+    with pytest.raises(kpa.KpaError, match="nothing to measure"):
+        metric.compute(predictions=[], references=[])
 
 
 def test_thinkp_loads_whole_and_the_metric_takes_its_rows(metric, data_dir):
