@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping
             logger.warning("The revision %r has no effect on %r, which is shipped and not on the Hub.", revision, name)
         return shipped_folder("model_cards") / shipped[str(name)]
     if Path(name).is_dir():
+        _warn_of_idle_revision(str(name), revision)
         return Path(name)
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError
@@ -63,8 +65,21 @@ def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping
 def pinned_revision(name: str, revision: str | None) -> str | None:
     """The commit that a Hub id's revision now stands for. A folder has none."""
     if Path(name).is_dir():
+        _warn_of_idle_revision(name, revision)
         return None
     return revision if _is_commit(revision) else model_folder(name, revision).name
+
+
+@cache  # a run looks its model up several times
+def _warn_of_idle_revision(folder: str, revision: str | None) -> None:
+    if revision:
+        logger.warning("The revision %r has no effect on %r, which is a folder and not on the Hub.", revision, folder)
+
+
+def is_checkpoint(folder: Path) -> bool:
+    """A finished run may keep `Trainer`'s state too, but has neither a checkpoint's name nor its scheduler."""
+    is_midway = folder.resolve().name.startswith("checkpoint-") or (folder / "scheduler.pt").exists()
+    return is_midway and (folder / "trainer_state.json").exists()
 
 
 @contextmanager
@@ -102,6 +117,11 @@ def reading_model(name: str | Path) -> Iterator[None]:
 
 def model_config(folder: Path) -> dict[str, Any]:
     """Empty for a sentence-transformers model that has none at its top, as with static embeddings."""
+    if is_checkpoint(folder) and (folder / ADAPTER).exists() and not (folder / "config.json").exists():
+        raise KpaError(
+            f"{folder} is a checkpoint of a run with --lora_rank, which can be resumed but not loaded. "
+            "Name that run's --output_dir once it has finished."
+        )
     return {} if (folder / MODULES).exists() and not (folder / "config.json").exists() else read_config(folder)
 
 
@@ -147,13 +167,13 @@ def _is_commit(revision: str | None) -> bool:
 
 
 def _scored_by(folder: Path) -> list[Path]:
-    parts = {FUSION_FOLDER, *_module_folders(folder)}
+    parts = {FUSION_FOLDER, *module_folders(folder)}
     files = [*folder.glob("*"), *(file for part in parts for file in (folder / part).rglob("*"))]
     wanted = (file for file in files if file.name.endswith(_SCORED_BY) and not file.name.startswith("."))
     return sorted(wanted, key=Path.as_posix)
 
 
-def _module_folders(folder: Path) -> list[str]:
+def module_folders(folder: Path) -> list[str]:
     try:
         return [module["path"] for module in json.loads((folder / MODULES).read_bytes()) if module["path"]]
     except (OSError, ValueError, KeyError, TypeError):  # none, or damaged, which loading reports

@@ -250,6 +250,9 @@ def test_a_run_that_was_cut_off_resumes_to_the_same_model(run, files, tmp_path, 
     assert f"Resuming from {tmp_path / 'checkpoint-2'}" in capsys.readouterr().err
     assert written_scores(tmp_path, "mine") == pytest.approx(whole)
     assert ScorerConfig.read(tmp_path).threshold == 0.125
+    for folder, warns in (tmp_path, False), (tmp_path / "checkpoint-2", True):
+        main(["--scorer", str(folder), "--data_dir", str(files), "--output_dir", str(tmp_path / "evaluated")])
+        assert ("scores as a plain NLI model" in capsys.readouterr().err) == warns
 
 
 @pytest.fixture

@@ -339,6 +339,19 @@ def test_a_checkpoint_with_fusion_scores_as_its_model(trained_cross, run_kpm, tm
     assert scores == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.parametrize("flags", [EVALUATE, ()])
+def test_an_adapters_checkpoint_is_refused_with_what_to_name(flags, trained_bi, run_kpm, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        run_kpm(tmp_path, *flags, "--model_name_or_path", trained_bi / "checkpoint-30")
+    assert "resumed but not loaded. Name that run's --output_dir" in capsys.readouterr().err
+
+
+def test_a_revision_of_a_folder_gets_one_warning(trained_cross, run_kpm, tmp_path, capsys):
+    flags = ["--architecture", "cross", "--model_name_or_path", trained_cross, "--model_revision", "v9"]
+    run_kpm(tmp_path, *EVALUATE, *flags)
+    assert capsys.readouterr().err.count(f"'v9' has no effect on '{trained_cross}', which is a folder") == 1
+
+
 @pytest.mark.parametrize(("flag", "message"), [("--sbert_fusion", "is a matcher"), ("--miner", "comes to no pair")])
 def test_a_fused_matcher_and_too_few_mined_pairs_are_refused(flag, message, trained_bi, run_kpm, tmp_path, capsys):
     with pytest.raises(SystemExit, match="1"):

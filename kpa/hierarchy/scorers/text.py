@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from kpa.hierarchy.scorers.config import ScorerConfig, scorer_folder
+from kpa.hierarchy.scorers.config import FILE_NAME, ScorerConfig, scorer_folder
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.loading import load_model
 from kpa.matching.names import BI_ENCODERS, MULTILINGUAL
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Network
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import base_fingerprint, fingerprint
+from kpa.runtime.loading import base_fingerprint, fingerprint, is_checkpoint
 from kpa.text.language import has_much_foreign
 
 logger = logging.getLogger(__name__)
@@ -31,6 +31,12 @@ def load_text_scorer(
     """
     precision = resolve_precision(precision, int8_is_checked=name in SHIPPED, shared=shared)
     folder = scorer_folder(name, revision, SHIPPED)
+    if is_checkpoint(folder) and not (folder / FILE_NAME).exists():
+        logger.warning(
+            "%s is a checkpoint, so it scores as a plain NLI model, with no similarity encoder, regression or "
+            "tuned threshold. For the whole scorer, name its run's --output_dir once that has finished.",
+            name,
+        )
     config = ScorerConfig.read(folder)
     entailment = load_engine(
         partial(_entailment, folder, config), precision, partial(fingerprint, folder), shared=shared

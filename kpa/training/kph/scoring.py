@@ -77,7 +77,8 @@ class ScorerEnsemble:
         if name in INCLUSION_SCORERS:
             return CorpusScorer(name, self._matcher, self.sentences or [])
         name = PAPER_NLI_MODEL if name == "nli" else name
-        scorer = load_text_scorer(name, self.task.precision, revision=self.task.scorer_revision, shared=True)
+        revision = None if Path(name).is_dir() else self.task.scorer_revision
+        scorer = load_text_scorer(name, self.task.precision, revision=revision, shared=True)
         return self._informed(replace(scorer, progress="Scoring pairs"))
 
     def _informed(self, scorer: NliScorer) -> TextScorer:
