@@ -69,7 +69,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     base = recipe["model_name_or_path"]
     data = ModelCardData(
         model_name=title,
-        base_model=base if _is_hub_id(base) else None,
+        base_model=base if is_hub_id(base) else None,
         language=config.get("languages") or (None if has_own_texts else language),
         license=RELEASE_LICENCE if is_released else None,
         library_name="sentence-transformers" if exported_to else "kpa",
@@ -95,9 +95,11 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     )
 
 
-def card_naming(folder: Path, repo_id: str) -> str:
-    """The card in `folder`, with any edits that it has had, whose example loads `repo_id`."""
+def card_naming(folder: Path, repo_id: str, revision: str | None = None) -> str:
+    """The card in `folder`, with any edits that it has had, whose example loads `repo_id` at `revision`."""
     text = (folder / CARD).read_text(encoding="utf-8")
+    arguments = f"MODEL, revision={json.dumps(revision, ensure_ascii=False)})" if revision else "MODEL)"
+    text = re.sub(r'(?<=[(=])MODEL(, revision="[^"]*")?\)', lambda _: arguments, text)
     return re.sub(r'^MODEL = ".*"$', f'MODEL = "{repo_id}"', text, flags=re.MULTILINE)
 
 
@@ -110,7 +112,7 @@ def _is_benchmark(name: str, data_dir: str | None) -> bool:
     return bool(files) and all(sha256(file.read_bytes()).hexdigest() == published[file.name] for file in files)
 
 
-def _is_hub_id(name: str) -> bool:
+def is_hub_id(name: str) -> bool:
     """The Hub refuses a card whose `base_model` is anything else."""
     return bool(re.fullmatch(r"\w[\w.-]*/[\w.-]+", name)) and not Path(name).is_dir()
 
@@ -139,10 +141,13 @@ def _hierarchy_figures(recipe: Mapping[str, Any], results: Mapping[str, Any], ow
     if recipe.get("scorer") or recipe.get("scores_file"):
         return []  # they measure this scorer's mean with others
     dataset = _OWN_DATA if own_data else ("thinkp", "ThinkP")
+    # With no other summaries to choose a threshold on, a measure only repeats that of the scorer's own.
+    domains = sum(key.startswith("cross_domain_f1_") for key in results)
+    repeats = {"cross_domain_f1": domains == 1, "f1": domains == len(results.get("tuned_thresholds", ())) > 0}
     return [
         _figure("Key point hierarchies", dataset, "test", measure, results, key)
         for key, measure in _HIERARCHY_MEASURES.items()
-        if key in results
+        if key in results and not repeats.get(key)
     ]
 
 

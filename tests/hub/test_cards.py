@@ -4,12 +4,16 @@ import shlex
 import shutil
 
 import evaluate
+import numpy as np
 import pytest
 from huggingface_hub import DatasetCard, ModelCard
 
+from kpa.hierarchy.forest import Hierarchy
+from kpa.hierarchy.jsonl import Topic
 from kpa.hub.cards import model_card
 from kpa.runtime.folders import shipped_folder
 from kpa.training.command_line import parse_arguments
+from kpa.training.kph.targets import Benchmark
 from kpa.training.kpm.run import ARGUMENTS
 from kpa.training.output_folder import finished_model
 
@@ -34,6 +38,31 @@ def test_a_card_holds_the_measured_results_with_their_variant(trained_cross):
     assert stated["validation", "earlier"] == round(results["eval_map_strict_earlier"], 4)
     assert f"**{results['threshold']:.3f}**" in card.text
     assert card.data.base_model is None  # a folder, which the Hub would refuse there
+
+
+def test_a_card_says_where_a_topic_shifts_the_scores(trained_bi, trained_cross, tmp_path):
+    for model, shifts in (trained_bi, True), (trained_cross, False):
+        assert "shifts the scores" in model_card(model).text
+        folder = shutil.copytree(model, tmp_path / model.name)
+        config = json.loads((folder / "config.json").read_text()) | {"use_topic": False}
+        (folder / "config.json").write_text(json.dumps(config))
+        assert ("shifts the scores" in model_card(folder).text) == shifts
+
+
+@pytest.mark.parametrize(
+    ("domains", "tuned"),
+    [("aa", ["leave-one-out"]), ("ab", ["leave-one-domain-out"]), ("aab", ["leave-one-out", "leave-one-domain-out"])],
+)
+def test_a_scorers_card_has_no_figure_that_only_repeats_its_own_thresholds(domains, tuned, tmp_path):
+    for name in "recipe.json", "scorer_config.json":
+        shutil.copy(shipped_folder("model_cards") / "kph-default" / name, tmp_path)
+    gold = Hierarchy(("cold fries", "poor food"), ((0,), (1,)), (1, None))
+    target = Benchmark([Topic(str(at), domain, gold) for at, domain in enumerate(domains)], ["tncf"])
+    results, table = target.write(tmp_path, [np.array([[0, 0.9], [0.1, 0]])] * len(domains), 0.5)
+    (tmp_path / "all_results.json").write_text(json.dumps(results))
+    stated = [result.metric_config for result in model_card(tmp_path).data.eval_results]
+    assert stated == [*tuned, "own-threshold", None]
+    assert ("other domains" in table) == ("leave-one-domain-out" in tuned)
 
 
 def test_a_cards_command_and_its_recipe_repeat_the_run(trained_bi):

@@ -20,7 +20,8 @@ def table_rows(
     rows = [row("AUC", local, "auc"), row("F1, no forest", local, "local_f1")]
     rows += [row(f"F1, {builder}", measures, "f1") for builder, measures in built.items()]
     for name, title in ("cross_domain_f1", "other domains'"), ("own_threshold_f1", "scorer's own"):
-        rows += [row(f"F1, {builder}, {title} threshold", measures, name) for builder, measures in built.items()]
+        if name != "cross_domain_f1" or len(domains) > 1:
+            rows += [row(f"F1, {builder}, {title} threshold", measures, name) for builder, measures in built.items()]
     return rows
 
 
