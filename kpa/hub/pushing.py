@@ -2,52 +2,80 @@
 
 import logging
 import shlex
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from kpa.errors import KpaError
-from kpa.hub.cards import CARD, RECIPE, card_naming
+from kpa.hierarchy.scorers.config import ScorerConfig
+from kpa.hub.cards import CARD, RECIPE, card_naming, is_hub_id
 from kpa.hub.repository import Repository
-from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, finished_model
+from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, SPLITS, WEIGHTS, finished_model
+from kpa.matching.names import BI_ENCODERS
+from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, MODULES, adapter_base, is_checkpoint, module_folders
 
 logger = logging.getLogger(__name__)
 
 # Only what is named here goes up. That leaves out checkpoints, which hold pickles and the token;
 # the tables of mistakes, which quote the data; and whatever else the user keeps in the folder.
 _RESULT_FILES = (
-    *(RESULTS, "train_results.json", "results.md", "results.csv", "precision_recall*.png"),
-    *(PREDICTIONS.format("*"), "scores.csv", HIERARCHIES),
+    *(RESULTS, "train_results.json", "results.md", "results.csv", "precision_recall.png", "scores.csv", HIERARCHIES),
+    *(name.format(split) for split in SPLITS for name in (PREDICTIONS, "precision_recall_{}.png")),
 )
 _MODEL_FILES = (
     *(CARD, RECIPE, "config.json", "scorer_config.json", "adapter_config.json"),
-    *("model*.safetensors", "model.safetensors.index.json", "adapter_model.safetensors"),
+    *(*WEIGHTS, "model-?????-of-?????.safetensors"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.txt", "vocab.json", "merges.txt", "sp*.model", "sentencepiece*.model", "tokenizer.model"),
+    *("vocab.txt", "vocab.json", "merges.txt", "tokenizer.model"),
+    *("spiece.model", "spm.model", "spm_char.model", "sentencepiece.model", "sentencepiece.bpe.model"),
     *("modules.json", "sentence_bert_config.json", "config_sentence_transformers.json"),
 )
-_MODEL_FOLDERS = ("adapter", "sbert", "[0-9]_*")  # the last are the modules of a SentenceTransformer
+_MODEL_FOLDERS = {"adapter": ADAPTER, FUSION_FOLDER: MODULES}  # each with the file that shows it to be a model's
 _SAFE_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
 
 
 def check_pushable(folder: Path, *, results_only: bool) -> None:
     if results_only and not any(_is_result(file.name) for file in folder.glob("*")):
         raise KpaError(f"{folder} holds no results. Evaluate the model there, or leave out --results-only.")
+    if not results_only and is_checkpoint(folder):
+        raise KpaError(
+            f"{folder} is a checkpoint, which lacks a finished model's thresholds, card and results. "
+            "Name its run's --output_dir once that has finished."
+        )
     if not (finished_model(folder) or (folder / RESULTS).exists()):
         raise KpaError(f"{folder} holds neither a model nor {RESULTS}. Name the --output_dir of a finished run.")
 
 
-def push_folder(folder: Path, repository: Repository, *, results_only: bool = False) -> None:
+def warn_of_published_results(repository: Repository) -> None:
+    """Before results go up without a model."""
+    paths = set(repository.paths())
+    if RESULTS in paths and not paths.isdisjoint(WEIGHTS) and not repository.is_copy_of_main():
+        logger.warning(
+            "%s holds a model, whose published results this push replaces. Its card and any other result files stay, "
+            "so they may disagree with the new %s. To keep its results, push to another repository or branch: "
+            "--hub_model_id or --hub_revision in a run, ID or --revision in `kpa push`.",
+            repository.id,
+            RESULTS,
+        )
+
+
+def push_folder(folder: Path, repository: Repository, *, results_only: bool = False, warned: bool = False) -> None:
     """One commit, so the Hub never holds half a model. A model replaces all files of the one before it."""
     has_model = not results_only and finished_model(folder) is not None
-    wanted = _is_model_or_result if has_model else _is_result
-    paths = (file.relative_to(folder).as_posix() for file in sorted(folder.rglob("*")) if file.is_file())
-    files: dict[str, Path | bytes] = {path: folder / path for path in paths if wanted(path)}
+    paths = [file.relative_to(folder).as_posix() for file in sorted(folder.rglob("*")) if file.is_file()]
+    wanted = _model_and_results(paths, module_folders(folder)) if has_model else filter(_is_result, paths)
+    files: dict[str, Path | bytes] = {path: folder / path for path in wanted}
     if CARD in files:
-        files[CARD] = card_naming(folder, repository.id).encode()
+        files[CARD] = card_naming(folder, repository.id, repository.branch).encode()
+    if has_model:
+        _warn_of_local_parts(folder)
     try:
         if has_model:
-            address = repository.upload(files, "Upload the model", replaces=wanted)
+            address = repository.upload(files, "Upload the model", replaces=_published_model(repository))
         else:
+            if not warned:
+                warn_of_published_results(repository)
             address = repository.upload(files, "Upload results")
     except KpaError as error:
         retry = ["kpa", "push", str(folder), repository.id]
@@ -57,16 +85,38 @@ def push_folder(folder: Path, repository: Repository, *, results_only: bool = Fa
     logger.info("Pushed %s", address)
 
 
+def _warn_of_local_parts(folder: Path) -> None:
+    scorer = ScorerConfig.read(folder)
+    parts = {"base model": adapter_base(folder)} if (folder / ADAPTER).exists() else {}
+    if scorer.similarity_model and scorer.similarity_model not in BI_ENCODERS:
+        parts["similarity model"] = scorer.similarity_model, scorer.similarity_revision
+    for part, (name, revision) in parts.items():
+        if Path(name).is_dir() or not (revision or is_hub_id(name)):
+            logger.warning(
+                "The %s of %s is the local folder %s, which is not uploaded, so nobody else can load this model. "
+                "Put that folder on the Hub, write its id in its place in %s, and push again.",
+                *(part, folder, name, ADAPTER if part == "base model" else "scorer_config.json"),
+            )
+
+
+def _published_model(repository: Repository) -> list[str]:
+    paths = repository.paths()
+    with TemporaryDirectory() as scratch:
+        if MODULES in paths:
+            repository.download(MODULES, Path(scratch))
+        return _model_and_results(paths, module_folders(Path(scratch)))
+
+
+def _model_and_results(paths: Sequence[str], modules: Sequence[str]) -> list[str]:
+    folders = [*modules, *(name for name, sign in _MODEL_FOLDERS.items() if f"{name}/{sign}" in paths)]
+    return [path for path in paths if _is_result(path) or _is_model(PurePosixPath(path), folders)]
+
+
 def _is_result(path: str) -> bool:
-    return "/" not in path and _matches(path, _RESULT_FILES)
+    return path in _RESULT_FILES
 
 
-def _is_model_or_result(path: str) -> bool:
-    top, _, rest = path.partition("/")
-    if rest:
-        return _matches(top, _MODEL_FOLDERS) and PurePosixPath(rest).suffix in _SAFE_SUFFIXES
-    return _matches(top, _MODEL_FILES + _RESULT_FILES)
-
-
-def _matches(name: str, patterns: tuple[str, ...]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+def _is_model(path: PurePosixPath, folders: Sequence[str]) -> bool:
+    if len(path.parts) == 1:
+        return any(fnmatchcase(path.name, pattern) for pattern in _MODEL_FILES)
+    return path.suffix in _SAFE_SUFFIXES and any(PurePosixPath(name) in path.parents[:-1] for name in folders)

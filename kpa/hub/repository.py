@@ -1,6 +1,6 @@
 """A repository on the Hub that may be written to."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,20 +43,37 @@ class Repository:
             repo_id = api.create_repo(name, repo_type=kind, private=private, space_sdk=sdk, exist_ok=True).repo_id
             # Creating also succeeds for a repository that exists and can only be read.
             api.auth_check(repo_id, repo_type=kind, write=True)
+            if private and not api.repo_info(repo_id, repo_type=kind).private:
+                raise KpaError(
+                    f"{repo_id} already exists and is public, so nothing was pushed. Make it private in its settings "
+                    "on the Hub, name a new repository, or leave out --private or --hub_private_repo to push in public."
+                )
             if branch:
                 api.create_branch(repo_id, branch=branch, repo_type=kind, exist_ok=True)
         return cls(api, repo_id, kind, branch)
 
-    def upload(
-        self, files: Mapping[str, Path | bytes], message: str, replaces: Callable[[str], bool] | None = None
-    ) -> str:
-        """Make one commit, and return its address. Earlier files go if `replaces` is true of their path."""
+    def paths(self) -> list[str]:
         with _explained(self.id):
-            earlier = self.api.list_repo_files(self.id, repo_type=self.kind, revision=self.branch)
-            stale = [path for path in earlier if replaces and replaces(path) and path not in files]
+            return self.api.list_repo_files(self.id, repo_type=self.kind, revision=self.branch)
+
+    def download(self, path: str, folder: Path) -> None:
+        with _explained(self.id):
+            self.api.hf_hub_download(self.id, path, repo_type=self.kind, revision=self.branch, local_dir=folder)
+
+    def is_copy_of_main(self) -> bool:
+        """As a new branch is."""
+        if self.branch in (None, "main"):
+            return False
+        with _explained(self.id):
+            own, main = (self.api.repo_info(self.id, repo_type=self.kind, revision=at) for at in (self.branch, None))
+        return own.sha == main.sha
+
+    def upload(self, files: Mapping[str, Path | bytes], message: str, replaces: Iterable[str] = ()) -> str:
+        """Make one commit, and return its address. The earlier files in `replaces` go."""
+        with _explained(self.id):
             operations: list[CommitOperation] = [
                 *(CommitOperationAdd(path, content) for path, content in files.items()),
-                *(CommitOperationDelete(path) for path in stale),
+                *(CommitOperationDelete(path) for path in replaces if path not in files),
             ]
             commit = self.api.create_commit(
                 self.id, operations, commit_message=message, repo_type=self.kind, revision=self.branch
@@ -68,6 +85,8 @@ class Repository:
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
+    except KpaError:
+        raise
     except HFValidationError as error:
         raise KpaError(f"{name!r} is not a Hub id. Write NAMESPACE/NAME in letters, digits, - and _.") from error
     except Exception as error:  # the client lets its transport's own errors through

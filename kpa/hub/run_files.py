@@ -4,9 +4,10 @@ from pathlib import Path
 
 RESULTS = "all_results.json"
 HIERARCHIES, PREDICTIONS = "hierarchies.jsonl", "predictions_{}.json"  # of a scorer, and of a matcher for each split
-_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors")
+SPLITS = ("train", "dev", "internal_test", "test")
+WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "adapter_model.safetensors")
 
 
 def finished_model(folder: Path) -> Path | None:
     """The weights of the finished model in `folder`, if it holds one."""
-    return next((folder / name for name in _WEIGHTS if (folder / name).exists()), None)
+    return next((folder / name for name in WEIGHTS if (folder / name).exists()), None)

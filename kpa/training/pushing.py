@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from kpa.hub.pushing import push_folder
+from kpa.hub.pushing import push_folder, warn_of_published_results
 from kpa.hub.repository import Repository, require_token
 from kpa.training.command_line import RunArguments
 
@@ -32,7 +32,10 @@ def pushing_afterwards(args: RunArguments) -> Iterator[Ready]:
     @cache
     def repository() -> Repository:
         name = args.hub_model_id or folder.resolve().name
-        return Repository.open(name, branch=args.hub_revision, private=args.hub_private_repo, token=args.hub_token)
+        opened = Repository.open(name, branch=args.hub_revision, private=args.hub_private_repo, token=args.hub_token)
+        if not args.do_train:
+            warn_of_published_results(opened)
+        return opened
 
     yield repository
-    push_folder(folder, repository(), results_only=not args.do_train)
+    push_folder(folder, repository(), results_only=not args.do_train, warned=True)

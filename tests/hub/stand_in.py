@@ -191,7 +191,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def info(self, revision):
         siblings = [{"rfilename": path} for path in self.repo.files(revision)]
-        return {"id": self.name, "sha": self.repo.commit_of(revision), "siblings": siblings}
+        commit = self.repo.commit_of(revision)
+        return {"id": self.name, "sha": commit, "private": self.repo.private, "siblings": siblings}
 
     def tree(self, revision):
         return [

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from safetensors.torch import load_file
 
+from kpa.runtime.folders import shipped_folder
 from kpa.training.command_line import RunArguments
 from kpa.training.pushing import pushing_afterwards
 from tests.hierarchy.tiny import few_written_trees
@@ -41,12 +42,13 @@ def test_a_run_that_only_evaluates_pushes_only_results(hub, run_kpm, trained_bi,
     assert not {"model.safetensors", "config.json", "README.md"} & files.keys()
 
 
-def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example, monkeypatch):
+def test_run_kph_pushes_a_scorer_whose_card_runs(hub, kph_flags, tmp_path, run_example, monkeypatch, capsys):
     from kpa.training.kph.run import main
 
     monkeypatch.setattr("kpa.training.kph.training.read_written_trees", few_written_trees)
-    main([*kph_flags, "--output_dir", str(tmp_path / "out"), *PUSH])
-    files = hub.repo("mine").files()
+    main([*kph_flags, "--output_dir", str(tmp_path / "out"), *PUSH, "--hub_revision", "trial"])
+    assert "The similarity model of" in capsys.readouterr().err
+    files = hub.repo("mine").files("trial")
     assert {"model.safetensors", "scorer_config.json", "all_results.json", "hierarchies.jsonl"} <= files.keys()
     card = files["README.md"].decode()
     assert "type: kph_f1" in card and "accelerate launch -m kpa.training.kph" in card
@@ -108,6 +110,71 @@ def test_a_new_model_replaces_the_last_ones_files_and_no_others(hub, command, tr
     repo.files()["LICENSE"] = b"Added on the Hub."
     command("push", trained_bi, "mine")
     assert "LICENSE" in repo.files() and not any(path.startswith("sbert/") for path in repo.files())
+
+
+def test_a_users_files_are_neither_uploaded_nor_deleted(hub, command, trained_bi, tmp_path):
+    own = {"1_raw/answers.txt", "sbert/notes.txt", "predictions_private.json", "precision_recall_mine.png"}
+    own |= {"model_old.safetensors", "spam.model"}
+    command("export", trained_bi, "--out", tmp_path / "plain")
+    for name in own:
+        (file := tmp_path / "plain" / name).parent.mkdir(exist_ok=True)
+        file.write_text("{}")
+    command("push", tmp_path / "plain", "mine")
+    repo = hub.repo("mine")
+    assert "1_Pooling/config.json" in repo.files() and not own & repo.files().keys()
+    repo.files().update(dict.fromkeys(own, b"Added on the Hub."))
+    command("push", trained_bi, "mine")
+    assert own <= repo.files().keys() and not {"modules.json", "1_Pooling/config.json"} & repo.files().keys()
+
+
+def test_a_checkpoint_is_refused_and_a_finished_run_is_not(hub, command, refusal, trained_cross, tmp_path):
+    checkpoint = trained_cross / "checkpoint-4"
+    for folder in checkpoint, shutil.copytree(checkpoint, tmp_path / "best"):
+        assert "is a checkpoint" in refusal(command, "push", folder, "mine")
+    assert not hub.repos
+    finished = shutil.copytree(trained_cross, tmp_path / "finished")
+    shutil.copy(checkpoint / "trainer_state.json", finished)
+    command("push", finished, "mine")
+    assert "model.safetensors" in hub.repo("mine").files()
+
+
+def test_results_that_replace_a_models_get_a_warning_before_the_work(hub, command, trained_bi, capsys, caplog):
+    def warnings(**flags):
+        caplog.clear()
+        args = RunArguments(output_dir=str(trained_bi), push_to_hub=True, hub_model_id="mine", **flags)
+        with pushing_afterwards(args) as ready:
+            ready()
+            early = caplog.text.count("published results")
+        assert caplog.text.count("published results") == early
+        return early
+
+    assert warnings() == warnings() == warnings(do_train=True) == warnings(do_train=True) == 0
+    assert warnings(hub_revision="new") == 0
+    assert warnings() == warnings(hub_revision="main") == 1
+    capsys.readouterr()
+    command("push", trained_bi, "mine", "--results-only")
+    assert "published results" in capsys.readouterr().err
+
+
+def test_an_adapter_of_a_local_folder_gets_a_warning(hub, command, trained_bi, capsys):
+    released = shipped_folder("model_cards") / "kph-multilingual"
+    for folder, warns in (trained_bi, False), (released, False), (trained_bi / "adapter", True):
+        command("push", folder, "mine")
+        assert ("nobody else can load" in capsys.readouterr().err) == warns
+
+
+def test_the_card_on_a_branch_loads_that_branch(hub, command, trained_bi, run_example, tmp_path):
+    command("export", trained_bi, "--out", tmp_path / "plain")
+    for folder in trained_bi, tmp_path / "plain":
+        command("push", folder, folder.name, "--revision", "trial")
+        assert run_example(hub.repo(folder.name).files("trial")["README.md"].decode())["scores"].shape == (2, 2)
+
+
+def test_a_private_push_to_a_public_repository_is_refused(hub, command, run_kpm, refusal, trained_bi, tmp_path):
+    hub.repos["model", f"{USER}/mine"] = Repo(private=False)
+    assert "is public" in refusal(command, "push", trained_bi, "mine", "--private", "--revision", "trial")
+    assert "is public" in refusal(run_kpm, tmp_path / "out", *PUSH, "--hub_private_repo", "true")
+    assert hub.repo("mine") == Repo(private=False) and not (tmp_path / "out").exists()
 
 
 def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal, tmp_path):

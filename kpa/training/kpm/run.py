@@ -8,7 +8,7 @@ from typing import Any
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
 from kpa.hub.cards import RECIPE
-from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS
+from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, SPLITS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
@@ -41,7 +41,7 @@ ARGUMENTS = (*OWN_ARGUMENTS, RunArguments)
 # What an earlier model left that a new one may not write again.
 OUTPUTS = [
     name
-    for split in ("train", "dev", "internal_test", "test")
+    for split in SPLITS
     for name in (PREDICTIONS.format(split), f"precision_recall_{split}.png", f"mistakes_{split}.csv")
 ]
 
