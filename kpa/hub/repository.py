@@ -1,5 +1,6 @@
 """A repository on the Hub that may be written to."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperation
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from kpa.errors import KpaError
+
+logger = logging.getLogger(__name__)
 
 _LOG_IN = "Run `hf auth login` with a token that may write, or set HF_TOKEN."
 
@@ -44,9 +47,10 @@ class Repository:
             # Creating also succeeds for a repository that exists and can only be read.
             api.auth_check(repo_id, repo_type=kind, write=True)
             if private and not api.repo_info(repo_id, repo_type=kind).private:
-                raise KpaError(
-                    f"{repo_id} already exists and is public, so nothing was pushed. Make it private in its settings "
-                    "on the Hub, name a new repository, or leave out --private or --hub_private_repo to push in public."
+                logger.warning(
+                    "%s is public, and stays so: only a new repository is made private. "
+                    "To hide what is pushed there, change its settings on the Hub.",
+                    repo_id,
                 )
             if branch:
                 api.create_branch(repo_id, branch=branch, repo_type=kind, exist_ok=True)
@@ -85,8 +89,6 @@ class Repository:
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except KpaError:
-        raise
     except HFValidationError as error:
         raise KpaError(f"{name!r} is not a Hub id. Write NAMESPACE/NAME in letters, digits, - and _.") from error
     except Exception as error:  # the client lets its transport's own errors through

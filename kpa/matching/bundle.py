@@ -13,12 +13,10 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from kpa.matching.models import MODELS, BiEncoder, MatcherModel
 from kpa.runtime.engines import Network
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, adapter_base, model_folder, reading_model
+from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, TRAINER_STATE, adapter_base, model_folder, reading_model
 
 if TYPE_CHECKING:
     from kpa.matching.sbert import Fusion
-
-TRAINER_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ _UNWANTED = ["checkpoint-*/*", "last-checkpoint/*", "onnx/*", "openvino/*", "pre
 
 MODULES = "modules.json"  # lists the steps of a sentence-transformers model
 ADAPTER = "adapter_config.json"
+TRAINER_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
 FUSION_FOLDER = "sbert"  # inside a cross-encoder's folder
 # The ends of the names of the files that scores depend on.
 _SCORED_BY = (
@@ -79,7 +80,7 @@ def _warn_of_idle_revision(folder: str, revision: str | None) -> None:
 def is_checkpoint(folder: Path) -> bool:
     """A finished run may keep `Trainer`'s state too, but has neither a checkpoint's name nor its scheduler."""
     is_midway = folder.resolve().name.startswith("checkpoint-") or (folder / "scheduler.pt").exists()
-    return is_midway and (folder / "trainer_state.json").exists()
+    return is_midway and (folder / TRAINER_STATE).exists()
 
 
 @contextmanager

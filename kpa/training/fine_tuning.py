@@ -12,8 +12,7 @@ from typing import Any
 from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.hub.run_files import finished_model
-from kpa.matching.bundle import TRAINER_STATE
-from kpa.runtime.loading import fingerprint
+from kpa.runtime.loading import TRAINER_STATE, fingerprint
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments
 from kpa.training.output_folder import changes_since, keep_if_input, read_json, write_json

@@ -170,11 +170,12 @@ def test_the_card_on_a_branch_loads_that_branch(hub, command, trained_bi, run_ex
         assert run_example(hub.repo(folder.name).files("trial")["README.md"].decode())["scores"].shape == (2, 2)
 
 
-def test_a_private_push_to_a_public_repository_is_refused(hub, command, run_kpm, refusal, trained_bi, tmp_path):
-    hub.repos["model", f"{USER}/mine"] = Repo(private=False)
-    assert "is public" in refusal(command, "push", trained_bi, "mine", "--private", "--revision", "trial")
-    assert "is public" in refusal(run_kpm, tmp_path / "out", *PUSH, "--hub_private_repo", "true")
-    assert hub.repo("mine") == Repo(private=False) and not (tmp_path / "out").exists()
+@pytest.mark.parametrize("is_private", [False, True])
+def test_a_private_push_to_a_public_repository_gets_a_warning(hub, command, trained_bi, caplog, is_private):
+    hub.repos["model", f"{USER}/mine"] = Repo(private=is_private)
+    command("push", trained_bi, "mine", "--private")
+    assert ("is public, and stays so" in caplog.text) != is_private
+    assert "model.safetensors" in hub.repo("mine").files()
 
 
 def test_a_folder_with_nothing_to_push_makes_no_repository(hub, command, refusal, tmp_path):
