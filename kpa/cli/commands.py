@@ -99,12 +99,12 @@ def _summarize(file: str, out: Path, quiet: bool, text_column: list[str] | None,
     result = run(file, text_column=columns, progress=not quiet, shared=True, **options)
     if not is_main_process():
         return
-    own = own_folders(options["key_points"], out)
+    own = own_folders(options["key_points"], out) if options["split_by"] is None else {}
+    if not isinstance(result, dict) and fold(column := str(result.settings.text_column)) in map(fold, own):
+        result = {column: result}
     if isinstance(result, dict):
         _save_and_show_parts(result, options["split_by"], file, out, own)
     else:
-        out /= own.get(fold(result.settings.text_column or ""), "")
-        check_input_stays(file, out, FILES)
         _save_and_show(result, out)
 
 

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK, KeyPointSource, part_folders
+from kpa.summary.folder import INDEX
 from kpa.tables.paths import user_path
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
@@ -36,10 +38,14 @@ def frames_by_question(source: KeyPointSource | None) -> Frames:
 
 
 def own_folders(source: str | None, out: Path) -> dict[str, str]:
-    """By its folded column, the name of each question's folder, if `out` is the folder of the frames themselves."""
-    if source is None or user_path(source).resolve() != out.resolve():
-        return {}
-    return {fold(column): one.name for column, one in frames_by_question(source).items() if isinstance(one, Path)}
+    """For a run with frames: by its column, the name of each question's folder in `out`.
+
+    There are none unless `out` has an index or is the `source` itself, since they may be unrelated.
+    """
+    if source is not None and ((out / INDEX).is_file() or user_path(source).resolve() == out.resolve()):
+        with suppress(KpaError):
+            return {column: one.name for column, one in frames_by_question(out).items() if isinstance(one, Path)}
+    return {}
 
 
 def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:

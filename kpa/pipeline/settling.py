@@ -47,6 +47,8 @@ class Settling:
                 entries = pruned
             elif may_gather and sum(entry.point.parent_id is None for entry in entries) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
+            elif len(entries) > (most := most_key_points(self.counting.models.settings)):
+                entries = _first(entries, most)
             else:
                 return settled, scores
 
@@ -69,9 +71,7 @@ class Settling:
         if current and staying == points:
             read = partial(self._scorer.read_closest, fitter.encoder)
             staying = with_few_roots(current, read, evidence, comments, most_roots)
-        if staying != points:
-            return only(entries, staying)
-        return _first(entries, most_key_points(settings)) if len(entries) > most_key_points(settings) else entries
+        return entries if staying == points else only(entries, staying)
 
     def _with_broader_themes(
         self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]

@@ -31,8 +31,6 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"The earlier wave was counted {_selection(then.where)}, and this one {_selection(now.where)}, "
             + _MAY_BE_DUE
         )
-    if then.sheet is not None and now.sheet is None:
-        yield f"The frame's summary was of the sheet {then.sheet!r}. To count that one again, repeat --sheet."
     if len(scales := dict.fromkeys(filter(None, (one.coding.rating_scale for one in (saved, summary))))) > 1:
         yield f"The two waves' ratings were read on the scales {' and '.join(scales)}, {_MAY_BE_DUE}"
     if fold(then.text_column or "") in map(fold, summary.columns):

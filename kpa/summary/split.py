@@ -24,12 +24,17 @@ _NAME_LENGTH = 40
 _START_LENGTH, _END_LENGTH = 14, 16  # what a longer value keeps, beside its checksum
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
-Folders = Mapping[str, str]  # names, by folded value
+Folders = Mapping[str, str]  # names, by value
 
 
 def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, own: Folders | None = None) -> None:
-    """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole."""
+    """Write a folder for each value of `column`, and `index.html`. A failure leaves earlier ones whole.
+
+    The index also lists the summaries of any other values that have their `own` folders there.
+    """
     names = folder_names(summaries, out, own)
+    others = {value: name for value, name in (own or {}).items() if name not in names.values()}
+    listed = {**summaries, **{value: storage.read(Path(out, name)) for value, name in others.items()}}
     obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
@@ -37,8 +42,8 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, o
             (scratch / names[value]).mkdir()
             part = replace(summary, part=PartName(column, value))
             folder.write_files(part, scratch / names[value], summary.embeddings, is_listed=True)
-        links = {value: f"{name}/{folder.REPORT}" for value, name in names.items()}
-        index = page.render_index(summaries, column, links)
+        links = {value: f"{name}/{folder.REPORT}" for value, name in (names | others).items()}
+        index = page.render_index(listed, column, links)
         (scratch / folder.INDEX).write_text(index, encoding="utf-8", errors="replace")
     if Path(out, storage.FILE_NAME).exists():
         logger.warning(
@@ -52,7 +57,7 @@ def folder_names(values: Iterable[str], out: str | Path | None = None, own: Fold
 
     A value keeps its `own` folder, and none gets a folder of `out` that holds another's summary.
     """
-    values, own = sorted(values), own or {}
+    values, own = sorted(values), {fold(value): name for value, name in (own or {}).items()}
     names = {value: own[fold(value)] for value in values if fold(value) in own}
     for value in [value for value in values if value not in names]:
         stem = _stem(value)

@@ -53,6 +53,11 @@ def test_a_recount_in_place_puts_each_question_back_in_its_own_folder(tmp_path, 
         "liked": ("Q1", None),
         "q1": ("Q2", "Again"),
     }
+    assert all(f'href="{name}/report.html"' in (out / "index.html").read_text() for name in saved)
+    assert kpa.Summary.load(out / "q1").part.value == "Q2"
+    for only in (), ("--text-column", "Q1"):
+        summarize(file, tmp_path / "wave", "--key-points", str(out), *only)
+    assert {one.parent.name for one in (tmp_path / "wave").rglob("summary.json")} == {"q1", "q2"}
     with pytest.raises(SystemExit):
         main(["rethreshold", str(out), "--strictness", "strict", "--out", str(out)])
     assert "Name the folder of one of them" in capsys.readouterr().err

@@ -179,15 +179,6 @@ def test_a_recount_keeps_the_title_and_every_wave_the_export():
     assert summarize(survey(), key_points=first, export="none").settings.export == "none"
 
 
-def test_a_sheet_that_is_not_named_again_gets_a_note(tmp_path):
-    with pd.ExcelWriter(file := tmp_path / "waves.xlsx") as book:
-        survey().to_excel(book, sheet_name="spring")
-        survey("!").to_excel(book, sheet_name="autumn")
-    autumn = summarize(file, sheet="autumn")
-    assert has_note(summarize(file, key_points=autumn), "of the sheet 'autumn'")
-    assert not has_note(summarize(file, key_points=autumn, sheet="spring"), "of the sheet")
-
-
 def audited(summary, folder, rows=10):
     """With an audit that finds nothing in any comment."""
     summary.save(folder)
