@@ -16,7 +16,7 @@ from kpa.tables.table import Table, fold, listed
 
 logger = logging.getLogger(__name__)
 
-_APART = "Summarise it apart with --text-column. If it was renamed, give its earlier folder as --key-points."
+_APART = "Summarise each apart with --text-column. If one was renamed, give its earlier folder as --key-points."
 
 Frames = dict[str, KeyPointSource | None]  # by column; None where there were no key points to count again
 
@@ -63,9 +63,11 @@ def for_columns(frames: Frames, names: Sequence[str], table: Table) -> Frames:
 def warn_of_uncounted(wanted: Collection[str], counted: Collection[str], table: Table | None) -> None:
     """Of the `wanted` columns, and of the `table`'s other columns of answers."""
     if gone := [column for column in wanted if fold(column) not in map(fold, counted)]:
-        logger.warning("The file lacks answers to %s, so that is not counted. Keep its earlier folder.", listed(gone))
+        logger.warning(
+            "The file lacks answers to %s, which this run leaves out. Keep the earlier folder.", listed(gone)
+        )
     if table and (new := [one for one in table.open_columns() if fold(one) not in map(fold, [*wanted, *counted])]):
-        logger.warning("There are no key points for %s, so that is not counted. %s", listed(new), _APART)
+        logger.warning("There are no key points for %s, which this run leaves out. %s", listed(new), _APART)
 
 
 def _has_key_points(summary: Result, source: Result | Path) -> bool:
