@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from kpa.errors import KpaError
+from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hub.cards import CARD, RECIPE, card_naming, is_hub_id
 from kpa.hub.repository import Repository
@@ -24,12 +25,12 @@ _RESULT_FILES = (
     *(name.format(split) for split in SPLITS for name in (PREDICTIONS, "precision_recall_{}.png")),
 )
 _MODEL_FILES = (
-    *(CARD, RECIPE, "config.json", "scorer_config.json", "adapter_config.json"),
+    *(CARD, RECIPE, "config.json", SCORER_CONFIG, ADAPTER),
     *(*WEIGHTS, "model-?????-of-?????.safetensors"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
     *("vocab.txt", "vocab.json", "merges.txt", "tokenizer.model"),
     *("spiece.model", "spm.model", "spm_char.model", "sentencepiece.model", "sentencepiece.bpe.model"),
-    *("modules.json", "sentence_bert_config.json", "config_sentence_transformers.json"),
+    *(MODULES, "sentence_bert_config.json", "config_sentence_transformers.json"),
 )
 _MODEL_FOLDERS = {"adapter": ADAPTER, FUSION_FOLDER: MODULES}  # each with the file that shows it to be a model's
 _SAFE_SUFFIXES = (".json", ".safetensors", ".txt", ".model")
@@ -95,7 +96,7 @@ def _warn_of_local_parts(folder: Path) -> None:
             logger.warning(
                 "The %s of %s is the local folder %s, which is not uploaded, so nobody else can load this model. "
                 "Put that folder on the Hub, write its id in its place in %s, and push again.",
-                *(part, folder, name, ADAPTER if part == "base model" else "scorer_config.json"),
+                *(part, folder, name, ADAPTER if part == "base model" else SCORER_CONFIG),
             )
 
 

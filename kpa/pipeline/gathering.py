@@ -4,7 +4,6 @@ Extraction passes them over, since the narrower themes hold their sentences alre
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -60,7 +59,3 @@ def gathered(points: Sequence[KeyPoint], evidence: Evidence, roots: Collection[i
     inside = {root for root in roots if fits[root]}
     is_good = len(inside) >= SEVERAL and evidence.shares[theme] <= WHOLE_FILE
     return inside if is_good and theme not in repeats(points, evidence, scorer) else set()
-
-
-def under(parent: int, roots: Collection[int], points: Sequence[KeyPoint]) -> list[KeyPoint]:
-    return [replace(point, parent_id=parent) if point.id in roots else point for point in points]

@@ -1,7 +1,7 @@
 """Counting entries, then dropping, merging and moving them by their counts, until nothing changes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -13,7 +13,7 @@ from kpa.pipeline.arranging import keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import has_themes, most_key_points
-from kpa.pipeline.gathering import gathered, proposals, under
+from kpa.pipeline.gathering import gathered, proposals
 from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
 from kpa.pipeline.relating import KeyPointScorer, Supports
 from kpa.pipeline.repeats import repeats
@@ -79,16 +79,17 @@ class Settling:
         """Any such come first, so that they are the last to go."""
         if (scorer := self._scorer.text) is None:
             return entries
-        counting, grown, points = self.counting, entries, [entry.point for entry in entries]
-        proposed = dict(islice(proposals(points, evidence, phrases, counting.fitter.encoder, scorer), MOST_PROPOSALS))
+        counting, grown, encoder = self.counting, entries, self.counting.fitter.encoder
+        found = proposals([one.point for one in entries], evidence, phrases, encoder, scorer)
+        proposed = dict(islice(found, MOST_PROPOSALS))
         judged = counting.with_heads([Entry(phrase, new_heads(phrase)) for phrase in proposed])
-        for entry, roots in zip(judged, proposed.values(), strict=True):
-            theme, loose = replace(entry.point, id=len(points)), {id for id in roots if points[id].parent_id is None}
-            trial = only([*grown, entry], under(theme.id, loose, [*points, theme]))
-            own = counting.scores(counting.with_rivals(trial[-1], trial))
-            if inside := gathered([*points, theme], self._evidence([*scores, own]), loose, scorer):
-                grown, points, scores = trial, under(theme.id, inside, [*points, theme]), [*scores, own]
-        return entries if grown is entries else only(grown, points[len(entries) :] + points[: len(entries)])
+        for theme, roots in zip(judged, proposed.values(), strict=True):
+            loose = {id for id in roots if grown[id].point.parent_id is None}
+            trial = _with_theme(grown, theme, loose)
+            trial_scores = [*scores, counting.scores(counting.with_rivals(trial[-1], trial))]
+            if inside := gathered([one.point for one in trial], self._evidence(trial_scores), loose, scorer):
+                grown, scores = _with_theme(grown, theme, inside), trial_scores
+        return only(grown, [one.point for one in grown[len(entries) :] + grown[: len(entries)]])
 
     def _evidence(self, scores: Sequence[Floats]) -> Evidence:
         return Evidence.of(self.counting.fitter.corpus, scores, self.threshold)
@@ -103,6 +104,13 @@ def only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
     points = {point.id: point for point in (*(entry.point for entry in entries), *staying)}
     renumbered = keep(list(points.values()), [point.id for point in staying])
     return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
+
+
+def _with_theme(entries: Sequence[Entry], theme: Entry, roots: Collection[int]) -> list[Entry]:
+    """With the `theme` last, and those `roots` under it."""
+    id = len(entries)
+    moved = (replace(one, point=replace(one.point, parent_id=id)) if one.point.id in roots else one for one in entries)
+    return [*moved, replace(theme, point=replace(theme.point, id=id))]
 
 
 def _first(entries: Sequence[Entry], most: int) -> list[Entry]:
