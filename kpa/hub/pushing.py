@@ -4,6 +4,7 @@ import logging
 import shlex
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -48,6 +49,7 @@ def check_pushable(folder: Path, *, results_only: bool) -> None:
         raise KpaError(f"{folder} holds neither a model nor {RESULTS}. Name the --output_dir of a finished run.")
 
 
+@cache  # a run asks before it scores, and its push asks again
 def warn_of_published_results(repository: Repository) -> None:
     """Before results go up without a model."""
     paths = set(repository.paths())
@@ -61,7 +63,7 @@ def warn_of_published_results(repository: Repository) -> None:
         )
 
 
-def push_folder(folder: Path, repository: Repository, *, results_only: bool = False, warned: bool = False) -> None:
+def push_folder(folder: Path, repository: Repository, *, results_only: bool = False) -> None:
     """One commit, so the Hub never holds half a model. A model replaces all files of the one before it."""
     has_model = not results_only and finished_model(folder) is not None
     paths = [file.relative_to(folder).as_posix() for file in sorted(folder.rglob("*")) if file.is_file()]
@@ -75,8 +77,7 @@ def push_folder(folder: Path, repository: Repository, *, results_only: bool = Fa
         if has_model:
             address = repository.upload(files, "Upload the model", replaces=_published_model(repository))
         else:
-            if not warned:
-                warn_of_published_results(repository)
+            warn_of_published_results(repository)
             address = repository.upload(files, "Upload results")
     except KpaError as error:
         retry = ["kpa", "push", str(folder), repository.id]

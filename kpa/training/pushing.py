@@ -38,4 +38,4 @@ def pushing_afterwards(args: RunArguments) -> Iterator[Ready]:
         return opened
 
     yield repository
-    push_folder(folder, repository(), results_only=not args.do_train, warned=True)
+    push_folder(folder, repository(), results_only=not args.do_train)

@@ -89,6 +89,13 @@ def test_a_failed_upload_leaves_the_model_whole_and_prints_the_retry(hub, run_kp
     assert not hub.repo("mine").files("main")
 
 
+def test_results_whose_repository_cannot_be_listed_get_the_retry_too(hub, command, refusal, trained_bi, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)  # the client waits between its tries
+    hub.dropped = {"tree"}
+    retry = shlex.split(refusal(command, "push", trained_bi, "mine", "--results-only").splitlines()[-1])
+    assert retry == ["kpa", "push", str(trained_bi), f"{USER}/mine", "--results-only"]
+
+
 def test_a_connection_that_drops_during_a_large_file_commits_nothing(hub, command, refusal, trained_bi, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)  # the client waits between its tries
     hub.dropped = {"store"}
