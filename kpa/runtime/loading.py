@@ -35,11 +35,10 @@ _SCORED_BY = (
 def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping[str, str] | None = None) -> Path:
     """A `shipped` name's folder in model_cards/, the folder `name`, or that Hub id's download, cached for offline."""
     if shipped and name in shipped:
-        if revision:
-            logger.warning("The revision %r has no effect on %r, which is shipped and not on the Hub.", revision, name)
+        warn_of_idle_revision(str(name), revision)
         return shipped_folder("model_cards") / shipped[str(name)]
     if Path(name).is_dir():
-        _warn_of_idle_revision(str(name), revision)
+        warn_of_idle_revision(str(name), revision)
         return Path(name)
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError
@@ -66,15 +65,15 @@ def model_folder(name: str | Path, revision: str | None = None, shipped: Mapping
 def pinned_revision(name: str, revision: str | None) -> str | None:
     """The commit that a Hub id's revision now stands for. A folder has none."""
     if Path(name).is_dir():
-        _warn_of_idle_revision(name, revision)
+        warn_of_idle_revision(name, revision)
         return None
     return revision if _is_commit(revision) else model_folder(name, revision).name
 
 
 @cache  # a run looks its model up several times
-def _warn_of_idle_revision(folder: str, revision: str | None) -> None:
+def warn_of_idle_revision(model: str, revision: str | None) -> None:
     if revision:
-        logger.warning("The revision %r has no effect on %r, which is a folder and not on the Hub.", revision, folder)
+        logger.warning("The revision %r has no effect, since %s is not loaded from the Hub.", revision, model)
 
 
 def is_checkpoint(folder: Path) -> bool:

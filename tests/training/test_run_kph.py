@@ -206,12 +206,22 @@ def test_flags_without_effect_get_a_warning(run, quick, files, trained_bi, capsy
         run("--key_points_file", files / "mine.txt", "--matcher", trained_bi, *flags)
         return re.findall(r"--(\w+) has no effect", capsys.readouterr().err)
 
-    idle = ["--sentences_file", files / "mine.txt", "--scorer_revision", "v9"]
-    assert ignored("--scorer", files / "nli", *idle) == ["scorer_revision", "sentences_file", "matcher"]
-    assert ignored("--scorer", "bininc", *idle) == ["scorer_revision"]
+    idle = ["--sentences_file", files / "mine.txt"]
+    assert ignored("--scorer", files / "nli", *idle) == ["sentences_file", "matcher"]
+    assert ignored("--scorer", "bininc", *idle) == []
     assert ignored("--scorer", "kpa-match") == []
     assert ignored(*quick) == ["matcher"]
     assert ignored(*quick, "--themed_trees", "--overwrite_output_dir") == []
+
+
+def test_an_idle_revision_gets_the_same_warning_whatever_the_model(run, quick, files, trained_bi, capsys):
+    def idle(*flags):
+        run("--key_points_file", files / "mine.txt", "--matcher", trained_bi, *flags)
+        return re.findall(r"revision '(\w+)' has no effect, since (.+) is not loaded", capsys.readouterr().err)
+
+    assert idle("--scorer", files / "nli", "--scorer_revision", "v1") == [("v1", str(files / "nli"))]
+    assert idle("--scorer", "kpa-match", "--scorer_revision", "v2") == [("v2", "the scorer")]
+    assert idle(*quick, "--similarity_model", "default", "--similarity_revision", "v3") == [("v3", "default")]
 
 
 def test_a_trained_scorer_and_its_adapter_load_back_with_the_same_scores(run, refusal, files, tmp_path, monkeypatch):

@@ -349,7 +349,7 @@ def test_an_adapters_checkpoint_is_refused_with_what_to_name(flags, trained_bi, 
 def test_a_revision_of_a_folder_gets_one_warning(trained_cross, run_kpm, tmp_path, capsys):
     flags = ["--architecture", "cross", "--model_name_or_path", trained_cross, "--model_revision", "v9"]
     run_kpm(tmp_path, *EVALUATE, *flags)
-    assert capsys.readouterr().err.count(f"'v9' has no effect on '{trained_cross}', which is a folder") == 1
+    assert capsys.readouterr().err.count(f"'v9' has no effect, since {trained_cross} is not loaded from") == 1
 
 
 @pytest.mark.parametrize(("flag", "message"), [("--sbert_fusion", "is a matcher"), ("--miner", "comes to no pair")])

@@ -17,6 +17,7 @@ from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
 from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
 from kpa.matching.matcher import Matcher
 from kpa.matching.names import SHIPPED
+from kpa.runtime.loading import warn_of_idle_revision
 from kpa.text.language import ENGLISH, has_much_foreign
 from kpa.training.kph.arguments import PAPER_NLI_MODEL, HierarchyArguments, ScorerArguments
 from kpa.training.kph.texts import read_texts
@@ -37,8 +38,8 @@ class ScorerEnsemble:
         names = task.scorer or ([] if self.stored or training else ["default"])
         if "default" in names:
             warn_of_other_languages(chain.from_iterable(key_points.values()))
-        if task.scorer_revision and all(name in MATCHING or Path(name).is_dir() for name in names):
-            logger.warning("--scorer_revision has no effect: no --scorer is on the Hub.")
+        if all(name in MATCHING for name in names):  # any other scorer says so as it is loaded
+            warn_of_idle_revision("the scorer", task.scorer_revision)
         self.sentences = _sentences(task.sentences_file) if task.sentences_file and task.key_points_file else None
         self.scorers = [self._load(name) for name in names]
 
@@ -77,8 +78,7 @@ class ScorerEnsemble:
         if name in INCLUSION_SCORERS:
             return CorpusScorer(name, self._matcher, self.sentences or [])
         name = PAPER_NLI_MODEL if name == "nli" else name
-        revision = None if Path(name).is_dir() else self.task.scorer_revision
-        scorer = load_text_scorer(name, self.task.precision, revision=revision, shared=True)
+        scorer = load_text_scorer(name, self.task.precision, revision=self.task.scorer_revision, shared=True)
         return self._informed(replace(scorer, progress="Scoring pairs"))
 
     def _informed(self, scorer: NliScorer) -> TextScorer:

@@ -105,7 +105,7 @@ def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, Engine | Non
     if not (name := model.similarity_model):
         return config, None
     if name in BI_ENCODERS:
-        return replace(config, similarity_model=name), load_model(name, None, "fp32").engine
+        return replace(config, similarity_model=name), load_model(name, model.similarity_revision, "fp32").engine
     revision = pinned_revision(name, model.similarity_revision)
     similarity = TorchEngine(similarity_network(name, revision, model.max_length), "fp32")
     return replace(config, similarity_model=name, similarity_revision=revision), similarity
