@@ -14,7 +14,7 @@ from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hub.cards import CARD, RECIPE, card_naming, is_hub_id
 from kpa.hub.repository import Repository
 from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, SPLITS, WEIGHTS, finished_model
-from kpa.matching.names import BI_ENCODERS
+from kpa.matching.names import BI_ENCODERS, holds_matcher
 from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, MODULES, adapter_base, is_checkpoint, module_folders
 
 logger = logging.getLogger(__name__)
@@ -73,6 +73,7 @@ def push_folder(folder: Path, repository: Repository, *, results_only: bool = Fa
         files[CARD] = card_naming(folder, repository.id, repository.branch).encode()
     if has_model:
         _warn_of_local_parts(folder)
+        _warn_of_bare_adapter(folder)
     try:
         if has_model:
             address = repository.upload(files, "Upload the model", replaces=_published_model(repository))
@@ -99,6 +100,16 @@ def _warn_of_local_parts(folder: Path) -> None:
                 "Put that folder on the Hub, write its id in its place in %s, and push again.",
                 *(part, folder, name, ADAPTER if part == "base model" else SCORER_CONFIG),
             )
+
+
+def _warn_of_bare_adapter(folder: Path) -> None:
+    """transformers goes straight to the base of an adapter on the Hub, so kpa's classes get no say in that load."""
+    if (folder / ADAPTER).exists() and holds_matcher(folder):
+        logger.warning(
+            "%s is a matcher's adapter alone. kpa.Matcher loads it, but transformers' AutoModel would give its base "
+            "model without the trained weights. For that, push the run's --output_dir, which has them merged in.",
+            folder,
+        )
 
 
 def _published_model(repository: Repository) -> list[str]:

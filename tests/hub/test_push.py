@@ -170,6 +170,13 @@ def test_an_adapter_of_a_local_folder_gets_a_warning(hub, command, trained_bi, c
         assert ("nobody else can load" in capsys.readouterr().err) == warns
 
 
+def test_a_matchers_adapter_alone_gets_a_warning_about_auto_model(hub, command, trained_bi, capsys):
+    scorer = shipped_folder("model_cards") / "kph-default"
+    for folder, warns in (trained_bi, False), (scorer, False), (trained_bi / "adapter", True):
+        command("push", folder, "mine")
+        assert ("AutoModel would give its base" in capsys.readouterr().err) == warns
+
+
 def test_the_card_on_a_branch_loads_that_branch(hub, command, trained_bi, run_example, tmp_path):
     command("export", trained_bi, "--out", tmp_path / "plain")
     for folder in trained_bi, tmp_path / "plain":
