@@ -195,10 +195,24 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
     assert written_scores(tmp_path, "mine") != pytest.approx(just_trained, abs=1e-3)
 
 
-def test_two_columns_of_sentences_get_a_way_out_that_this_script_has(refusal, files, tmp_path):
-    (said := tmp_path / "said.csv").write_text(f"comment,review\n{TEXTS[0]},{TEXTS[1]}\n")
-    message = refusal("--key_points_file", files / "mine.txt", "--sentences_file", said)
-    assert "'comment', 'review'. Keep only that one." in message and "--text-column" not in message
+NO_HEADER = "".join(f"{number},we think that {text}\n" for number, text in enumerate(TEXTS))
+
+
+@pytest.mark.parametrize(
+    ("flag", "content", "ending"),
+    [
+        ("--sentences_file", f"comment,review\n{TEXTS[0]},{TEXTS[1]}\n", "'comment', 'review'. Keep only the column"),
+        ("--sentences_file", NO_HEADER, "like column names. Keep only the column"),
+        ("--key_points_file", NO_HEADER, "like column names. Name one summary's folder"),
+        ("--corpora_dir", f"text\n{TEXTS[0]}\n", ". Add comments, or leave that file out."),
+    ],
+)
+def test_an_unusable_file_gets_a_way_out_that_this_script_has(refusal, files, tmp_path, flag, content, ending):
+    (folder := tmp_path / "input").mkdir()
+    (file := folder / "said.csv").write_text(content)
+    given = [folder, "--do_train", "--model_name_or_path", files / "nli"] if flag == "--corpora_dir" else [file]
+    message = refusal("--key_points_file", files / "mine.txt", flag, *given)
+    assert ending in message and str(file) in message and "--text-column" not in message
 
 
 def test_flags_without_effect_get_a_warning(run, quick, files, trained_bi, capsys):

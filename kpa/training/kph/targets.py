@@ -16,6 +16,7 @@ from kpa.hub.run_files import HIERARCHIES
 from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_scores
 from kpa.training.kph.report import plot_precision_recall, table_rows
+from kpa.training.kph.texts import without_text_column
 from kpa.training.reports import write_table
 
 logger = logging.getLogger(__name__)
@@ -71,6 +72,7 @@ def load_target(task: HierarchyArguments) -> Benchmark | OwnList:
     if task.key_points_file:
         if task.builder[1:] or task.data_dir:
             logger.warning("With --key_points_file, only the first --builder is used, and no --data_dir.")
-        texts = [point.text for point in read_frame(task.key_points_file).key_points]
+        with without_text_column("Name one summary's folder, a table with a header, or a .txt file of key points."):
+            texts = [point.text for point in read_frame(task.key_points_file).key_points]
         return OwnList(Path(task.key_points_file).stem, texts, task.builder[0])
     return Benchmark(read_topics(data_script("thinkp").SOURCE.folder(task.data_dir) / "ThinkP.jsonl"), task.builder)

@@ -25,7 +25,7 @@ from kpa.tables.objects import table_of
 from kpa.tables.table import PLAIN_COLUMN
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.pairs import Pair
-from kpa.training.kph.texts import read_texts
+from kpa.training.kph.texts import read_texts, without_text_column
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,8 @@ def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> 
     pairs: list[Pair] = []
     for name, comments in corpora.items():
         try:
-            summary = summarize(comments)
+            with without_text_column("Add comments, or leave that file out."):
+                summary = summarize(comments)
         except KpaError as error:
             raise KpaError(f"Could not summarise {name}: {error}") from None
         found = _labelled_pairs(summary, label) if summary.key_points else []
