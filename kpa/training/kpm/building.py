@@ -30,16 +30,17 @@ def is_trained_matcher(arguments: ModelArguments) -> bool:
 
 def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
     """A new matcher around a plain encoder, or a trained one to train further."""
-    if is_trained_matcher(arguments):
-        return _trained_bundle(arguments, device)
-    folder = matcher_folder(arguments.model_name_or_path, arguments.model_revision)
+    name, revision = arguments.model_name_or_path, arguments.model_revision
+    folder = matcher_folder(name, revision)
     stored = model_config(folder)
+    if stored.get("model_type") in MODELS:
+        return _adjusted(load_bundle(folder, device), arguments)
     if stored.get("model_type") == JOINED:
         parts = f"{stored['cross_encoder']} and {stored['bi_encoder']}"
-        raise KpaError(f"{arguments.model_name_or_path} only joins {parts}. Train each of those by itself.")
+        raise KpaError(f"{name} only joins {parts}. Train each of those by itself.")
     if stored.get("model_type") in (None, "model2vec"):
-        raise KpaError(f"{arguments.model_name_or_path} is no transformer, so it can match but not be trained.")
-    encoder, tokenizer = load_encoder(arguments.model_name_or_path, arguments.model_revision)
+        raise KpaError(f"{name} is no transformer, so it can match but not be trained.")
+    encoder, tokenizer = load_encoder(name, revision)
     shared = {
         "encoder_config": encoder.config,
         "attn_implementation": encoder.config._attn_implementation,  # a config resets those nested in it
@@ -51,7 +52,6 @@ def build_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle
         pooling = arguments.pooling or _own_pooling(folder)
         return ModelBundle(BiEncoder(BiEncoderConfig(pooling=pooling, **shared), encoder), tokenizer)
     if arguments.entailment_head:
-        name, revision = arguments.model_name_or_path, arguments.model_revision
         return ModelBundle(entailment_cross_encoder(name, revision, encoder, **shared), tokenizer)
     fusion = None
     if arguments.sbert_fusion:
@@ -94,8 +94,7 @@ def _max_length(asked: int | None, tokenizer: Any, config: PreTrainedConfig) -> 
     return int(min(asked or MAX_LENGTH, most))
 
 
-def _trained_bundle(arguments: ModelArguments, device: torch.device) -> ModelBundle:
-    bundle = load_bundle(matcher_folder(arguments.model_name_or_path, arguments.model_revision), device)
+def _adjusted(bundle: ModelBundle, arguments: ModelArguments) -> ModelBundle:
     config = bundle.model.config
     own = {
         "architecture": "bi" if isinstance(bundle.model, BiEncoder) else "cross",

@@ -88,13 +88,13 @@ class Selection:
             folder = self._folder(model, seed, fold)
             trained = replace(model, model_name_or_path=str(folder))
             tested = self._run(trained, folder / "test", seed, fold, do_predict=True)
-            results.append(_read_results(folder) | tested)
+            results.append(read_json(folder / RESULTS) | tested)
         return mean_of(results)
 
     def _run(self, model: ModelArguments, folder: Path, seed: int, fold: int, **steps: bool) -> dict[str, float]:
         finished = gather((folder / RESULTS).exists())  # on each process's disk
         if all(finished):
-            return _read_results(folder)
+            return read_json(folder / RESULTS)
         logger.info("Running %s", folder)
         args = copy.copy(self.args)
         for step in ("do_train", "do_eval", "do_predict"):
@@ -121,10 +121,6 @@ def _variant(model: ModelArguments, pooling: str, use_topic: bool, sbert: str | 
 
 def _variant_name(model: ModelArguments) -> str:
     return ", ".join(filter(None, [model.pooling, "topic" * model.use_topic, model.sbert_fusion and "SBERT"]))
-
-
-def _read_results(folder: Path) -> dict[str, float]:
-    return dict(read_json(folder / RESULTS))
 
 
 def _refuse_other_settings(selection: Selection) -> None:
