@@ -13,7 +13,7 @@ from kpa.errors import KpaError
 from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.text import SHIPPED
-from kpa.runtime.loading import model_folder
+from kpa.runtime.loading import model_folder, warn_of_idle_revision
 
 SCORERS = ("auto", *INCLUSION_SCORERS, "text", "combined", *SHIPPED)
 _OTHER_KEYWORDS = ("split_by", "judge_url", "progress")
@@ -72,8 +72,8 @@ def _plain(name: str, value: Any) -> Any:
 
 def _check_scorer(name: str, revision: str | None) -> None:
     if name in SCORERS or Path(name).is_dir():
-        if revision:
-            raise KpaError("--scorer-revision is for a scorer on the Hub. Give its id as --scorer, or leave it out.")
+        if name in INCLUSION_SCORERS:  # any other says so as it is loaded
+            warn_of_idle_revision(name, revision)
         return
     problem = f"--scorer is {name!r}. Choose from {', '.join(SCORERS)}, or name a text scorer's folder or Hub id."
     if "/" not in name and (hint := _did_you_mean(name, SCORERS)):

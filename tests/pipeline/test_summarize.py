@@ -301,3 +301,9 @@ def test_two_processes_share_the_encoding_and_give_the_same_summary(summary, tmp
     assert "2 processes" in run.stderr
     assert json.loads((tmp_path / "summary.json").read_text())["counts"]["rows"] == 170
     assert kpa.Summary.load(tmp_path).matches == summary.matches
+
+
+@pytest.mark.parametrize("scorer", ["bininc", "auto"])
+def test_a_revision_of_a_scorer_that_is_not_on_the_hub_is_warned_of(scorer, caplog):
+    assert summarize(COMMENTS, scorer=scorer, scorer_revision=f"v-{scorer}").key_points
+    assert caplog.text.count(f"The revision 'v-{scorer}' has no effect") == 1
