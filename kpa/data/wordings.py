@@ -31,12 +31,31 @@ class LabelledCores:
     runs: dict[str, str]
 
 
+@dataclass(frozen=True)
+class LabelledPart:
+    """`label` says what became of the meaning when `text` was cut out of its `sentence`."""
+
+    source: str
+    sentence: str
+    text: str
+    label: str
+
+
 def labelled_wordings() -> list[LabelledWordings]:
-    return list(map(_read, sorted((shipped_folder("data_scripts") / "wordings" / "labels").glob("*.json"))))
+    return list(map(_read, _label_files("wordings")))
 
 
 def labelled_cores() -> list[LabelledCores]:
-    return list(map(_read_cores, sorted((shipped_folder("data_scripts") / "cores" / "labels").glob("*.json"))))
+    return list(map(_read_cores, _label_files("cores")))
+
+
+def labelled_parts() -> list[LabelledPart]:
+    return [
+        LabelledPart(file.stem, sentence, text, label)
+        for file in _label_files("parts")
+        for label, own in _read_spans(file).items()
+        for (_, sentence), (_, text) in zip(own[::2], own[1::2], strict=True)
+    ]
 
 
 def written_wordings() -> dict[str, dict[str, list[str]]]:
@@ -58,6 +77,10 @@ def comments_of(source: str) -> list[str]:
     return source_texts(source)
 
 
+def _label_files(data_set: str) -> list[Path]:
+    return sorted((shipped_folder("data_scripts") / data_set / "labels").glob("*.json"))
+
+
 def _read(file: Path) -> LabelledWordings:
     stored = json.loads(file.read_bytes())
     comments = comments_of(stored["source"])
@@ -74,13 +97,19 @@ def _read(file: Path) -> LabelledWordings:
     return LabelledWordings(file.stem, comments, **labels)
 
 
-def _read_cores(file: Path) -> LabelledCores:
+def _read_spans(file: Path) -> dict[str, list[tuple[str, str]]]:
+    """For each label, the row and the text of each of its spans."""
     stored = json.loads(file.read_bytes())
     labelled = [(label, span) for label, spans in stored["spans"].items() for span in spans.split()]
     texts = map(as_typed, texts_at([span for _, span in labelled], comments_of(stored["source"]), file, stored))
     found: dict[str, list[tuple[str, str]]] = {label: [] for label in stored["spans"]}
     for (label, span), text in zip(labelled, texts, strict=True):
         found[label].append((span.partition(":")[0], text))
+    return found
+
+
+def _read_cores(file: Path) -> LabelledCores:
+    found = _read_spans(file)
     read, marked = found.pop("sentence"), found.pop("core")
     cores = {text: [core for its, core in marked if its == row and core in text] for row, text in read}
     return LabelledCores(file.stem, cores, {text: label for label, own in found.items() for _, text in own})

@@ -18,6 +18,7 @@ from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.cores import core_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
+from kpa.extraction.meaning import as_meant
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.stances import on_their_usual_sides
 from kpa.extraction.themes import choose_themes
@@ -106,6 +107,7 @@ class Extraction:
         """The pieces and the cores of complaints that read well, and the narrower subjects."""
         named = {phrase.text.lower() for phrase in phrases}
         pieces = point_candidates(self._sample.texts, self._casing, self._readers)
+        pieces = as_meant(pieces, self._sample.texts) if self._readers.english else pieces
         found = self._with_sides(self._other_than(named, pieces), keeps_subjects=not phrases)
         found += [replace(phrase, quality=WORTH[SUBJECT] * phrase.quality) for phrase in phrases]
         least = np.median([one.quality for one in found] or [0]).clip(POOR if themes else 0, LEAST_QUALITY)
@@ -123,7 +125,7 @@ class Extraction:
             return []
         complaints = np.flatnonzero(sample.sides == sample.side_index(NEGATIVE)).tolist()
         cores = core_candidates(sample.texts, complaints, self._casing, self._readers.editor)
-        return [one for one in cores if one.quality >= LEAST_QUALITY]
+        return [one for one in as_meant(cores, sample.texts) if one.quality >= LEAST_QUALITY]
 
     def _with_sides(self, found: list[Candidate], *, keeps_subjects: bool = False) -> list[Candidate]:
         """Among praise and complaint a point must clearly be one of them, unless nothing else would name a subject."""

@@ -14,6 +14,7 @@ from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.errors import exit_on_error
 from kpa.extraction.cores import CORES, CUTS
+from kpa.extraction.meaning import MEANING
 from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
 from kpa.matching.names import MULTILINGUAL
@@ -21,6 +22,7 @@ from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
 from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
+from kpa.training.heads.meaning import MEANING_RECIPE
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
 
 RECIPES = {
@@ -29,6 +31,7 @@ RECIPES = {
     THEMES: THEMES_RECIPE,
     CUTS: CUTS_RECIPE,
     CORES: CORES_RECIPE,
+    MEANING: MEANING_RECIPE,
 }
 
 
