@@ -21,9 +21,9 @@ CUTS, CORES = "cuts", "cores"  # the heads that find where to cut, and that weig
 MOST_WORDS = 7
 SENTENCES_READ, RUNS_READ = 2000, 1500  # the shortest by the first head, and the best by the editor
 PAUSE = "|"
+TOKEN = re.compile(r"(\w+(?:['’-]\w+)*)|[^\w\s]")  # a word, which is the group, or a mark
 
 _NOT, _NEW_CLAUSE = re.compile(r"not|never|cannot|dont|\w+n['’]t"), (PAUSE, "and", "but", "because")
-_TOKEN = re.compile(r"(\w+(?:['’-]\w+)*)|[^\w\s]")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Run:
 
 def runs_of(sentence: str) -> Iterator[Run]:
     """None reaches across a mark."""
-    tokens = list(_TOKEN.finditer(sentence))
+    tokens = list(TOKEN.finditer(sentence))
     words = [PAUSE, PAUSE, *((token[1] or PAUSE).lower() for token in tokens), PAUSE, PAUSE]
     is_denied = False
     for start, first in enumerate(tokens, 2):

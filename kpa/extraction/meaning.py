@@ -3,20 +3,19 @@
 "Create jobs" reads well, but is no request if it was cut from "A stadium will bring visitors and create jobs".
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kpa.coding.reader import shipped_head
+from kpa.extraction.cores import TOKEN
 from kpa.extraction.editor import CLEAN
 from kpa.extraction.wording import Candidate
 
 MEANING = "meaning"  # the head
 NEAR, LONG = 5, 8  # tokens
 
-_TOKEN = re.compile(r"\w+(?:['’-]\w+)*|[^\w\s]")
 _START, _END = "<s>", "</s>"
 
 
@@ -31,8 +30,9 @@ def as_meant(candidates: Sequence[Candidate], sentences: Sequence[str]) -> list[
 
 def cut_features(sentence: str, part: str) -> dict[str, float]:
     """The words that meet at each cut, and those of the rest of the sentence, where an "if" or a "should" may stand."""
-    before, _, after = map(str.split, _spaced(sentence).partition(_spaced(part)))
-    words = _spaced(part).split() or [""]
+    spaced = _spaced(part)
+    before, _, after = map(str.split, _spaced(sentence).partition(spaced))
+    words = spaced.split() or [""]
     (earlier, left), (right, later, third) = [_START, _START, *before][-2:], [*after, _END, _END, _END][:3]
     first, second, last, length = words[0], "".join(words[1:2]), words[-1], min(len(words), LONG)
     at_start = [f"first {first}", f"first -{first[-1:]}", f"first -{first[-2:]}", f"second {second}"]
@@ -52,4 +52,4 @@ def cut_features(sentence: str, part: str) -> dict[str, float]:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(_TOKEN.findall(text.lower()))} "
+    return f" {' '.join(token[0] for token in TOKEN.finditer(text.lower()))} "
