@@ -1,7 +1,7 @@
 """A summary as HTML: the report, the index of a split, and the tree in a notebook."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -50,8 +50,13 @@ def render_tree(summary: Result) -> str:
     return fill("notebook.html", **_tree(summary))
 
 
-def render_index(summaries: Mapping[str, Result], column: str, links: Mapping[str, str]) -> str:
-    """A page with the largest key points of each summary on one scale, and a link to its report."""
+def render_index(
+    summaries: Mapping[str, Result], column: str, links: Mapping[str, str], earlier: Collection[str]
+) -> str:
+    """A page with the largest key points of each summary on one scale, and a link to its report.
+
+    Those of the `earlier` values were not counted in this run, so they may be of another wave.
+    """
     parts = [{"value": value, "link": links[value], **_tree(summary)} for value, summary in summaries.items()]
     titles = set(map(title_of, summaries.values()))
     return fill(
@@ -59,6 +64,7 @@ def render_index(summaries: Mapping[str, Result], column: str, links: Mapping[st
         title=titles.pop() if len(titles) == 1 else None,
         column=column,
         parts=parts,
+        earlier=earlier,
         blank=BLANK,
         longest_bar=max((share for part in parts for share in part["shares"]), default=0) or 1,
     )

@@ -30,14 +30,14 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
         journal.check_none_lost(out, summary.decisions.actions)
-        write_files(summary, scratch, embeddings, is_listed=_is_listed(out))
-    if any(_is_listed(report.parent) for report in out.glob(f"*/{REPORT}")):
+        write_files(summary, scratch, embeddings, is_listed=has_index_link(out))
+    if any(has_index_link(report.parent) for report in out.glob(f"*/{REPORT}")):
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 
 
 def warn_of_frames(out: Path, *, is_split: bool) -> None:
     """Before a run without a frame replaces a summary, or the parts of a split, that was counted with one."""
-    for one in filter(_is_listed, sorted(out.glob("*/"))) if is_split else [out]:
+    for one in filter(has_index_link, sorted(out.glob("*/"))) if is_split else [out]:
         with suppress(KpaError):
             if storage.read(one).settings.key_points:
                 logger.warning(
@@ -77,7 +77,8 @@ def read_embeddings(path: Path) -> Embeddings | None:
     return Embeddings.read((path if path.is_dir() else path.parent) / EMBEDDINGS)
 
 
-def _is_listed(out: Path) -> bool:
+def has_index_link(out: Path) -> bool:
+    """Whether the index of a split, beside this folder, lists it."""
     out = out.resolve()
     try:
         return f'href="{quote(os.fsencode(out.name))}/{REPORT}"'.encode() in (out.parent / INDEX).read_bytes()

@@ -43,7 +43,7 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, o
             part = replace(summary, part=PartName(column, value))
             folder.write_files(part, scratch / names[value], summary.embeddings, is_listed=True)
         links = {value: f"{name}/{folder.REPORT}" for value, name in (names | others).items()}
-        index = page.render_index(listed, column, links)
+        index = page.render_index(listed, column, links, earlier=others)
         (scratch / folder.INDEX).write_text(index, encoding="utf-8", errors="replace")
     if Path(out, storage.FILE_NAME).exists():
         logger.warning(
@@ -81,8 +81,12 @@ def _stem(value: str) -> str:
     return f"{stem[:_START_LENGTH].rstrip('-')}-{stem[-_END_LENGTH:].lstrip('-')}-{checksum:08x}"
 
 
-def _holds_another(part: Path, value: str) -> bool:
+def _holds_another(place: Path, value: str) -> bool:
+    """A summary that was saved there by itself is the value's if the index lists it, or if that is its column."""
     try:
-        return fold(json.loads((part / storage.FILE_NAME).read_bytes())["part"]["value"]) != fold(value)
-    except (OSError, LookupError, TypeError, ValueError):
+        saved = json.loads((place / storage.FILE_NAME).read_bytes())
+        if part := saved.get("part"):
+            return fold(part["value"]) != fold(value)
+        return not (folder.has_index_link(place) or fold(saved["settings"]["text_column"] or "") == fold(value))
+    except (OSError, LookupError, AttributeError, TypeError, ValueError):
         return False

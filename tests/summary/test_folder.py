@@ -145,6 +145,28 @@ def test_a_rerun_does_not_take_the_folder_of_another_value(tmp_path):
     assert [Summary.load(tmp_path / name).part.value for name in ("a", "a-2")] == ["A+", "A"]
 
 
+def test_a_split_leaves_a_summary_that_was_saved_apart_under_a_values_name(tmp_path):
+    town(text_column="likes").save(tmp_path / "north")
+    town(text_column="Q1").save(tmp_path / "q1")
+    before = files_in(tmp_path / "north")
+    save_split({"North": town(), "Q1": town()}, "question", tmp_path)
+    assert files_in(tmp_path / "north") == before
+    assert [Summary.load(tmp_path / name).part.value for name in ("north-2", "q1")] == ["North", "Q1"]
+
+
+def test_a_part_that_was_counted_again_by_itself_is_still_its_values(tmp_path):
+    save_split({"North": town()}, "area", tmp_path)
+    town().save(tmp_path / "north")
+    assert folder_names(["North"], tmp_path) == {"North": "north"}
+
+
+def test_the_index_marks_a_question_that_this_run_did_not_count(tmp_path):
+    save_split({"Q1": town(), "Q2": town()}, "question", tmp_path)
+    save_split({"Q1": town()}, "question", tmp_path, own={"Q1": "q1", "Q2": "q2"})
+    _, counted, left = (tmp_path / "index.html").read_text(encoding="utf-8").split("<h2>")
+    assert "from an earlier run" not in counted and "from an earlier run" in left and ">Q2<" in left
+
+
 def test_a_whole_and_a_split_summary_in_one_folder_both_stay_with_a_warning(tmp_path, caplog):
     (tmp_path / "index.html").write_text("My own page")
     town().save(tmp_path)
