@@ -14,6 +14,7 @@ from kpa.hierarchy.forest import Forest, Hierarchy
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scores import EVEN_ODDS, checked_scores
 from kpa.matching.texts import checked_texts
+from kpa.runtime.loading import warn_of_idle_revision
 
 Scorer = Callable[[Sequence[str]], ArrayLike]
 
@@ -47,6 +48,8 @@ def build_hierarchy(
     build = find_builder(builder)
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise KpaError(f"The threshold must be a number from 0 to 1, not {threshold!r}.")
+    if scores is not None or callable(scorer):
+        warn_of_idle_revision("the scorer", revision)
     usual = EVEN_ODDS
     if scores is None and len(set(texts)) < 2:
         scores = np.ones((len(texts), len(texts)))

@@ -26,6 +26,13 @@ def test_the_threshold_decides_what_is_related():
     assert build_hierarchy(["a", "b"], scores=scores, threshold=0.3).relations() == {(0, 1)}
 
 
+@pytest.mark.parametrize("given", [{"scores": np.eye(2)}, {"scorer": lambda texts: np.eye(2)}])
+def test_a_revision_with_no_model_to_load_is_warned_of(given, caplog):
+    revision = f"for-{next(iter(given))}"
+    build_hierarchy(["a", "b"], revision=revision, **given)
+    assert f"The revision {revision!r} has no effect" in caplog.text
+
+
 def test_a_plain_function_scores_and_is_cut_at_even_odds():
     assert build_hierarchy(["a", "b"], scorer=lambda texts: [[1, 0.6], [0.4, 1]]).relations() == {(0, 1)}
 
