@@ -9,6 +9,7 @@ from typing import Any
 
 from kpa.errors import KpaError
 from kpa.evaluation.mean_average_precision import UNDECIDED
+from kpa.tables.advice import other_file
 from kpa.tables.reading import read_table
 
 logger = logging.getLogger(__name__)
@@ -91,7 +92,8 @@ def _read_labels(file: Path, arguments: dict[str, _Text], key_points: dict[str, 
 
 def _rows(file: Path, *names: str) -> Iterator[tuple[str, list[str]]]:
     """Each row's place, as a spreadsheet numbers it, and its cells in the named columns."""
-    table = read_table(file, text_column=names[0])
+    with other_file(file):
+        table = read_table(file, text_column=names[0])
     try:
         columns = [table.columns[table.find(name)] for name in names]
     except KpaError as error:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from kpa.frame.codebook import is_ours, read_rows, rows_of
 from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
+from kpa.tables.advice import by_flag, other_file
 from kpa.tables.objects import table_of
 from kpa.tables.paths import user_path
 from kpa.tables.reading import read_table
@@ -83,10 +85,12 @@ def part_folders(folder: Path) -> list[Path]:
 
 def _check_is_one_summary(folder: Path) -> None:
     if parts := part_folders(folder):
-        raise KpaError(
-            f"{folder} holds no summary itself, but its folders do. Count one at a time, as in --key-points "
-            f"{parts[0]}, and choose its comments with one --text-column or with --where."
+        way_out = by_flag(
+            f"Count one at a time, as in --key-points {parts[0]}, "
+            "and choose its comments with one --text-column or with --where.",
+            f"Name one of those, such as {parts[0]}.",
         )
+        raise KpaError(f"{folder} holds no summary itself, but its folders do. {way_out}")
 
 
 def _read_file(file: Path) -> CodeFrame:
@@ -111,12 +115,11 @@ def _frame_of(file: Path, saved: Result | None, table: Table | None = None) -> C
 
 
 def _table(file: Path) -> Table:
-    if file.suffix.lower() == ".xlsx":
-        try:
-            return read_table(file, sheet=WORKBOOK_SHEET)
-        except KpaError:
-            pass  # it is not one of ours, or the next reading gives the cause
-    table = read_table(file)
+    with other_file(file):
+        if file.suffix.lower() == ".xlsx":
+            with suppress(KpaError):  # it is not one of ours, or the next reading gives the cause
+                return read_table(file, sheet=WORKBOOK_SHEET)
+        table = read_table(file)
     name, *others = table.columns
     if file.suffix.lower() in _LIST_SUFFIXES and not others and not name.islower():
         logger.warning("The first line of %s, %r, is read as a key point. Delete it if it is a header.", file, name)

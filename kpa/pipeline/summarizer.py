@@ -29,6 +29,7 @@ from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
 from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
 from kpa.summary.summary import Summary
+from kpa.tables.advice import by_flag
 from kpa.text.language import ENGLISH
 
 logger = logging.getLogger(__name__)
@@ -65,7 +66,8 @@ class Summarizer:
         rows = len(comments.texts)
         problem = f"Too few comments to summarise: {comments.count} in {rows} rows, and it takes at least {needed}."
         if not allow_few:
-            raise KpaError(f"{problem} Add comments, check --text-column, or count your own with --key-points.")
+            way_out = by_flag("check --text-column, or count your own with --key-points", "or leave that file out")
+            raise KpaError(f"{problem} Add comments, {way_out}.")
         no_model = ModelRecord(self.settings.model, self.settings.precision, THRESHOLDS, False)
         return self._summary(comments, no_model, notes=(*comments.notes, problem))
 

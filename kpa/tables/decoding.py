@@ -1,12 +1,10 @@
 """From a file's bytes to its text, in whichever encoding it was saved."""
 
 import codecs
-import logging
 import re
 
 from kpa.errors import KpaError
-
-logger = logging.getLogger(__name__)
+from kpa.tables.advice import warn
 
 # UTF-32 comes first because its little-endian mark begins with that of UTF-16.
 _WIDE_MARKS = {
@@ -67,7 +65,7 @@ def _decode_narrow(data: bytes) -> str:
     if encoding == _WESTERN:
         text = text if well_formed >= stray else data.decode("ascii", "surrogateescape")
         return _ESCAPED_BYTE.sub(_as_western, text)
-    logger.warning("The file is not UTF-8 and was read as %s. Are letters wrong? %s", encoding, _SAVE_AS_UTF8)
+    warn(f"The file is not UTF-8 and was read as {encoding}. Are letters wrong? {_SAVE_AS_UTF8}")
     return data.decode(encoding)
 
 

@@ -1,7 +1,6 @@
 """CSV and its relatives, and plain text with a comment on each line."""
 
 import csv
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,11 +8,10 @@ from itertools import accumulate, islice
 
 from kpa.errors import KpaError
 from kpa.tables import limits
-from kpa.tables.grid import NO_HEADER, find_header, is_place, to_table
+from kpa.tables.advice import warn
+from kpa.tables.grid import find_header, is_place, no_header, to_table
 from kpa.tables.rows import SAMPLE_ROWS, Row, likeness_to_data, shape
 from kpa.tables.table import PLAIN_COLUMN, Table
-
-logger = logging.getLogger(__name__)
 
 _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
@@ -39,7 +37,7 @@ def read_delimited(text: str, text_column: str | None) -> Table:
     lines = _lines(text)
     layout = _best_layout(lines, text_column)
     if layout is None and any(_splits_evenly(lines, separator) for separator in _SEPARATORS):
-        raise KpaError(NO_HEADER)
+        raise no_header()
     return _table(lines, layout, text_column)
 
 
@@ -201,11 +199,10 @@ def _is_quoted_by_rule(rows: list[Row], lines: list[str]) -> bool:
 
 
 def _warn_of_joined(rows: list[Row]) -> None:
-    logger.warning(
-        "Lines %d to %d may be separate rows, but quotes join them into one%s. If that is wrong, remove the quotes.",
-        rows[0].line,
-        rows[0].line + rows[0].line_breaks(),
-        f", as in {len(rows) - 1} more place(s), the next on line {rows[1].line}" if rows[1:] else "",
+    more = f", as in {len(rows) - 1} more place(s), the next on line {rows[1].line}" if rows[1:] else ""
+    warn(
+        f"Lines {rows[0].line} to {rows[0].line + rows[0].line_breaks()} may be separate rows, but quotes join them "
+        f"into one{more}. If that is wrong, remove the quotes."
     )
 
 
@@ -220,9 +217,7 @@ def _check_widths(rows: list[Row], layout: _Layout) -> None:
                 f"has {width}. Put quotes around text that holds {layout.separator!r}, or delete any title lines."
             )
     if short := [row.line for row in body if len(row.cells) < named_width]:
-        logger.warning(
-            "%d row(s) have fewer cells than the header, the first on line %d; the rest of each is read as "
-            "empty. Text with a line break needs quotes around it.",
-            len(short),
-            short[0],
+        warn(
+            f"{len(short)} row(s) have fewer cells than the header, the first on line {short[0]}; the rest of each is "
+            "read as empty. Text with a line break needs quotes around it."
         )

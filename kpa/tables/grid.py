@@ -1,26 +1,19 @@
 """From rows of cells, as a CSV file or a sheet holds them, to named columns."""
 
-import logging
 import re
 from collections.abc import Sequence
 from itertools import count
 
 from kpa.errors import KpaError
 from kpa.tables import limits
+from kpa.tables.advice import by_flag, warn
 from kpa.tables.exports import Header, export_header
 from kpa.tables.headers import names_comments, row_of_names
 from kpa.tables.rows import SAMPLE_ROWS, Row, likeness
 from kpa.tables.table import Table, fold, unique_names
 from kpa.tables.titles import rival_names
 
-logger = logging.getLogger(__name__)
-
-NO_HEADER = (
-    "no row looks like column names. Add a header, or give --text-column the name of the comments' column or, "
-    "if it has none, its place, as in 'column 2'."
-)
 _SHOWN = 60  # characters of a row in a message
-_WAY_OUT = "If that is wrong, start the file with a line of column names, or give one of them to --text-column."
 
 
 def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
@@ -28,6 +21,11 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
     export = export_header(sample)
     return export.rows[0] if export else row_of_names(sample, text_column)
+
+
+def no_header() -> KpaError:
+    flag = ", or give --text-column the name of the comments' column or, if it has none, its place, as in 'column 2'"
+    return KpaError(f"no row looks like column names. Add a header{by_flag(flag)}.")
 
 
 def is_place(name: str | None) -> bool:
@@ -40,9 +38,9 @@ def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
     header = export_header(sample) or _plain_header(sample, text_column)
     if above := [row for row in sample if header.rows and row.line < header.rows[0].line]:
-        logger.warning(
-            "The column names are on line %d, so the %d row(s) above, from line %d (%r), are left out. %s",
-            *(header.rows[0].line, len(above), above[0].line, _text(above[0]), _WAY_OUT),
+        _doubt(
+            f"The column names are on line {header.rows[0].line}, so the {len(above)} row(s) above, "
+            f"from line {above[0].line} ({_text(above[0])!r}), are left out."
         )
     body = [row for row in rows if not header.rows or row.line > header.rows[-1].line]
     names, questions = Row(0, list(header.names)), Row(0, list(header.questions))
@@ -67,26 +65,30 @@ def _plain_header(sample: Sequence[Row], text_column: str | None) -> Header:
     if row is None:
         if is_place(text_column):
             return Header([], [])
-        raise KpaError(NO_HEADER)
+        raise no_header()
     if row.holds(text_column):
         return Header([row], row.cells)
     usual, places = names_comments(row, sample), set().union(*(other.filled() for other in sample))
     if not usual and places != {0} and likeness(row, sample) > 0:
-        logger.warning(
+        way_out = by_flag("give one of them to --text-column", "call the column of texts 'text'")
+        warn(
             "No row looks like column names, so all are read as data, in 'column 1', 'column 2' and so on. "
-            "If line %d does hold the names, give one of them to --text-column.",
-            row.line,
+            f"If line {row.line} does hold the names, {way_out}."
         )
         return Header([], [])
     if rival := rival_names(row, sample):
-        logger.warning(
-            "Line %d is read as data, though %r may be the column names and line %d a title. "
-            "If so, delete the lines above the names, or give one of the names to --text-column.",
-            *(rival.line, _text(rival), row.line),
+        warn(
+            f"Line {rival.line} is read as data, though {_text(rival)!r} may be the column names and line {row.line} a "
+            f"title. If so, delete the lines above the names{by_flag(', or give one of the names to --text-column')}."
         )
     elif not usual and len(places) == 1:
-        logger.warning("Line %d, %r, is read as the name of the only column. %s", row.line, _text(row), _WAY_OUT)
+        _doubt(f"Line {row.line}, {_text(row)!r}, is read as the name of the only column.")
     return Header([row], row.cells)
+
+
+def _doubt(reading: str) -> None:
+    flag = by_flag(", or give one of them to --text-column")
+    warn(f"{reading} If that is wrong, start the file with a line of column names{flag}.")
 
 
 def _text(row: Row) -> str:

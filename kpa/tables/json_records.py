@@ -1,19 +1,17 @@
 """JSON and JSON Lines."""
 
 import json
-import logging
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from kpa.errors import KpaError
 from kpa.tables import limits
+from kpa.tables.advice import warn
 from kpa.tables.cells import cell_text
 from kpa.tables.grid import to_table
 from kpa.tables.rows import Row
 from kpa.tables.table import PLAIN_COLUMN, USUAL_TEXT_NAMES, Table, fold, listed
-
-logger = logging.getLogger(__name__)
 
 # Fractions stay as they were written, and NaN is a missing value.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -86,7 +84,7 @@ def _from_lists(document: dict[str, Any]) -> list[Any]:
     of_records = [cells for cells in lists.values() if isinstance(cells[0], kinds)]
     if len(of_records) == 1:
         if longer := [name for name, cells in nested.items() if len(cells) > len(of_records[0])]:
-            logger.warning("The list %s is left out. If it holds the comments, keep only that.", listed(longer))
+            warn(f"The list {listed(longer)} is left out. If it holds the comments, keep only that.")
         return of_records[0]
     if of_records or len(set(map(len, lists.values()))) > 1:
         raise KpaError(f"it holds several lists ({', '.join(lists)}). Keep only the list of comments.")

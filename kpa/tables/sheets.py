@@ -1,16 +1,14 @@
 """A workbook's sheets in any format: their merged cells, and which one holds the comments."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kpa.errors import KpaError
+from kpa.tables.advice import by_flag, warn
 from kpa.tables.grid import find_header, to_table
 from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
-
-logger = logging.getLogger(__name__)
 
 _NAMED_WEIGHT = 10  # a sheet with a column such as "comment" wins over one with up to this many times its rows
 
@@ -42,7 +40,8 @@ def read_sheets(sheets: Sequence[Sheet], text_column: str | None, wanted: str | 
     else:
         chosen = _likeliest(candidates, text_column)
         if others := [sheet.name for sheet in candidates if sheet is not chosen]:
-            logger.warning("Only the sheet %r is read, not %s. Choose with --sheet.", chosen.name, listed(others))
+            way_out = by_flag("Choose with --sheet.", "To read another, save it as a file of its own.")
+            warn(f"Only the sheet {chosen.name!r} is read, not {listed(others)}. {way_out}")
     if not chosen.rows:
         raise KpaError(f"its sheet {chosen.name!r} is empty. Name another with --sheet.")
     return to_table(_unmerged(chosen, text_column), text_column)

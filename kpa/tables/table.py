@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from textwrap import shorten
 
 from kpa.errors import KpaError
+from kpa.tables.advice import by_flag
 from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
 
 logger = logging.getLogger(__name__)
@@ -88,10 +89,8 @@ class Table:
         )
         candidates = self._short_answers(candidates) or candidates
         if len(candidates) > 1:
-            raise KpaError(
-                f"The comments could be in any of the columns {self._described(candidates)}. "
-                "Name one with --text-column."
-            )
+            way_out = by_flag("Name one with --text-column.", "Keep only one of them.")
+            raise KpaError(f"The comments could be in any of the columns {self._described(candidates)}. {way_out}")
         return candidates[0]
 
     def _short_answers(self, rivals: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from kpa.frame.codebook import rows_of
 from kpa.frame.editing import edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.supplied import read_frame
+from kpa.tables.reading import read_table
 from tests.handmade import summary_of, town
 
 
@@ -160,3 +161,25 @@ def test_a_parent_code_is_no_id_and_a_copied_sheet_says_when_it_falls_back_on_a_
 def test_the_first_line_of_a_plain_list_is_a_key_point(read, first):
     assert [point.text for point in read(f"{first}\nLate buses\n", "list.txt")] == [first, "Late buses"]
     assert [point.text for point in read(f"comment\n{first}\n", "list")] == [first]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Our codes for 2024\n\ncode,text\n1,Late buses\n2,Fares\n", "The column names are on line 3"),
+        ("code,text,description\n1,Late buses,Not on time\n2,Fares\n", "1 row(s) have fewer cells"),
+    ],
+)
+def test_a_warning_about_a_codebook_names_it_and_no_flag_for_the_comments(read, caplog, text, warning):
+    read(text)
+    assert f"codes.csv: {warning}" in caplog.text and "--text-column" not in caplog.text
+
+
+def test_only_the_comments_sheet_is_chosen_by_a_flag(tmp_path, caplog):
+    with pd.ExcelWriter(file := tmp_path / "codes.xlsx") as book:
+        for name in "Old", "New":
+            pd.DataFrame({"text": ["Late buses", "Fares"]}).to_excel(book, sheet_name=name, index=False)
+    read_frame(file)
+    assert "codes.xlsx: Only the sheet 'Old' is read" in caplog.text and "--sheet" not in caplog.text
+    read_table(file)
+    assert caplog.messages[-1] == "Only the sheet 'Old' is read, not 'New'. Choose with --sheet."

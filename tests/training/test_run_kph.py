@@ -201,9 +201,9 @@ NO_HEADER = "".join(f"{number},we think that {text}\n" for number, text in enume
 @pytest.mark.parametrize(
     ("flag", "content", "ending"),
     [
-        ("--sentences_file", f"comment,review\n{TEXTS[0]},{TEXTS[1]}\n", "'comment', 'review'. Keep only the column"),
-        ("--sentences_file", NO_HEADER, "like column names. Keep only the column"),
-        ("--key_points_file", NO_HEADER, "like column names. Name one summary's folder"),
+        ("--sentences_file", f"comment,review\n{TEXTS[0]},{TEXTS[1]}\n", "'comment', 'review'. Keep only one of"),
+        ("--sentences_file", NO_HEADER, "like column names. Add a header."),
+        ("--key_points_file", NO_HEADER, "like column names. Add a header."),
         ("--corpora_dir", f"text\n{TEXTS[0]}\n", ". Add comments, or leave that file out."),
     ],
 )

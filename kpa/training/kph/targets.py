@@ -13,10 +13,10 @@ from kpa.frame.supplied import read_frame
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
 from kpa.hub.run_files import HIERARCHIES
+from kpa.tables.advice import other_file
 from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kph.evaluation import Scored, evaluate_builder, evaluate_scores
 from kpa.training.kph.report import plot_precision_recall, table_rows
-from kpa.training.kph.texts import without_text_column
 from kpa.training.reports import write_table
 
 logger = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def load_target(task: HierarchyArguments) -> Benchmark | OwnList:
     if task.key_points_file:
         if task.builder[1:] or task.data_dir:
             logger.warning("With --key_points_file, only the first --builder is used, and no --data_dir.")
-        with without_text_column("Name one summary's folder, a table with a header, or a .txt file of key points."):
+        with other_file(task.key_points_file):
             texts = [point.text for point in read_frame(task.key_points_file).key_points]
         return OwnList(Path(task.key_points_file).stem, texts, task.builder[0])
     return Benchmark(read_topics(data_script("thinkp").SOURCE.folder(task.data_dir) / "ThinkP.jsonl"), task.builder)

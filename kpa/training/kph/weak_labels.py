@@ -21,11 +21,12 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
+from kpa.tables.advice import other_file
 from kpa.tables.objects import table_of
 from kpa.tables.table import PLAIN_COLUMN
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.pairs import Pair
-from kpa.training.kph.texts import read_texts, without_text_column
+from kpa.training.kph.texts import read_texts
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def weak_pairs(scorer: ScorerArguments, task: HierarchyArguments, seed: int) -> 
     pairs: list[Pair] = []
     for name, comments in corpora.items():
         try:
-            with without_text_column("Add comments, or leave that file out."):
+            with other_file(name):
                 summary = summarize(comments)
         except KpaError as error:
             raise KpaError(f"Could not summarise {name}: {error}") from None
