@@ -23,7 +23,8 @@ _CERTAIN = [
 ]
 # With full stops and a short year, only padded numbers count: 1.2.10 is a version.
 _THREE_NUMBERS = re.compile(r"\d\d?([-/])\d\d?\1(\d\d){1,2}|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d")
-_NAMED_MONTH = re.compile(r"(?=.*\d)(?=.*[A-Za-z]{3}).{6,50}")
+_AMONG_WORDS = re.compile(rf"(?<![\d/-])(?:{_THREE_NUMBERS.pattern})(?![\d/-])")
+_HAS_WORD = re.compile(r"(?=.*\d)(?=.*[A-Za-z]{3}).{6,50}")
 _DEFAULTS = datetime(1904, 1, 1), datetime(1908, 3, 3)  # what differs under the two is not in the text
 _FIRST_SHORT_YEAR = 1969  # as POSIX has it
 
@@ -51,7 +52,10 @@ def read_date(text: str, order: str) -> Moment | None:
             return Moment(date(year, parts["m"], parts["d"]))
     except ValueError:
         return None
-    return _with_named_month(text) if _NAMED_MONTH.fullmatch(text) else None
+    if not (moment := _HAS_WORD.fullmatch(text) and _with_words(text)):
+        return None
+    numbers = _AMONG_WORDS.search(text)  # as beside a weekday, where dateutil would guess their order
+    return read_date(numbers[0], order) if numbers else moment
 
 
 def number_as_date(cell: str) -> str:
@@ -70,7 +74,7 @@ def _moment(year: int, quarter: int | None = None, month: int | None = None, day
 
 
 @lru_cache(maxsize=10_000)
-def _with_named_month(text: str) -> Moment | None:
+def _with_words(text: str) -> Moment | None:
     from dateutil.parser import parse
 
     try:

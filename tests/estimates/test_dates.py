@@ -9,13 +9,19 @@ from kpa.estimates.dates import Moment, read_date, without_time
 SPELLINGS = [
     *("2024-03-15", "2024/3/15", "2024-03-15T23:59:59.123Z", "2024-03-15 08:00:00+05:30", "2024年3月15日"),
     *("15/03/2024 9:05 PM", "15.3.2024", "15.03.24", "15-Mar-24", "15th March 2024", "March 15, 2024 at 3:45 PM (GMT)"),
-    *("Fri Mar 15 07:51:34 PDT 2024", "Fri, 15 Mar 2024 10:00:00 -0700"),
+    *("Fri Mar 15 07:51:34 PDT 2024", "Fri, 15 Mar 2024 10:00:00 -0700", "Fri 2024-03-15", "Fri 2024.03.15"),
 ]
 
 
 @pytest.mark.parametrize("cell", SPELLINGS)
 def test_a_date_is_read_as_exports_spell_it(cell):
     assert read_date(without_time(cell), "dmy") == Moment(date(2024, 3, 15))
+
+
+@pytest.mark.parametrize("cell", ["Mon 03/02/2025", "Monday, 03.02.2025 10:00", "3-2-25 Mon"])
+def test_a_word_beside_three_numbers_leaves_their_order_to_the_column(cell):
+    days = [read_date(without_time(cell), order) for order in ("dmy", "mdy")]
+    assert days == [Moment(date(2025, 2, 3)), Moment(date(2025, 3, 2))]
 
 
 @pytest.mark.parametrize("cell", ["May", "Ward 12", "18-24", "1.2.10", "4/10", "15 March", "2024-13-01", "12:30"])
