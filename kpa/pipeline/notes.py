@@ -2,23 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from kpa.coding.encoder import Encoder
-from kpa.coding.heads import Head
 from kpa.coding.sides import NEUTRAL, are_opposed
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
+from kpa.summary.count_notes import named, notes_on_counts
 from kpa.tables.table import listed
 from kpa.text.language import ENGLISH
 
-ALMOST_NOTHING = 0.001  # of the comments; or none at all
-# A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
-LEADING_ANSWERS, DOUBT = 8, 0.2
-NAMED = 5
 SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key point once the topic is taken out
 
 
@@ -41,7 +35,7 @@ def notes_on(
             "The frame was saved with another model or topic, so it was fitted again from its stored answers. "
             "Its counts can't be compared with the earlier ones."
         )
-    yield from _on_supplied(result)
+    yield from notes_on_counts(result)
 
 
 def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
@@ -55,7 +49,7 @@ def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
         strays = [entry.point for entry in entries if unknown.keys() & entry.sides]
         yield (
             f"No sentence is on the side {listed(unknown)}, so sentences "
-            f"of every side count for {_named(strays)}. The sides here are {listed(known) or 'none'}. "
+            f"of every side count for {named(strays)}. The sides here are {listed(known) or 'none'}. "
             "If the frame's are in another column, name it with --side-column."
         )
     if has_stances and known and (blanks := _rows_without_side(result)):
@@ -68,7 +62,7 @@ def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
     }
     if crossed:
         yield (
-            f"A key point of another side stands over {_named(list(crossed.values()))}, and so counts both sides. "
+            f"A key point of another side stands over {named(list(crossed.values()))}, and so counts both sides. "
             "If that is not meant, move it or correct its side."
         )
 
@@ -80,7 +74,7 @@ def notes_on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str
     topic, *wordings = encoder.embed_whole([encoder.topic, *(point.counted_as or point.text for point in supplied)])
     if erased := [point for point, wording in zip(supplied, wordings, strict=True) if wording @ topic >= SAME_AS_TOPIC]:
         yield (
-            f"The count of {_named(erased)} is unreliable: that says little more than the topic {encoder.topic!r}, "
+            f"The count of {named(erased)} is unreliable: that says little more than the topic {encoder.topic!r}, "
             "which doesn't count towards a match. Drop --topic, or reword it as a new key point that says more."
         )
 
@@ -97,30 +91,3 @@ def _on_languages(comments: Comments, served: Sequence[str]) -> Iterator[str]:
             f"The comments seem to be in the language {comments.language!r}, and the model was trained for "
             f"{', '.join(served)}. Read a sample of the matches before you quote a count."
         )
-
-
-def _on_supplied(result: Result) -> Iterator[str]:
-    supplied = [point for point in result.key_points if point.source_row is None]
-    few = ALMOST_NOTHING * result.counts.comments
-    rare = [point for point in supplied if point.subtree_comments <= few]
-    if rare:
-        yield (
-            f"Almost no comment matches {_named(rare)}. If people do say so, add a description or examples in their "
-            "words, or try --strictness loose."
-        )
-    doubted = [p for p in supplied if p not in rare and all(map(_is_doubted, result.coding.heads.get(p.code, ())))]
-    if doubted:
-        yield (
-            f"The judge refused most of the sentences closest to {_named(doubted)}, so the count is unsure. "
-            "Read its matches, and add a description or examples that say what belongs."
-        )
-
-
-def _is_doubted(head: Head) -> bool:
-    leading = [answer.value for answer in head.judged_answers[:LEADING_ANSWERS]]
-    return len(leading) == LEADING_ANSWERS and bool(np.mean(leading) < DOUBT)
-
-
-def _named(points: Sequence[KeyPoint]) -> str:
-    more = f" and {len(points) - NAMED} more" if len(points) > NAMED else ""
-    return ", ".join(repr(point.text) for point in points[:NAMED]) + more

@@ -20,3 +20,12 @@ def test_a_blank_topic_is_none():
     options = {"key_points": KEY_POINTS, "scorer": "bininc", "judge": "none", "progress": False}
     empty, blank, none = (kpa.summarize(COMMENTS, topic=topic, **options).matches for topic in ("", " ", None))
     assert empty == blank == none
+
+
+def test_the_note_on_a_key_point_without_matches_follows_the_threshold():
+    summary = kpa.summarize(
+        COMMENTS, key_points=["The rents are high"], judge="none", strictness="loose", progress=False
+    )
+    strict = summary.rethreshold(1)
+    assert not summary.notes and "Almost no comment matches 'The rents are high'" in strict.notes[0]
+    assert not strict.rethreshold("loose").notes

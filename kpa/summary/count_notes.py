@@ -1,0 +1,41 @@
+"""Notes on supplied key points that depend on their counts, and so on the threshold."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from kpa.coding.heads import Head
+from kpa.frame.records import KeyPoint
+from kpa.frame.result import Result
+
+ALMOST_NOTHING = 0.001  # of the comments; or none at all
+# A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
+LEADING_ANSWERS, DOUBT = 8, 0.2
+NAMED = 5
+
+
+def notes_on_counts(result: Result) -> Iterator[str]:
+    supplied = [point for point in result.key_points if point.source_row is None]
+    few = ALMOST_NOTHING * result.counts.comments
+    rare = [point for point in supplied if point.subtree_comments <= few]
+    if rare:
+        yield (
+            f"Almost no comment matches {named(rare)}. If people do say so, add a description or examples in their "
+            "words, or try --strictness loose."
+        )
+    doubted = [p for p in supplied if p not in rare and all(map(_is_doubted, result.coding.heads.get(p.code, ())))]
+    if doubted:
+        yield (
+            f"The judge refused most of the sentences closest to {named(doubted)}, so the count is unsure. "
+            "Read its matches, and add a description or examples that say what belongs."
+        )
+
+
+def _is_doubted(head: Head) -> bool:
+    leading = [answer.value for answer in head.judged_answers[:LEADING_ANSWERS]]
+    return len(leading) == LEADING_ANSWERS and bool(np.mean(leading) < DOUBT)
+
+
+def named(points: Sequence[KeyPoint]) -> str:
+    more = f" and {len(points) - NAMED} more" if len(points) > NAMED else ""
+    return ", ".join(repr(point.text) for point in points[:NAMED]) + more
