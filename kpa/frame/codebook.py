@@ -82,7 +82,7 @@ def read_rows(table: Table, source: str) -> list[Row]:
     fields, levels = _roles(table)
     known = {*fields.values(), *levels}
     figures = {name for name in columns if _is_figure(_as_ours(name))}
-    known |= figures if is_ours(table) else set()
+    known |= {name for name in figures if not _is_alone(name, figures)} if is_ours(table) else set()
     own = {name: f"{name} (own)" if name in figures else name for name in columns if name not in known}
     rows = [
         _row(
@@ -141,6 +141,12 @@ def split_cell(cell: str) -> tuple[str, ...]:
 def _is_figure(column: str) -> bool:
     is_of_side = any(re.fullmatch(name.format(".+"), column) for name in SIDE_COLUMNS)
     return is_of_side or column in FIGURES + AUDIT_COLUMNS + CHANGE_COLUMNS
+
+
+def _is_alone(column: str, figures: Iterable[str]) -> bool:
+    """Without the others that kpa writes along with it, a "Change" or an "Estimate" is the analyst's."""
+    present = set(map(_as_ours, figures))
+    return any(present.intersection(group) == {_as_ours(column)} for group in (AUDIT_COLUMNS, CHANGE_COLUMNS))
 
 
 def _header(name: str) -> str:

@@ -139,6 +139,13 @@ def test_a_codebooks_column_that_is_named_like_our_figures_is_kept(read):
     assert point.own_columns == (("Comments (own)", "ask Jo"),)
 
 
+def test_a_column_added_to_our_sheet_is_kept_though_another_summary_has_a_figure_of_its_name(tmp_path):
+    town().key_points_frame().assign(Change="ask Jo", Estimate="£40").to_csv(
+        file := tmp_path / "sheet.csv", index=False
+    )
+    assert read_frame(file).key_points[0].own_columns == (("Change (own)", "ask Jo"), ("Estimate (own)", "£40"))
+
+
 def test_the_id_of_a_deleted_parent_is_not_taken_for_a_code(caplog):
     points = [KeyPoint(0, "Fares", code="1"), KeyPoint(1, "Health", code="K1"), KeyPoint(2, "Dentists", code="2")]
     points[2] = replace(points[2], parent_id=1)
