@@ -1,7 +1,7 @@
 """What an audit says of each key point: how many comments truly have it, and how well the model finds them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from kpa.estimates.shares import Population
 from kpa.estimates.significance import Floats
 from kpa.frame.decisions import Scores
 from kpa.frame.result import Result
-from kpa.frame.tree import subtree_codes
+from kpa.frame.tree import in_tree_order, subtree_codes
 
 TRIAL_AUDIT = 30  # until it has this many comments, an audit is rough, and follows the model as that is taught
 
@@ -50,7 +50,16 @@ def estimates(summary: Result, order: AuditOrder | None = None) -> dict[int, Est
         value, low, high = (round(figure, 1) for figure in (count.value, count.low, count.high))
         size = len(evidence.answers)
         found[id_] = Estimate(value, low, high, precision, recall, share.value, share.low, share.high, size)
+    for point in reversed(in_tree_order(summary.key_points)):
+        if point.id in found and point.parent_id in found:
+            found[point.parent_id] = _at_least(found[point.parent_id], found[point.id])
     return found
+
+
+def _at_least(parent: Estimate, child: Estimate) -> Estimate:
+    """A parent has its child's comments, but each is estimated apart, so chance alone may put it lower."""
+    figures = [name for name in vars(parent) if name.startswith("estimate")]
+    return replace(parent, **{name: max(getattr(parent, name), getattr(child, name)) for name in figures})
 
 
 def evidence_of(summary: Result, order: AuditOrder) -> dict[int, Evidence]:
@@ -59,8 +68,10 @@ def evidence_of(summary: Result, order: AuditOrder) -> dict[int, Evidence]:
         if decisions.forecasts.keys() >= set(codes) and (answers := order.answers(decisions.final, codes)):
             forecasts = [decisions.forecasts[code] for code in codes]
             chances, known = _chances(forecasts, size), np.zeros((len(codes), size), bool)
-            for own, forecast in zip(known, forecasts, strict=True):
-                own[list(forecast.known)] = True
+            for at, (code, forecast) in enumerate(zip(codes, forecasts, strict=True)):
+                for place in forecast.known:  # the analyst may have changed their mind since
+                    known[at, place] = True
+                    chances[at, place] = decisions.final.get(order.keys[place], {}).get(code, chances[at, place])
             is_known = known.all(axis=0) | (known & (chances > 0)).any(axis=0)
             found[id_] = Evidence(chances.max(axis=0), np.asarray(is_known), np.array(answers))
     return found

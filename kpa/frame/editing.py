@@ -41,6 +41,7 @@ class CodeFrame:
     saved: Result | None = None
     used_codes: tuple[str, ...] = ()
     decisions: Decisions = field(default_factory=Decisions)
+    merged_codes: frozenset[str] = frozenset()  # saved ones, that the last edit merged into others
 
     @property
     def key_points(self) -> list[KeyPoint]:
@@ -78,7 +79,8 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     parts = defaultdict(list)
     for row, target in zip(rows, targets, strict=True):
         parts[frame.entries[ids[target]].point.code].append(was.code if (was := _saved_point(row, saved)) else "")
-    return replace(frame, decisions=saved.decisions.carried(parts)) if saved else frame
+    merged = frozenset(part for code, own in parts.items() for part in own if part != code)
+    return replace(frame, decisions=saved.decisions.carried(parts), merged_codes=merged) if saved else frame
 
 
 @dataclass(frozen=True)

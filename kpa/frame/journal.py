@@ -14,7 +14,7 @@ import msgspec
 
 from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame
-from kpa.frame.steps import Step, after
+from kpa.frame.steps import Step, after, codes_of
 
 FILE_NAME = "review.jsonl"
 
@@ -52,7 +52,13 @@ def standing(actions: Sequence[Action]) -> list[Action]:
 
 
 def retraced(frame: CodeFrame, actions: Sequence[Action]) -> CodeFrame:
-    return with_mark(reduce(after, (step for action in standing(actions) for step in action.steps), frame), actions)
+    steps = [step for action in standing(actions) for step in action.steps]
+    if lost := sorted(frame.merged_codes & {code for step in steps for code in codes_of(step)}):
+        raise KpaError(
+            f"The sheet merges {', '.join(lost)}, and a review that is not saved yet would lose what it says of that. "
+            "Clear merge_into, and merge in kpa review, or in the sheet once the review is saved."
+        )
+    return with_mark(reduce(after, steps, frame), actions)
 
 
 def with_mark(frame: CodeFrame, actions: Sequence[Action]) -> CodeFrame:

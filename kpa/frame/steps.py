@@ -1,6 +1,6 @@
 """The steps of a review. Each turns a frame into the next without any model, so that any reader can retrace them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from msgspec import Struct
@@ -82,9 +82,21 @@ def after(frame: CodeFrame, step: Step) -> CodeFrame:
     return _reframed(frame, _edited_rows(frame, step))
 
 
-def with_answers(entry: Entry, answers: Sequence[Answer]) -> Entry:
+def codes_of(step: Step) -> list[str]:
+    """Those that it is about."""
+    match step:
+        case Audit():
+            return list(step.said)
+        case Forecast():
+            return list(step.scores)
+        case Merge():
+            return [step.code, step.into]
+    return [step.code]
+
+
+def with_answers(entry: Entry, answers: Sequence[Answer], withdrawn: Iterable[str] = ()) -> Entry:
     """Every head gets the analyst's answers, in place of earlier ones about those comments, and is to be refitted."""
-    texts = {answer.text for answer in answers}
+    texts = {*withdrawn, *(answer.text for answer in answers)}
 
     def told(head: Head) -> Head:
         kept = [answer for answer in head.answers if answer.by == ANALYST and answer.text not in texts]

@@ -51,6 +51,23 @@ def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) 
     }
 
 
+def without_cleared(frame: CodeFrame, marks: Marks, column: str) -> CodeFrame:
+    """For a recount: forget the coding of each comment whose cell is now empty. What a review decided stands."""
+    old, saved = frame.decisions, frame.saved
+    if saved is None or saved.settings.coded_column != column:
+        return frame
+    cleared = {comment_key(text) for text, cell in zip(saved.texts, saved.columns[column], strict=True) if cell.strip()}
+    cleared -= marks.keys()
+
+    def forgotten(entry: Entry) -> Entry:
+        answered = {answer.text for head in entry.heads for answer in head.answers if answer.by == ANALYST}
+        gone = {key for key in cleared & answered if entry.point.code not in old.taught.get(key, {})}
+        return with_answers(entry, [], withdrawn=gone) if gone else entry
+
+    imported = {key: said for key, said in old.imported.items() if key not in cleared}
+    return replace(frame, entries=tuple(map(forgotten, frame.entries)), decisions=replace(old, imported=imported))
+
+
 def with_marks(frame: CodeFrame, marks: Marks, comments: Comments, fitter: Fitter) -> CodeFrame:
     """The heads learn what is new to them. Where a review has decided otherwise, that stands."""
     old, corpus, sentences = frame.decisions, fitter.corpus, Sentences(comments.sentences, fitter.corpus.places)

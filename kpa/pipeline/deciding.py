@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from kpa.estimates.audit_order import AuditOrder
 from kpa.frame.decisions import Decisions, Marks, Scores
-from kpa.frame.records import KeyPoint, Match, Span
-from kpa.frame.result import AnyResult, audited_rows, counted
+from kpa.frame.records import KeyPoint, Match, Span, Wave
+from kpa.frame.result import AnyResult, Result, audited_rows, counted
 from kpa.frame.tree import subtree_codes
 
 DECIDED = 1.0  # the score of a yes, which no threshold lies above
@@ -62,7 +62,8 @@ def overruled(summary: AnyResult, decisions: Decisions, scores: Sequence[Floats]
     order = AuditOrder.of(summary)
     ruled, audited = _ruled(summary, decisions.final, order, scores, sentences), audited_rows(summary.texts, decisions)
     unaudited = _ruled(summary, decisions.learned, order, scores, sentences).matches if audited else ()
-    summary = replace(ruled, before_audit=tuple(pair for pair in unaudited if pair.row in audited))
+    before_audit = tuple(pair for pair in unaudited if pair.row in audited)
+    summary = replace(ruled, before_audit=before_audit, earlier_wave=_still_alike(summary, decisions.learned, order))
     if decisions.forecasts:
         summary = replace(summary, notes=tuple(note for note in summary.notes if note != _OTHER_COMMENTS))
         if decisions.population != order.population:
@@ -74,6 +75,18 @@ def overruled(summary: AnyResult, decisions: Decisions, scores: Sequence[Floats]
         if point.code in decisions.forecasts
     }
     return counted(replace(summary, decisions=replace(decisions, tested=tested)))
+
+
+def _still_alike(summary: Result, learned: Marks, order: AuditOrder) -> Wave | None:
+    """The earlier wave, less the key points that lose a match to a no above them which only this wave has had."""
+    if (wave := summary.earlier_wave) is None:
+        return None
+    points = summary.key_points
+    new = {key: {code: yes for code, yes in own.items() if code not in wave.rows} for key, own in learned.items()}
+    refused = [{order.rows[at] for at, yes in own.items() if not yes} for own in rulings(new, points, order)]
+    struck = {points[pair.key_point_id].code for pair in summary.matches if pair.row in refused[pair.key_point_id]}
+    rows = {code: own for code, own in wave.rows.items() if code not in struck}
+    return replace(wave, rows=rows) if rows else None
 
 
 def _ruled(

@@ -19,7 +19,7 @@ from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
 from kpa.frame.waves import are_the_same_comments, comments_of, earlier_wave
-from kpa.pipeline.coded_column import read_marks, with_marks
+from kpa.pipeline.coded_column import read_marks, with_marks, without_cleared
 from kpa.pipeline.comments import Comments, headings_of
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
@@ -87,11 +87,14 @@ class Summarizer:
         threshold = self._threshold(model)
         min_count = settings.min_count or usual_min_count(comments.count)
 
-        frame = with_marks(self.frame, marks, comments, counting.fitter) if marks else self.frame
+        frame, is_recount = self.frame, self._is_recount(comments)
+        if is_recount and settings.coded_column:
+            frame = without_cleared(frame, marks, settings.coded_column)
+        frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
         entries, scores = settle_entries(frame, counting, threshold, min_count)
         lowest = min(threshold, model.thresholds["loose"])
         matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
-        is_recount, coding = self._is_recount(comments), self._coding(entries, comments)
+        coding = self._coding(entries, comments)
         summary = self._summary(
             comments,
             model,

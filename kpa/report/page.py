@@ -51,7 +51,7 @@ def render_tree(summary: Result) -> str:
 
 
 def render_index(
-    summaries: Mapping[str, Result], column: str, links: Mapping[str, str], earlier: Collection[str]
+    summaries: Mapping[str, Result], column: str, links: Mapping[str, str], earlier: Collection[str] = ()
 ) -> str:
     """A page with the largest key points of each summary on one scale, and a link to its report.
 

@@ -51,6 +51,21 @@ def test_nothing_after_a_gap_in_the_sample_counts():
     assert estimates(audited(100, leave_out=[60])) == estimates(audited(60))
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_no_parent_is_estimated_below_its_child(seed):
+    random = np.random.default_rng(seed)
+    summary = summary_of(
+        [{f"Comment {row}": {}} for row in range(500)], [KeyPoint(0, "Transport"), KeyPoint(1, "Buses", parent_id=0)]
+    )
+    keys, truth = AuditOrder.of(summary).keys, random.random(500) < 0.2
+    found = {"K1": random.random(500) < 0.3, "K2": truth & (random.random(500) < 0.8)}
+    scores = {code: Scores(tuple(np.flatnonzero(own).tolist()), (0.9,) * own.sum()) for code, own in found.items()}
+    marks = {keys[at]: {"K1": False, "K2": bool(truth[at])} for at in range(60)}
+    parent, child = estimates(replace(summary, decisions=Decisions(audited=marks, forecasts=scores))).values()
+    for name in "estimate", "estimate_share", "estimate_low", "estimate_high":
+        assert getattr(parent, name) >= getattr(child, name)
+
+
 def test_a_large_audit_removes_a_difference_that_the_model_made_up():
     for size, basis, differences, words in [
         (60, "model", ["higher", "lower"], "do not use the audit"),

@@ -255,6 +255,64 @@ def test_a_coded_column_decides_its_rows_and_a_review_has_the_last_word(first, o
     assert struck in rows_of(summarize(table, out, coded_column="by hand"), "PARK")
 
 
+def test_clearing_a_coded_cell_leaves_its_row_to_the_model_again(first, comments):
+    row = best_row(first, "PARK")
+    table = {"comment": comments, "codes": ["WIFI" if at == row else "" for at in range(len(comments))]}
+    miscoded = summarize(table, first, coded_column="codes")
+    assert row in rows_of(miscoded, "WIFI") - rows_of(miscoded, "PARK")
+    assert texts_of(summarize(table, miscoded)) == texts_of(miscoded)
+    table["codes"][row] = ""
+    assert texts_of(summarize(table, miscoded, coded_column="codes")) == texts_of(first)
+
+
+def test_a_merge_in_the_sheet_waits_for_an_unsaved_review_of_that_key_point(first, out, comments):
+    def set_merge(into):
+        sheet = pd.read_csv(out / "key_points.csv", dtype=str, keep_default_na=False)
+        sheet.loc[sheet.code == "WIFI", "merge_into"] = into
+        sheet.to_csv(out / "key_points.csv", index=False)
+
+    kpa.Review(out).decide("WIFI", row := best_row(first, "SUNDAY"), True)
+    set_merge("PARK")
+    with pytest.raises(kpa.KpaError, match="The sheet merges WIFI"):
+        summarize(comments, out)
+    set_merge("")
+    kpa.Review(out).save()
+    set_merge("PARK")
+    kpa.Review(out).decide("PARK", 1, True)
+    assert {1, row} <= rows_of(summarize(comments, out), "PARK")
+
+
+def test_an_estimate_follows_a_decision_that_was_changed_after_the_audit(first, comments, tmp_path):
+    texts = [*comments, *["Cars"] * 100]
+    summarize(texts, first).save(tmp_path)
+    review = kpa.Review(tmp_path)
+    review.decide("PARK", len(comments), True)
+    for row in review.audit_rows(60):
+        review.audit(row, ["PARK"] if "park" in texts[row].lower() or texts[row] == "Cars" else [])
+    before = review.save().key_points_frame().set_index("code").estimate["PARK"]
+    review.decide("PARK", len(comments), False)
+    assert review.save().key_points_frame().set_index("code").estimate["PARK"] == pytest.approx(before - 100)
+
+
+def test_a_no_that_strikes_out_a_childs_match_ends_its_comparison_with_the_earlier_wave(first, comments, tmp_path):
+    (wave := summarize([f"{text} Really." for text in comments], first)).save(tmp_path)
+    review = kpa.Review(tmp_path)
+    review.decide("HOURS", best_row(wave, "PARK"), False)
+    assert set(review.save().earlier_wave.rows) == {"SUNDAY", "PARK", "WIFI"}
+    review.decide("HOURS", best_row(wave, "SUNDAY"), False)
+    assert set(summarize(wave.texts, tmp_path).earlier_wave.rows) == {"PARK", "WIFI"}
+    assert set(review.save().earlier_wave.rows) == {"PARK", "WIFI"}
+
+
+def test_the_report_says_when_a_change_leaves_out_the_audit(first, comments, tmp_path):
+    (wave := summarize([f"{text} Really." for text in comments], first)).save(tmp_path)
+    review = kpa.Review(tmp_path)
+    review.audit(best_row(wave, "PARK"), [])
+    review.save()
+    words = words_in((tmp_path / "report.html").read_text(encoding="utf-8"))
+    assert ", without the audit" in words and "new points" not in words
+
+
 def test_a_large_coded_column_holds_for_every_row(first, comments):
     cells = ["PARK" if "book" in text else "WIFI" for text in comments]
     summary = summarize({"comment": comments, "codes": cells}, first, coded_column="codes")
