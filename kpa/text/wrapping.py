@@ -6,16 +6,24 @@ from itertools import pairwise
 WIDTHS = range(50, 101)  # characters, at which programs wrap
 
 _LINE, _STOP = re.compile(r"[^\r\n]+"), re.compile(r"[.!?](?!\S)")
+_PARAGRAPH = re.compile(r"(?<![^\n])[^\r\n]+(?:\r?\n[^\r\n]+)+")
 _FIRST_WORD = re.compile(r"[\"“(£$€]?\w(?![.)] )\S*")  # not a list's bullet or number
 
 
 def unwrapped(text: str) -> str:
     """With spaces for the breaks after full lines, if most of those that end in no stop go on in lower case.
 
-    Lines without a single stop are a list.
+    Lines without a single stop are a list. A footer may be wider than its letter, so a paragraph is tried alone too.
     """
-    lines = list(_LINE.finditer(text)) if "\n" in text and _STOP.search(text) else []
-    if (width := max((len(line[0]) for line in lines), default=0)) not in WIDTHS:
+    if "\n" not in text:
+        return text
+    whole = _unwrapped(text)
+    return whole if whole != text else _PARAGRAPH.sub(lambda found: _unwrapped(found[0]), text)
+
+
+def _unwrapped(text: str) -> str:
+    lines = list(_LINE.finditer(text)) if _STOP.search(text) else []
+    if (width := max((len(line[0]) for line in lines if "://" not in line[0]), default=0)) not in WIDTHS:
         return text
     full = [
         (line, word)

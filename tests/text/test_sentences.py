@@ -92,6 +92,14 @@ def letters(text):
         ("Hi the app crashes,\nthanks", ["Hi the app crashes,"]),
         ("Fix it\nThanks,\nAl\nAlso it is cold\nRegards\nAl\n\nWifi", ["Fix it", "Also it is cold", "Wifi"]),
         ("Fix it\nThanks,\nbut the bus is late", ["Fix it", "but the bus is late"]),
+        ("It is too big.\nQ2. Is it safe?\n2.3. It floods.", ["It is too big.", "Is it safe?", "It floods."]),
+        ("Para. 3.2 is wrong. Ask Cllr. Ng.", ["Para. 3.2 is wrong.", "Ask Cllr. Ng."]),
+        (
+            "It took approx. three weeks. Ten, approx. Too slow",
+            ["It took approx. three weeks.", "Ten, approx.", "Too slow"],
+        ),
+        ("It is not viable.3 The roads are full.", ["It is not viable.3", "The roads are full."]),
+        ("I object.\n\n" + MAIL.replace("Subject:", "Subject: FW:"), ["I object.", "Wifi", "It is slow."]),
     ],
 )
 def test_comments_split_into_their_points(text, expected):
@@ -149,6 +157,12 @@ def test_one_point_stays_whole(text):
 )
 def test_a_heading_holds_up_to_the_next_label(text, expected):
     assert headings_of([text], split_comments([text], "en")[0]) == expected
+
+
+@pytest.mark.parametrize("footer", ["", "\nSee https://example.org/" + "a" * 90, "\n\n" + "This is private. " * 9])
+def test_a_wide_footer_leaves_a_wrapped_sentence_whole(footer):
+    wrapped = "Having considered everything in your correspondence I do not\nsupport the new homes."
+    assert sentences(wrapped + footer)[0] == wrapped
 
 
 def test_a_row_without_a_comment_is_skipped_with_its_reason():
