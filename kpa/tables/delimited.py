@@ -1,6 +1,7 @@
 """CSV and its relatives, and plain text with a comment on each line."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from kpa.tables.rows import SAMPLE_ROWS, Row, likeness_to_data, shape
 from kpa.tables.table import PLAIN_COLUMN, Table
 
 _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
+_TIME_STAMP = re.compile(r"[\[(]\d\d?:\d\d|\d\d?:\d\d(?::\d\d|\.\d{3})|.{1,40}(?:  |\t)\d\d?(?::\d\d)+\s*$")
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
 _MOST = 0.5
 _TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
@@ -50,7 +52,13 @@ def read_lines(text: str, text_column: str | None) -> Table:
         return _table(lines, layout, text_column)
     if first.holds(text_column) or first.holds_usual_name():
         return _table(lines, None, text_column)
-    return Table({PLAIN_COLUMN: [line.removesuffix("\n") for line in lines if line.strip()]})
+    texts = [line.removesuffix("\n") for line in lines if line.strip()]
+    if sum(bool(_TIME_STAMP.match(text)) for text in texts) > max(1, len(texts) / 5):
+        warn(
+            "This looks like a transcript, whose names and time stamps would count as comments. "
+            "Save it as CSV, with a row for each turn, and the speaker and the time in columns of their own."
+        )
+    return Table({PLAIN_COLUMN: texts})
 
 
 def _lines(text: str) -> list[str]:

@@ -29,6 +29,8 @@ _READERS_BY_SUFFIX = {
     ".jsonl": read_json,
     ".ndjson": read_json,
 }
+_DOCUMENTS = (".doc", ".docx", ".odt")
+_AS_TABLE = "Name a CSV file or a workbook that has each text in a row of its own."
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*([{"]|\[\s*"))')
 
 
@@ -62,10 +64,14 @@ def _read_file(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(limits.MAX_BYTES + 1)  # a pipe has no size to check beforehand
     except OSError as error:
+        if path.is_dir():
+            raise KpaError(f"it is a folder. {_AS_TABLE}") from None
         raise KpaError(f"{str(error.strerror).lower()}. Check the path.") from None
 
 
 def _table(data: bytes, suffix: str, text_column: str | None, sheet: str | int | None) -> Table:
+    if data.startswith(b"{\\rtf") or (data.startswith(_WORKBOOK_STARTS) and suffix in _DOCUMENTS):
+        raise KpaError(f"it is a word processor's document. {_AS_TABLE}")
     if data.startswith(_WORKBOOK_STARTS):
         return read_sheets(workbook_sheets(data), text_column, sheet)
     if data.startswith(b"%PDF-"):

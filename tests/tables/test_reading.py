@@ -399,3 +399,27 @@ def test_a_longer_list_that_is_left_out_is_named(read, caplog):
 def test_a_comma_typed_without_its_space_does_not_make_rows_of_a_cell(read, caplog):
     read('comment,area\n"Run far more buses,and run them on time\nThe stops are dirty too",North\nFine,South\n')
     assert not caplog.text
+
+
+def test_a_folder_or_a_document_is_refused_with_a_way_out(tmp_path):
+    (tmp_path / "letter.rtf").write_text(r"{\rtf1\ansi Parking is dear\par}")
+    with ZipFile(tmp_path / "letter.docx", "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+    for name, cause in ("", "a folder"), ("letter.rtf", "document"), ("letter.docx", "document"):
+        with pytest.raises(KpaError, match=f"{cause}. Name a CSV file"):
+            read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("turn", "is_transcript"),
+    [
+        ("[00:01:59] Al Ng: The bus is late\n", True),
+        ("00:00:17.000 --> 00:00:34.000\n<v Al Ng>The bus is late</v>\n\n", True),
+        ("Al Ng  00:17\nThe bus is late\n\n", True),
+        ("7:30 is too early\nOpen until 22:00\n", False),
+    ],
+)
+def test_a_transcript_gets_a_warning(tmp_path, caplog, turn, is_transcript):
+    (file := tmp_path / "said.txt").write_text(turn * 5)
+    read_table(file)
+    assert ("looks like a transcript" in caplog.text) == is_transcript
