@@ -13,11 +13,13 @@ from scipy.special import expit
 from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
+from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.matcher import Matcher, joined
 from kpa.text.casing import unshouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
+NOTHING_SAID = "."
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
 JUDGES_SAY = 0.6  # against the matcher's that seconds it
 # That matcher's logit is kept within the first, since it can be sure where a detail is missing. The second is added.
@@ -31,6 +33,7 @@ class Case:
     sentence: str
     key_point: str
     question: str
+    may_lead: bool = False  # whether the question alone may make a match
 
 
 class Judge(Protocol):
@@ -48,6 +51,13 @@ class MatcherJudge:
     matcher: Matcher
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        """A question that makes the point by itself is not read, or every answer to it would match."""
+        blanks = {case: replace(case, sentence=NOTHING_SAID) for case in cases if case.question and not case.may_lead}
+        asked = list(dict.fromkeys(blanks.values()))
+        leading = set(compress(asked, self._read(asked) > EVEN_ODDS))
+        return self._read([replace(case, question="") if blanks.get(case) in leading else case for case in cases])
+
+    def _read(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         places = defaultdict(list)
         for place, case in enumerate(cases):
             places[" ".join(case.question.split()[-QUESTION_WORDS:])].append(place)

@@ -13,7 +13,7 @@ from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
 from kpa.tables.cells import ERROR_CELL, is_error_cell
-from kpa.tables.table import Table
+from kpa.tables.table import Table, listed
 from kpa.text.headings import headed_sections
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
@@ -165,8 +165,14 @@ def _copy_notes(comments: Comments) -> list[str]:
     least = max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count)
     counts = Counter(text for _, text in said)
     copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
-    return [
+    notes = [
         f"{times:,} comments share the words {text[:80]!r}, as copies of one text would. Each copy counts. "
         "If that is a footer, give its sentences to --non-answer."
-        for times, text in sorted(copied)[-1:]
+        for times, text in sorted(one for one in copied if not one[1].endswith("?"))[-1:]
     ]
+    if quoted := sorted(text for _, text in copied if text.endswith("?")):
+        notes.append(
+            f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
+            "To leave them unread, give each to --non-answer."
+        )
+    return notes

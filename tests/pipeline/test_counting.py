@@ -81,6 +81,28 @@ def test_the_question_gives_a_bare_answer_its_meaning():
     assert own_rows(summary) == [{0}, {5}]
 
 
+OTHER_MATTERS = ["My bins were not collected.", "The school is full.", "Protect the bats.", "The pool is cold."]
+
+
+@pytest.mark.parametrize(
+    ("question", "key_point", "answer"),
+    [
+        ("Do you agree that the road should be funded by developers?", *["Developers should fund the road"] * 2),
+        ("You said that our prices are too high. Tell us more.", "Prices are too high", "It is too expensive"),
+        ("What are your concerns about immigration and the economy?", "Immigration", "Too many immigrants"),
+    ],
+)
+def test_a_question_that_makes_the_point_itself_lends_it_to_no_answer(question, key_point, answer):
+    assert own_rows(summarize([answer, *OTHER_MATTERS], key_points=[key_point], question=question)) == [{0}]
+
+
+def test_of_several_questions_one_about_a_theme_gives_it_its_answers():
+    answers = ["Too expensive", "Could be better", "Never had a problem", "It takes ages"]
+    table = {"comment": answers * 2, "asked": ["How was the parking?"] * 4 + ["How was breakfast?"] * 4}
+    summary = summarize(table, key_points=["Parking", "Breakfast"], question="asked", flat=True)
+    assert own_rows(summary) == [{0, 1, 2, 3}, {4, 5, 6, 7}]
+
+
 def test_an_unmatched_comment_names_its_nearest_key_point():
     comments = ["The bus is always late", "The seats are too narrow", "n/a"]
     unmatched = summarize(comments, key_points=THE_THREE, flat=True).unmatched_frame()
@@ -195,6 +217,15 @@ def test_ratings_give_no_sides_to_answers_that_complain_whatever_the_rating():
     assert summarize(
         {"comment": faults[:20] * 2 + praise + faults[20:], "rating": [1] * 20 + ratings + [1] * 5}
     ).sentence_sides
+
+
+def test_every_question_that_many_letters_quote_is_named_and_can_be_left_unread():
+    asked = ["Do you agree with the new homes by the river?", "Should the developers pay for the new road to town?"]
+    table = Table({"text": [f"Q1. {asked[0]}\nIt floods {times} times.\nQ2. {asked[1]}" for times in range(20)]})
+    [note] = read_comments(table, Settings(text_column="text")).notes
+    assert all(repr(question) in note for question in asked)
+    comments = read_comments(table, Settings(text_column="text", non_answer=tuple(asked)))
+    assert len(comments.sentences) == 20 and not comments.notes
 
 
 def test_copies_of_one_letter_get_a_note():
