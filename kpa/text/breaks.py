@@ -18,7 +18,7 @@ _SEPARATOR = regex.compile(r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari
 _LIST_NUMBER = regex.compile(
     r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++[^\W\d])|[.．、](?=\p{Lo})))"
 )
-_SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?)+)\.(?= +\p{Lu})")  # "Q2." or "1.3."
+_SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?){1,4})\.(?= +\p{Lu})")
 _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
@@ -30,17 +30,18 @@ _CARRIES_ON = regex.compile("is|are|was|were|has|have|of|to|with|for|at|in|on")
 _LABELS = "Route|Line|Plan|Gate|Zone|Block|Building|Terminal|Platform|Section|Option|Lot|Hall|Ward|Room|Level|Type"
 _LABEL = rf"(?:(?!(?:{GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?"
 _NO_ABBREVIATION = "me|no|may|ok|miss|art|ill|fed|mar|['’](?:re|ll)"  # words that it takes for one, as for Maine
-_FOOTNOTE = r"(?<=\p{Ll}{5}\.)\d\d?"
+_FOOTNOTE = r"(?<=\p{Ll}{5}\.)\d\d?(?= +(?:The|This|These|There|They|It|I|We|In|An?)\b)"
 _MISSED_STOP = regex.compile(rf"\.(?:(?<=\b(?:{_LABEL}|{_NO_ABBREVIATION})\.)|{_FOOTNOTE}) +(?=\p{{Lu}}\p{{Ll}}|I\b)")
 # Abbreviations that it takes for a sentence's end, each before what shows that it is none.
-_FALSE_STOP = regex.compile(r"\b(?:(?i:paras?|sch|reg)\. +(?=\d)|[Aa]pprox\. +(?!\p{Lu})|Cllrs?\. +)")
+_FALSE_STOP = regex.compile(
+    r"\b(?:(?i:paras?|sch|reg)\. +(?=\d)|[Aa]pprox\. +(?!\p{Lu})|(?<!\b(?i:the|our|my|a) )Cllr\. +)"
+)
 
 
 def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Spans that hold all of `text` but its separators, its list numbers and what surrounds its message."""
     text = unwrapped(without_surroundings(text))
-    marks = (found.span() for pattern in (_SEPARATOR, _SECTION_NUMBER) for found in pattern.finditer(text))
-    gaps = sorted([*marks, *_list_numbers(text)])
+    gaps = sorted([*(found.span() for found in _SEPARATOR.finditer(text)), *_list_numbers(text), *_sections(text)])
     edges = [0, *(edge for gap in gaps for edge in gap), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         line = _UNSAFE.sub(" ", text[start:end])
@@ -60,6 +61,12 @@ def _list_numbers(text: str) -> Iterator[tuple[int, int]]:
         if number == expected or numbers[place : place + 2] == [1, 2] or _STARTS_LINE.match(text, one.start()):
             expected = number + 1
             yield one.span()
+
+
+def _sections(text: str) -> list[tuple[int, int]]:
+    """Numbers such as "Q2." and "1.3.". A single "7.30." may be a time or a price."""
+    found = list(_SECTION_NUMBER.finditer(text))
+    return [one.span() for one in found if len(found) > 1 or "Q" in one[0]]
 
 
 def _full_stops(line: str, language: str) -> Iterator[int]:

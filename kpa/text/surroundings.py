@@ -35,8 +35,8 @@ _AROUND = regex.compile(
             rf"{_LINE_START}On .{{5,200}}\swrote:(?:\s*+>.*+)+",
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
-            rf"{_MAIL_HEADER}(?!\nSubject: (?i:fwd?):)(?s:.*)",
-            rf"{_LINE_START}{_MAIL_HEADER}(?:\nSubject:(?: (?i:fwd?):)?)?",
+            rf"{_MAIL_HEADER}(?s:.*)",
+            rf"{_LINE_START}{_MAIL_HEADER}(?:\nSubject:)?",
             rf"\A(?:RT )?(?:{_HANDLE}:? )++(?!(?:is|are|was|were|has|have)\b)",
             # With no stop before it, a tag may be a word of its sentence: "Staff were #rude".
             rf"(?=[@#h])(?:(?<=(?:[.!?…]|{EMOJI}) ){_TAG}|(?<=\S ){_LINK})(?: {_TAG}){{0,30}}+{_LINE_END}",

@@ -17,8 +17,9 @@ def unwrapped(text: str) -> str:
     """
     if "\n" not in text:
         return text
-    whole = _unwrapped(text)
-    return whole if whole != text else _PARAGRAPH.sub(lambda found: _unwrapped(found[0]), text)
+    if (whole := _unwrapped(text)) != text:
+        return whole
+    return _PARAGRAPH.sub(lambda found: _unwrapped(found[0]) if found[0].rstrip()[-1:] in ".!?" else found[0], text)
 
 
 def _unwrapped(text: str) -> str:

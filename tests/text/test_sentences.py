@@ -99,7 +99,8 @@ def letters(text):
             ["It took approx. three weeks.", "Ten, approx.", "Too slow"],
         ),
         ("It is not viable.3 The roads are full.", ["It is not viable.3", "The roads are full."]),
-        ("I object.\n\n" + MAIL.replace("Subject:", "Subject: FW:"), ["I object.", "Wifi", "It is slow."]),
+        ("9.99. Too much for a coffee.", ["9.99. Too much for a coffee."]),
+        ("Thanks to our Cllr. The road is fixed.", ["Thanks to our Cllr.", "The road is fixed."]),
     ],
 )
 def test_comments_split_into_their_points(text, expected):
@@ -163,6 +164,11 @@ def test_a_heading_holds_up_to_the_next_label(text, expected):
 def test_a_wide_footer_leaves_a_wrapped_sentence_whole(footer):
     wrapped = "Having considered everything in your correspondence I do not\nsupport the new homes."
     assert sentences(wrapped + footer)[0] == wrapped
+
+
+def test_a_list_above_a_wide_footer_stays_a_list():
+    lines = ["Too noisy.", "the rooms were dirty and the towels had not been changed", "breakfast was cold"]
+    assert sentences("\n".join([*lines, "", "This is private. " * 9]))[:3] == lines
 
 
 def test_a_row_without_a_comment_is_skipped_with_its_reason():
