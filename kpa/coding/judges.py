@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.fitting import SURE
@@ -19,7 +19,13 @@ from kpa.text.casing import unshouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
-NOTHING_SAID = "."
+UNRELATED = (
+    "The kettle is in the cupboard.",
+    "My uncle plays the trumpet.",
+    "It rained on Tuesday.",
+    "Owls hunt at night.",
+)
+CLEARLY = 1.0  # the logits by which a sentence must beat those
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
 JUDGES_SAY = 0.6  # against the matcher's that seconds it
 # That matcher's logit is kept within the first, since it can be sure where a detail is missing. The second is added.
@@ -33,7 +39,6 @@ class Case:
     sentence: str
     key_point: str
     question: str
-    may_lead: bool = False  # whether the question alone may make a match
 
 
 class Judge(Protocol):
@@ -47,15 +52,26 @@ class Judge(Protocol):
 
 @dataclass(frozen=True)
 class MatcherJudge:
+    """A question may make the point by itself, as "Do you agree that…?" does, and lend it to any sentence.
+
+    There a sentence that does not clearly beat some unrelated ones is read again without the question.
+    """
+
     name: str
     matcher: Matcher
+    _bars: dict[tuple[str, str], float] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
-        """A question that makes the point by itself is not read, or every answer to it would match."""
-        blanks = {case: replace(case, sentence=NOTHING_SAID) for case in cases if case.question and not case.may_lead}
-        asked = list(dict.fromkeys(blanks.values()))
-        leading = set(compress(asked, self._read(asked) > EVEN_ODDS))
-        return self._read([replace(case, question="") if blanks.get(case) in leading else case for case in cases])
+        answers, bars = self._read(cases), np.array([self._bar(case.key_point, case.question) for case in cases])
+        is_lent = (bars > EVEN_ODDS) & (answers < bars)
+        answers[is_lent] = self._read([replace(case, question="") for case in compress(cases, is_lent)])
+        return answers
+
+    def _bar(self, key_point: str, question: str) -> float:
+        if question and (key_point, question) not in self._bars:
+            highest = self._read([Case(sentence, key_point, question) for sentence in UNRELATED]).max()
+            self._bars[key_point, question] = expit(logit(highest) + CLEARLY)
+        return self._bars.get((key_point, question), 0)
 
     def _read(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         places = defaultdict(list)

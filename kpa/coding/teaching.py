@@ -1,6 +1,6 @@
 """Putting a few dozen well-chosen sentences to a judge for each head, so that judging costs by key points."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,32 +20,20 @@ HEADS_AT_A_TIME = 30  # enough cases to fill a network's batches, and few enough
 
 
 def taught(
-    heads: Sequence[Head],
-    sides: Sequence[str | None],
-    fitter: Fitter,
-    judge: Judge,
-    *,
-    themes: Collection[str] = (),
-    progress: bool = False,
+    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, *, progress: bool = False
 ) -> list[Head]:
-    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side.
-
-    Of several questions, one may be about the subject of one of the `themes`, which then has all its answers.
-    """
+    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side."""
     done: list[Head] = []
-    led = themes if len(set(fitter.corpus.questions)) > 1 else ()
     step = 1 if judge.name.startswith(LANGUAGE_MODEL) else HEADS_AT_A_TIME
     with tqdm(total=len(heads), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
         for start in range(0, len(heads), step):
             part = slice(start, start + step)
-            done += _taught_together(heads[part], sides[part], fitter, judge, led)
+            done += _taught_together(heads[part], sides[part], fitter, judge)
             bar.update(len(heads[part]))
     return done
 
 
-def _taught_together(
-    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, led: Collection[str]
-) -> list[Head]:
+def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge) -> list[Head]:
     corpus = fitter.corpus
     answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
 
@@ -61,7 +49,7 @@ def _taught_together(
             chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
-        values = judge([Case(text, heads[at].text, question, heads[at].text in led) for at, text, question in asked])
+        values = judge([Case(text, heads[place].text, question) for place, text, question in asked])
         for (place, text, question), value in zip(asked, values.round(4).tolist(), strict=True):
             if not np.isnan(value):
                 answers[place].append(Answer(text, value, judge.name, question))

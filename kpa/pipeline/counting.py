@@ -44,9 +44,9 @@ class Counting:
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
             judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
-            themes = {head.text for entry in entries if entry.point.kind == THEME for head in entry.heads}
-            done = taught(heads, sides, self.fitter, judge, themes=themes, progress=self.models.progress)
-            judged = dict(zip(new, done, strict=True))
+            judged = dict(
+                zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
+            )
 
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.side_of(head)), head) for head in entry.heads)
