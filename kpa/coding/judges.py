@@ -62,16 +62,20 @@ class MatcherJudge:
     _bars: dict[tuple[str, str], float] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
-        answers, bars = self._read(cases), np.array([self._bar(case.key_point, case.question) for case in cases])
+        answers, bars = self._read(cases), self._bars_of(cases)
         is_lent = (bars > EVEN_ODDS) & (answers < bars)
         answers[is_lent] = self._read([replace(case, question="") for case in compress(cases, is_lent)])
         return answers
 
-    def _bar(self, key_point: str, question: str) -> float:
-        if question and (key_point, question) not in self._bars:
-            highest = self._read([Case(sentence, key_point, question) for sentence in UNRELATED]).max()
-            self._bars[key_point, question] = expit(logit(highest) + CLEARLY)
-        return self._bars.get((key_point, question), 0)
+    def _bars_of(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        """The answer that each must reach, or 0 where it has no question."""
+        asked = [(case.key_point, case.question) for case in cases]
+        new = [(point, question) for point, question in dict.fromkeys(asked) if question]
+        new = [pair for pair in new if pair not in self._bars]
+        unrelated = self._read([Case(sentence, *pair) for pair in new for sentence in UNRELATED])
+        highest = unrelated.reshape(len(new), len(UNRELATED)).max(axis=1)
+        self._bars.update(zip(new, expit(logit(highest) + CLEARLY), strict=True))
+        return np.array([self._bars.get(pair, 0) for pair in asked])
 
     def _read(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         places = defaultdict(list)
