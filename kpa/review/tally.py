@@ -20,6 +20,7 @@ from kpa.pipeline.deciding import Sentences, audited_scores, overruled, rulings
 from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
 from kpa.pipeline.summarizer import Summarizer
+from kpa.summary.count_notes import with_notes_renewed
 from kpa.summary.summary import Summary
 
 
@@ -118,9 +119,7 @@ class Tally:
             embeddings=self.counting.models.embeddings(self.corpus.texts),
         )
         summary = overruled(counted(summary), frame.decisions, scores, self.sentences)
-        outdated = self._notes(saved)
-        notes = [note for note in summary.notes if note not in outdated]
-        return replace(summary, notes=tuple(dict.fromkeys([*notes, *self._notes(summary)])))
+        return with_notes_renewed(summary, saved, self._notes)
 
     def _warm_up(self, heads: list[Head]) -> None:
         """What refitting will need, so that the analyst doesn't wait for it after an answer."""

@@ -1,17 +1,25 @@
-"""Notes on supplied key points that depend on their counts, and so on the threshold."""
+"""Notes that depend on the counts, and keeping them true when a summary is counted again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kpa.coding.heads import Head
 from kpa.frame.records import KeyPoint
-from kpa.frame.result import Result
+from kpa.frame.result import AnyResult, Result
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
 LEADING_ANSWERS, DOUBT = 8, 0.2
 NAMED = 5
+
+
+def with_notes_renewed(summary: AnyResult, before: Result, notes_on: Callable[[Result], Iterable[str]]) -> AnyResult:
+    """With the notes on it in place of those on what it was `before`. Any others stay."""
+    outdated = set(notes_on(before))
+    kept = [note for note in summary.notes if note not in outdated]
+    return replace(summary, notes=tuple(dict.fromkeys([*kept, *notes_on(summary)])))
 
 
 def notes_on_counts(result: Result) -> Iterator[str]:

@@ -11,7 +11,7 @@ from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
 from kpa.report import page, sheets, terminal
 from kpa.summary import folder
-from kpa.summary.count_notes import notes_on_counts
+from kpa.summary.count_notes import notes_on_counts, with_notes_renewed
 from kpa.tables.paths import user_path
 
 if TYPE_CHECKING:
@@ -43,9 +43,7 @@ class Summary(Result):
                 f"The threshold {threshold:g} is not between {lowest:g}, the lowest score that this summary "
                 "keeps, and 1. To go lower, summarise again with --threshold."
             )
-        summary, outdated = counted(replace(self, threshold=threshold, settings=settings)), set(notes_on_counts(self))
-        notes = (*(note for note in self.notes if note not in outdated), *notes_on_counts(summary))
-        return replace(summary, notes=notes)
+        return with_notes_renewed(counted(replace(self, threshold=threshold, settings=settings)), self, notes_on_counts)
 
     def save(self, directory: str | Path) -> None:
         """Write `summary.json`, the sheets and `report.html`. A failure leaves earlier ones whole."""

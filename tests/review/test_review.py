@@ -18,6 +18,7 @@ from kpa.review import views
 from kpa.review.changes import steps_for
 from kpa.review.desk import Desk
 from tests.extraction.test_opposites import ALLOW, BAN
+from tests.pipeline.test_frames import edit
 from tests.report.test_page import words_in
 
 
@@ -266,18 +267,13 @@ def test_clearing_a_coded_cell_leaves_its_row_to_the_model_again(first, comments
 
 
 def test_a_merge_in_the_sheet_waits_for_an_unsaved_review_of_that_key_point(first, out, comments):
-    def set_merge(into):
-        sheet = pd.read_csv(out / "key_points.csv", dtype=str, keep_default_na=False)
-        sheet.loc[sheet.code == "WIFI", "merge_into"] = into
-        sheet.to_csv(out / "key_points.csv", index=False)
-
     kpa.Review(out).decide("WIFI", row := best_row(first, "SUNDAY"), True)
-    set_merge("PARK")
+    edit(out, WIFI={"merge_into": "PARK"})
     with pytest.raises(kpa.KpaError, match="The sheet merges WIFI"):
         summarize(comments, out)
-    set_merge("")
+    edit(out, WIFI={"merge_into": ""})
     kpa.Review(out).save()
-    set_merge("PARK")
+    edit(out, WIFI={"merge_into": "PARK"})
     kpa.Review(out).decide("PARK", 1, True)
     assert {1, row} <= rows_of(summarize(comments, out), "PARK")
 
