@@ -76,10 +76,7 @@ def _read_texts(file: Path, id_column: str, text_column: str) -> dict[str, _Text
 def _read_labels(file: Path, arguments: dict[str, _Text], key_points: dict[str, _Text]) -> dict[tuple[str, str], int]:
     labels: dict[tuple[str, str], int] = {}
     for where, (arg_id, key_point_id, label) in _rows(file, "arg_id", "key_point_id", "label"):
-        for column, text_id, known in (
-            ("arg_id", arg_id, arguments),
-            ("key_point_id", key_point_id, key_points),
-        ):
+        for column, text_id, known in (("arg_id", arg_id, arguments), ("key_point_id", key_point_id, key_points)):
             if text_id not in known:
                 raise KpaError(f"{where}: unknown {column} {text_id!r}. Correct the id, or remove the row.")
         if arguments[arg_id].group != key_points[key_point_id].group:

@@ -44,15 +44,7 @@ def written_answers_groups(split: str) -> list[Group]:
     return [group for frame in chosen for group in deal(frame, GROUPS_PER_FRAME)]
 
 
-def written_details_groups(split: str) -> list[Group]:
-    return _contrasts("written_details", split)
-
-
-def written_wishes_groups(split: str) -> list[Group]:
-    return _contrasts("written_wishes", split)
-
-
-def _contrasts(data_set: str, split: str) -> list[Group]:
+def contrast_groups(data_set: str, split: str) -> list[Group]:
     """A group for each way in which a frame words its codes."""
     files = frame_files(data_set)
     held_out = files[HELD_OUT_CONTRASTS_EVERY - 1 :: HELD_OUT_CONTRASTS_EVERY]
@@ -61,7 +53,11 @@ def _contrasts(data_set: str, split: str) -> list[Group]:
 
 
 def frame_files(data_set: str) -> list[Path]:
-    return sorted((shipped_folder("data_scripts") / data_set / "frames").glob("*.json"))
+    return data_files(data_set, "frames")
+
+
+def data_files(data_set: str, folder: str) -> list[Path]:
+    return sorted((shipped_folder("data_scripts") / data_set / folder).glob("*.json"))
 
 
 def read_codes(file: Path) -> list[Code]:

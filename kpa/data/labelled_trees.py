@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 
-from kpa.data.frame_files import texts_at
+from kpa.data.frame_files import data_files, texts_at
 from kpa.data.wordings import comments_of
-from kpa.runtime.folders import shipped_folder
 
 HOLD_OUT_ONE_IN = 5
 
@@ -34,10 +33,7 @@ class LabelledTree:
 
 def labelled_trees() -> tuple[list[LabelledTree], list[LabelledTree]]:
     """Those to train on, and those held out."""
-    files, comments = (
-        sorted((shipped_folder("data_scripts") / "labelled_trees" / "labels").glob("*.json")),
-        cache(comments_of),
-    )
+    files, comments = data_files("labelled_trees", "labels"), cache(comments_of)
     held_out = files[::HOLD_OUT_ONE_IN]
     return (
         [read_labelled_tree(file, comments) for file in files if file not in held_out],

@@ -1,30 +1,27 @@
 """The data sets that a recipe can mix into training, by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
-from kpa.data.frame_files import (
-    coded_comments_groups,
-    written_answers_groups,
-    written_details_groups,
-    written_wishes_groups,
-)
+from kpa.data.frame_files import coded_comments_groups, contrast_groups, written_answers_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
-from kpa.data.translated_groups import translated_answers_groups, translated_details_groups, translated_wishes_groups
+from kpa.data.translated_groups import translated_groups
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 
 SPLITS = ("train", "validation")
+_details, _wishes = partial(contrast_groups, "written_details"), partial(contrast_groups, "written_wishes")
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
-    "written_details": written_details_groups,
-    "written_wishes": written_wishes_groups,
-    "translated_answers": translated_answers_groups,
-    "translated_details": translated_details_groups,
-    "translated_wishes": translated_wishes_groups,
+    "written_details": _details,
+    "written_wishes": _wishes,
+    "translated_answers": partial(translated_groups, "answers", written_answers_groups),
+    "translated_details": partial(translated_groups, "details", _details),
+    "translated_wishes": partial(translated_groups, "wishes", _wishes),
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,

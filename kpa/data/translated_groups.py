@@ -2,39 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from kpa.data.coded_texts import CodedFrame, deal
-from kpa.data.frame_files import (
-    frame_files,
-    read_frame,
-    written_answers_groups,
-    written_details_groups,
-    written_wishes_groups,
-)
+from kpa.data.frame_files import frame_files, read_frame
 from kpa.data.groups import Group
 from kpa.errors import KpaError
 
 GROUPS_IN_ENGLISH = 2
 
 
-def translated_answers_groups(split: str) -> list[Group]:
-    return _translated("answers", written_answers_groups(split))
-
-
-def translated_details_groups(split: str) -> list[Group]:
-    return _translated("details", written_details_groups(split))
-
-
-def translated_wishes_groups(split: str) -> list[Group]:
-    return _translated("wishes", written_wishes_groups(split))
-
-
-def _translated(kind: str, of_split: Sequence[Group]) -> list[Group]:
+def translated_groups(kind: str, in_english: Callable[[str], list[Group]], split: str) -> list[Group]:
     """A translation is in the split of its original."""
-    names = {group.name for group in of_split}
+    names = {group.name for group in in_english(split)}
     originals = {file.name: file for file in frame_files(f"written_{kind}")}
     files = [file for file in frame_files(f"translated_{kind}") if file.stem in names]
     return [group for file in files for group in groups_of_translation(file, read_frame(originals[file.name]))]

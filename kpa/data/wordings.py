@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kpa.data.comment_sources import source_texts
-from kpa.data.frame_files import frame_files, read_frame, texts_at
+from kpa.data.frame_files import data_files, frame_files, read_frame, texts_at
 from kpa.data.opinions import as_typed
 from kpa.runtime.folders import shipped_folder
 
@@ -42,17 +42,17 @@ class LabelledPart:
 
 
 def labelled_wordings() -> list[LabelledWordings]:
-    return list(map(_read, _label_files("wordings")))
+    return list(map(_read, data_files("wordings", "labels")))
 
 
 def labelled_cores() -> list[LabelledCores]:
-    return list(map(_read_cores, _label_files("cores")))
+    return list(map(_read_cores, data_files("cores", "labels")))
 
 
 def labelled_parts() -> list[LabelledPart]:
     return [
         LabelledPart(file.stem, sentence, text, label)
-        for file in _label_files("parts")
+        for file in data_files("parts", "labels")
         for label, own in _read_spans(file).items()
         for (_, sentence), (_, text) in zip(own[::2], own[1::2], strict=True)
     ]
@@ -60,8 +60,7 @@ def labelled_parts() -> list[LabelledPart]:
 
 def written_wordings() -> dict[str, dict[str, list[str]]]:
     """The texts of each label, by language."""
-    files = sorted((shipped_folder("data_scripts") / "written_wordings" / "texts").glob("*.json"))
-    return {file.stem: json.loads(file.read_bytes()) for file in files}
+    return {file.stem: json.loads(file.read_bytes()) for file in data_files("written_wordings", "texts")}
 
 
 def written_names() -> tuple[list[str], list[str]]:
@@ -75,10 +74,6 @@ def comments_of(source: str) -> list[str]:
     if source == WRITTEN:
         return [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
     return source_texts(source)
-
-
-def _label_files(data_set: str) -> list[Path]:
-    return sorted((shipped_folder("data_scripts") / data_set / "labels").glob("*.json"))
 
 
 def _read(file: Path) -> LabelledWordings:

@@ -11,12 +11,7 @@ BETAS = {"loose": 2.0, "normal": 1.0, "strict": 0.5}
 def classification_scores(labels: NDArray[np.integer], matches: NDArray[np.bool_]) -> dict[str, float]:
     precision, recall, f1, _ = precision_recall_fscore_support(labels, matches, average="binary", zero_division=0)
     accuracy = np.mean(labels == matches)
-    return {
-        "accuracy": float(accuracy),
-        "precision": float(precision),
-        "recall": float(recall),
-        "f1": float(f1),
-    }
+    return {"accuracy": float(accuracy), "precision": float(precision), "recall": float(recall), "f1": float(f1)}
 
 
 def best_threshold(labels: NDArray[np.integer], scores: NDArray[np.floating], beta: float = 1.0) -> float:

@@ -78,10 +78,7 @@ def best_matches(
     predictions: Sequence[Mapping[str, Any]], references: Sequence[Mapping[str, Any]]
 ) -> list[list[BestMatch]]:
     """Join the records that `evaluate.load("kpa_map")` takes, by `arg_id`, into groups."""
-    predicted, expected = (
-        _by_id(predictions, "predictions", "scores"),
-        _by_id(references, "references", "labels"),
-    )
+    predicted, expected = _by_id(predictions, "predictions", "scores"), _by_id(references, "references", "labels")
     if unknown := sorted(predicted.keys() - expected.keys()):
         raise KpaError(
             f"{len(unknown)} predictions have an unknown arg_id, such as {unknown[0]!r}. "

@@ -22,8 +22,7 @@ class RowMetric(evaluate.Metric):
     def add_batch(self, *, predictions: Iterable[Row], references: Iterable[Row]) -> None:
         """Take rows as they are, other fields included."""
         super().add_batch(
-            predictions=self._declared(predictions, "predictions"),
-            references=self._declared(references, "references"),
+            predictions=self._declared(predictions, "predictions"), references=self._declared(references, "references")
         )
 
     def _declared(self, rows: Iterable[Row], side: str) -> list[Row]:

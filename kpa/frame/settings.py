@@ -26,10 +26,7 @@ class Settings:
     extend: bool = _option(False, "extract further key points beside those supplied", action="store_true")
     max_key_points: int | None = _option(None, "at most this many key points in all", type=int, metavar="N")
     min_count: int | None = _option(
-        None,
-        "the fewest comments for an extracted key point; by default it grows with the file",
-        type=int,
-        metavar="N",
+        None, "the fewest comments for an extracted key point; by default it grows with the file", type=int, metavar="N"
     )
     granularity: str = _option("normal", "how finely points are told apart", choices=("coarse", "normal", "fine"))
     strictness: str = _option("normal", "how close a match must be", choices=STRICTNESSES)

@@ -1,7 +1,4 @@
-"""What a matrix of pairwise scores must be, and what gives one."""
-
-from collections.abc import Sequence
-from typing import Protocol
+"""What a matrix of pairwise scores must be."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,15 +7,6 @@ from kpa.errors import KpaError
 
 # For scores that come with no threshold of their own: relate a pair that is likelier related than not.
 EVEN_ODDS = 0.5
-
-
-class TextScorer(Protocol):
-    """Scores every ordered pair of key points from their texts, and knows where to cut its scores."""
-
-    @property
-    def threshold(self) -> float: ...
-
-    def __call__(self, key_points: Sequence[str]) -> np.ndarray: ...
 
 
 def checked_scores(scores: ArrayLike, size: int) -> np.ndarray:
@@ -34,10 +22,7 @@ def checked_scores(scores: ArrayLike, size: int) -> np.ndarray:
             f"The scores have the shape {matrix.shape}, but {size} key points need a square matrix, {size} by {size}."
         )
     np.fill_diagonal(matrix, 1)
-    for faulty, fault in (
-        (np.isnan(matrix), "missing or NaN"),
-        ((matrix < 0) | (matrix > 1), "outside [0, 1]"),
-    ):
+    for faulty, fault in ((np.isnan(matrix), "missing or NaN"), ((matrix < 0) | (matrix > 1), "outside [0, 1]")):
         if faulty.any():
             i, j = np.argwhere(faulty)[0]
             raise KpaError(

@@ -47,11 +47,7 @@ class Matcher(ABC):
         return self.thresholds.get("normal")
 
     def score(
-        self,
-        sentences: Iterable[str],
-        key_points: Iterable[str],
-        topic: str | None = None,
-        stance: int | None = None,
+        self, sentences: Iterable[str], key_points: Iterable[str], topic: str | None = None, stance: int | None = None
     ) -> NDArray[np.float64]:
         """An array [sentences, key points] in [0, 1]. `stance` is 1 for the topic, or -1 against it."""
         sentences, key_points = checked_texts(sentences, "sentences"), checked_texts(key_points, "key_points")

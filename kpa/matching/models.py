@@ -32,10 +32,7 @@ class MatcherModel(PreTrainedModel):
         pooling = POOLINGS[self.config.pooling]
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         output = self.encoder(
-            input_ids=input_ids,
-            attention_mask=attention_mask,
-            output_hidden_states=pooling.depth > 1,
-            **segments,
+            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=pooling.depth > 1, **segments
         )
         layers = output.hidden_states if pooling.depth > 1 else [output.last_hidden_state]
         return pooling.pool(layers, attention_mask, self.encoder.config.model_type in CLASS_TOKEN_LAST)

@@ -12,8 +12,8 @@ from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.loading import ADAPTER, pinned_revision, read_config, reading_model
 
 
-def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) -> PeftModel:
-    """Freeze `model` and give each linear layer an adapter. The modules named in `heads` train in full."""
+def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = (), start: str | None = None) -> PeftModel:
+    """Freeze `model` and give each linear layer an adapter, new or from the folder `start`. `heads` train in full."""
     frozen_or_whole = {"pooler", *heads}
     targets = [
         name
@@ -21,7 +21,10 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = ()) ->
         if isinstance(module, torch.nn.Linear) and frozen_or_whole.isdisjoint(name.split("."))
     ]
     config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets, modules_to_save=list(heads) or None)
-    return get_peft_model(model, config)
+    adapted = get_peft_model(model, config)
+    if start:
+        start_from(adapted, Path(start))
+    return adapted
 
 
 def start_from(model: PeftModel, folder: Path, share: float = 1) -> None:

@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -14,7 +13,7 @@ from transformers import Trainer, set_seed
 
 from kpa.hub.cards import RECIPE
 from kpa.hub.run_files import RESULTS
-from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout, start_from
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.classifiers import network_of, untrained_network
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments, flag
@@ -49,9 +48,8 @@ def train_classifier(
         set_seed(args.seed)
         base = untrained_network(model.model_name_or_path, model.model_revision, classes)
         set_dropout(base.model, 0)
-        adapted, tokenizer = add_adapter(base.model, model.lora_rank, ["classifier"]), base.plain_tokenizer()
-        if model.init_adapter:
-            start_from(adapted, Path(model.init_adapter))
+        adapted = add_adapter(base.model, model.lora_rank, ["classifier"], model.init_adapter)
+        tokenizer = base.plain_tokenizer()
         start = find_start(args, vars(model), [type(model)])  # it may refuse, and the targets can take long
         texts, weights = targets()
         encodings = tokenizer.encode_batch_fast(texts)

@@ -318,7 +318,7 @@ def test_checkpoints_outlive_a_typo_and_are_not_resumed_on_changed_corpora(run, 
     (corpora := tmp_path / "corpora").mkdir()
     (corpora / "said.txt").write_text(TEXTS[0])
     with monkeypatch.context() as patch:
-        patch.setattr("kpa.training.kph.weak_labels.weak_pairs", lambda *_: [])
+        patch.setattr("kpa.training.kph.training.weak_pairs", lambda *_: [])
         run(*quick, "--corpora_dir", corpora)
     (tmp_path / "model.safetensors").unlink()
     for typo in ["--corpora_dir", "absent"], ["--lora_rank", 2, "--init_adapter", "absent"]:

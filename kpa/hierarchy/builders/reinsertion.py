@@ -75,12 +75,7 @@ def _reinsert(
 
 @njit
 def _weigh_clusters(
-    moving: np.ndarray,
-    gains: np.ndarray,
-    labels: np.ndarray,
-    sizes: np.ndarray,
-    to: np.ndarray,
-    back: np.ndarray,
+    moving: np.ndarray, gains: np.ndarray, labels: np.ndarray, sizes: np.ndarray, to: np.ndarray, back: np.ndarray
 ) -> None:
     """Count who stays in each cluster, and sum the gains from the moving key points to them and back."""
     for node in range(len(labels)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -11,22 +10,14 @@ from kpa.errors import KpaError
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scores import EVEN_ODDS
-
-
-class Matches(Protocol):
-    """What these scorers need of a `kpa.Matcher`."""
-
-    @property
-    def threshold(self) -> float | None: ...
-
-    def score(self, sentences: Sequence[str], key_points: Sequence[str]) -> np.ndarray: ...
+from kpa.matching.matcher import Matcher
 
 
 @dataclass(frozen=True)
 class MatchScorer:
     """KPA-Match: the match score, with the specific key point in the place of the sentence."""
 
-    matcher: Matches
+    matcher: Matcher
 
     @property
     def threshold(self) -> float:
@@ -41,7 +32,7 @@ class CorpusScorer:
     """The inclusion scorer `name`, on the `sentences` that match each key point."""
 
     name: str
-    matcher: Matches
+    matcher: Matcher
     sentences: Sequence[str]
     threshold: float = EVEN_ODDS
 
@@ -57,7 +48,7 @@ class InformedScorer:
     """A text scorer that weighs the `sentences` too, as it does in a summary."""
 
     text: NliScorer
-    matcher: Matches
+    matcher: Matcher
     sentences: Sequence[str]
 
     @property

@@ -1,7 +1,5 @@
 """The flags of run_kph.py, besides those of `TrainingArguments`."""
 
-# `flag` gives each instance its own copy of a list.
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -24,8 +24,8 @@ from kpa.hierarchy.relations import (
     support,
 )
 from kpa.hierarchy.scorers.config import ScorerConfig
-from kpa.hierarchy.scorers.match import Matches
 from kpa.hierarchy.scorers.nli import NliScorer, unread_features, worth_reading
+from kpa.matching.matcher import Matcher
 from kpa.training.real_texts import sentences_of
 
 FORMAT_VERSION = 4
@@ -33,7 +33,7 @@ DECIMALS = 4
 
 
 def calibrate(
-    scorer: NliScorer, trees: Sequence[LabelledTree], matcher: Matches | None
+    scorer: NliScorer, trees: Sequence[LabelledTree], matcher: Matcher | None
 ) -> tuple[ScorerConfig, dict[str, float]]:
     """The calibrated config, and its figures on the `trees`. With a `matcher`, their comments are evidence too."""
     reads = [scorer.candidates(tree.key_points) for tree in trees]

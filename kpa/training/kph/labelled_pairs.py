@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from kpa.data.labelled_trees import LabelledTree
-from kpa.hierarchy.scorers.match import Matches
+from kpa.matching.matcher import Matcher
 from kpa.training.kph.pairs import Pair
 
 
-def labelled_pairs(trees: Sequence[LabelledTree], matcher: Matches, seed: int) -> list[Pair]:
+def labelled_pairs(trees: Sequence[LabelledTree], matcher: Matcher, seed: int) -> list[Pair]:
     """Every pair that supports or opposes. Of the rest, a key point's nth closest has one chance in n."""
     generator, pairs = np.random.default_rng(seed), []
     for tree in trees:

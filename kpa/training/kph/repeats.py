@@ -8,12 +8,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
-from kpa.data.frame_files import texts_at
+from kpa.data.frame_files import data_files, texts_at
 from kpa.data.wordings import comments_of
 from kpa.frame.records import THEME
 from kpa.hierarchy.relations import COUNTS, EQUIVALENT, CountedPair
 from kpa.hierarchy.scorers.nli import NliScorer
-from kpa.runtime.folders import shipped_folder
 from kpa.text.casing import Casing
 from kpa.training.kph.calibration import DECIMALS
 
@@ -23,7 +22,7 @@ Labelled = tuple[CountedPair, str, str]  # with its label and its source
 
 
 def labelled_repeats() -> Iterator[Labelled]:
-    for file in sorted((shipped_folder("data_scripts") / "labelled_repeats" / "labels").glob("*.json")):
+    for file in data_files("labelled_repeats", "labels"):
         stored = json.loads(file.read_bytes())
         comments, spans = comments_of(stored["source"]), [span for pair in stored["pairs"] for span in pair[:2]]
         texts = map(Casing(comments).tidy, texts_at(spans, comments, file, stored))

@@ -83,7 +83,7 @@ def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments)
 
 
 def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> NliScorer:
-    # Imported here so that evaluating stored scores loads no model code.
+    # Imported here since it takes seconds, which a run that only evaluates is spared.
     from kpa.training.kph.training import train
 
     trained = train(model, task, args, ready)

@@ -14,7 +14,7 @@ from kpa.hierarchy.scorers.match import CorpusScorer, InformedScorer, MatchScore
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer, warn_of_other_languages
-from kpa.hierarchy.scores import EVEN_ODDS, TextScorer, checked_scores
+from kpa.hierarchy.scores import EVEN_ODDS, checked_scores
 from kpa.matching.matcher import Matcher
 from kpa.matching.names import SHIPPED
 from kpa.runtime.loading import warn_of_idle_revision
@@ -24,6 +24,7 @@ from kpa.training.kph.texts import read_texts
 
 logger = logging.getLogger(__name__)
 
+TextScorer = NliScorer | MatchScorer | CorpusScorer | InformedScorer
 MATCHING = ("kpa-match", *INCLUSION_SCORERS)  # the scorers that are only a matcher's work
 
 

@@ -14,7 +14,7 @@ from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher
 from kpa.matching.names import BI_ENCODERS
-from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout, start_from
+from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Engine
 from kpa.runtime.folders import make_weights_readable
@@ -26,9 +26,9 @@ from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
 from kpa.training.kph.labelled_pairs import labelled_pairs
-from kpa.training.kph.pairs import Pair
 from kpa.training.kph.repeats import labelled_repeats, with_repeats
 from kpa.training.kph.trainer import EntailmentTrainer
+from kpa.training.kph.weak_labels import weak_pairs
 from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
 from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
 from kpa.training.pushing import Ready
@@ -69,7 +69,9 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     corpora = checksum_of(model.corpus_files())
     identity = asdict(model) | {"matcher": task.matcher, "the checksum of corpora_dir": corpora}
     start = find_start(args, identity, [ScorerArguments, HierarchyArguments])
-    pairs = written_pairs(subjects, args.seed) + _weak_pairs(model, task, args.seed)
+    pairs = written_pairs(subjects, args.seed)
+    if model.corpora_dir or model.argkp_corpora:
+        pairs += weak_pairs(model, task, args.seed)
     if model.written_opposites:
         pairs += written_pairs(read_written_trees("wishes"), args.seed)
     if model.labelled_trees:
@@ -111,22 +113,9 @@ def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, Engine | Non
     return replace(config, similarity_model=name, similarity_revision=revision), similarity
 
 
-def _weak_pairs(model: ScorerArguments, task: HierarchyArguments, seed: int) -> list[Pair]:
-    if not (model.corpora_dir or model.argkp_corpora):
-        return []
-    # Imported here because only weak labels need the summary pipeline and ArgKP.
-    from kpa.training.kph.weak_labels import weak_pairs
-
-    return weak_pairs(model, task, seed)
-
-
 def _trainable(network: Any, model: ScorerArguments) -> Any:
     narrow_positions(network)
     let_any_process_save(network)
     if model.encoder_dropout is not None:
         set_dropout(network, model.encoder_dropout)
-    if model.lora_rank:
-        network = add_adapter(network, model.lora_rank, heads=["classifier"])
-    if model.init_adapter:
-        start_from(network, Path(model.init_adapter))
-    return network
+    return add_adapter(network, model.lora_rank, ["classifier"], model.init_adapter) if model.lora_rank else network

@@ -134,10 +134,7 @@ class BiEncoderTrainer(MatcherTrainer):
         arguments, key_points = embeddings[block.arguments], embeddings[block.key_points]
         if topic:
             direction = embeddings[texts.index(topic)]
-            arguments, key_points = (
-                without_direction(arguments, direction),
-                without_direction(key_points, direction),
-            )
+            arguments, key_points = without_direction(arguments, direction), without_direction(key_points, direction)
         logits = self.curve.logits(arguments @ key_points.T, topic)
         loss = pair_loss(logits, torch.from_numpy(block.targets.pairs).to(logits))
         if block.targets.between is None and not self.loss.contrastive_weight:

@@ -13,7 +13,7 @@ from kpa.matching.bundle import ModelBundle, load_bundle, load_encoder
 from kpa.matching.config import BiEncoderConfig, CrossEncoderConfig
 from kpa.matching.models import MODELS, BiEncoder, CrossEncoder
 from kpa.matching.names import JOINED, SHIPPED, holds_matcher, matcher_folder
-from kpa.runtime.adapters import add_adapter, set_dropout, start_from
+from kpa.runtime.adapters import add_adapter, set_dropout
 from kpa.runtime.loading import MODULES, model_config, model_folder
 from kpa.training.kpm.arguments import MAX_LENGTH, ModelArguments
 from kpa.training.kpm.entailment import entailment_cross_encoder
@@ -126,9 +126,7 @@ def make_trainable(bundle: ModelBundle, arguments: ModelArguments) -> torch.nn.M
     trainable = bundle.model.requires_grad_(True)
     if arguments.lora_rank:
         heads = [name for name in ("hidden_head", "classifier") if hasattr(bundle.model, name)]
-        trainable = add_adapter(bundle.model, arguments.lora_rank, heads)
-        if arguments.init_adapter:
-            start_from(trainable, Path(arguments.init_adapter))
+        trainable = add_adapter(bundle.model, arguments.lora_rank, heads, arguments.init_adapter)
     for name, parameter in encoder.named_parameters():
         layer = _LAYER.search(name)
         is_low = int(layer[1]) < arguments.frozen_layers if layer else arguments.frozen_layers and "embedding" in name

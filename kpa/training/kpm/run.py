@@ -156,10 +156,7 @@ def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float])
     for name, split in scored.items():
         if split.truncated:
             logger.warning("%d inputs of %s are longer than the model reads, and truncated.", split.truncated, name)
-        figures = {
-            "truncated": split.truncated,
-            **(all_figures(split, thresholds) if split.has_labels else {}),
-        }
+        figures = {"truncated": split.truncated, **(all_figures(split, thresholds) if split.has_labels else {})}
         prefix = {"dev": "eval", "train": "on_train"}.get(name, name)  # train_loss is Trainer's own
         results |= {f"{prefix}_{figure}": value for figure, value in figures.items()}
     return results

@@ -7,12 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.data.groups import Group
-from kpa.evaluation.mean_average_precision import (
-    UNDECIDED,
-    BestMatch,
-    average_precision,
-    mean_average_precision,
-)
+from kpa.evaluation.mean_average_precision import UNDECIDED, BestMatch, average_precision, mean_average_precision
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import RunningModel
 from kpa.matching.matcher import Matcher, matcher_of
@@ -76,12 +71,7 @@ def matcher_in_memory(bundle: ModelBundle, precision: str) -> Matcher:
 def score_split(matcher: Matcher, groups: Sequence[Group]) -> ScoredSplit:
     matcher.engine.truncated.clear()
     scores = [
-        matcher.score(
-            group.arguments.values(),
-            group.key_points.values(),
-            group.topic,
-            group.stance,
-        )
+        matcher.score(group.arguments.values(), group.key_points.values(), group.topic, group.stance)
         for group in groups
     ]
     return ScoredSplit(groups, scores, len(matcher.engine.truncated))

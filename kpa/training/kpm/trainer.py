@@ -1,7 +1,7 @@
 """The `Trainer` that both architectures extend."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from transformers import Trainer
@@ -19,6 +19,7 @@ class MatcherTrainer(Trainer):
     def __init__(self, bundle: ModelBundle, **arguments: Any) -> None:
         super().__init__(processing_class=bundle.tokenizer, **arguments)
         self.bundle = bundle
+        self.args.remove_unused_columns = False  # the collators need every field of an example
         self.model_accepts_loss_kwargs = False  # losses are means over a batch
 
     def evaluate(
@@ -35,7 +36,3 @@ class MatcherTrainer(Trainer):
         self.log(metrics)
         self.control: Any = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
-
-    def _get_collator_with_removed_columns(self, data_collator: Callable, description: str | None = None) -> Callable:
-        # The collators make the model's inputs, so they need every field of an example.
-        return data_collator
