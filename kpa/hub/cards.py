@@ -76,6 +76,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         tags=["key-point-analysis", "key-point-hierarchy" if is_scorer else "key-point-matching"],
         eval_results=[figure.result for figure in figures] or None,
     )
+    names = (entry.split(":")[0] for entry in _as_list(recipe.get("training_sets") or []))
     return ModelCard.from_template(
         data,
         template_path=str(shipped_folder("model_cards") / "template.md"),
@@ -86,9 +87,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         config=config,
         curve=ScoreCurve.of(config) if exported_to else None,
         recipe=recipe,
-        training_sets={
-            name: CREDITS[name] for name in (entry.split(":")[0] for entry in recipe.get("training_sets", ()))
-        },
+        training_sets={name: CREDITS[name] for name in names},
         results=results,
         figures=figures,
         command=_command("kph" if is_scorer else "kpm", recipe),
@@ -120,10 +119,13 @@ def is_hub_id(name: str) -> bool:
 def _command(script: str, recipe: Mapping[str, Any]) -> str:
     lines = [f"accelerate launch -m kpa.training.{script}"]
     for flag, value in recipe.items():
-        values = value if isinstance(value, list) else [value]
-        words = [item if isinstance(item, str) else json.dumps(item) for item in values]
-        lines.append(shlex.join([f"--{flag}", *words]))
+        if words := [item if isinstance(item, str) else json.dumps(item) for item in _as_list(value)]:
+            lines.append(shlex.join([f"--{flag}", *words]))
     return " \\\n    ".join(lines)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _matching_figures(recipe: Mapping[str, Any], results: Mapping[str, Any], own_data: bool) -> list[Figure]:

@@ -132,8 +132,10 @@ def read_config(folder: Path, file_name: str = "config.json") -> dict[str, Any]:
         config = json.loads(file.read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise KpaError(f"{folder} holds no readable {file_name} ({error}). Name a model's folder.") from error
+    if not (isinstance(config, dict) and isinstance(config.get("format_version", 0), int)):
+        raise KpaError(f"{file} is not a model's config. Restore it, or name another model's folder.")
     check_format_version(config.get("format_version", FORMAT_VERSION), folder)
-    return dict(config)
+    return config
 
 
 def adapter_base(folder: Path) -> tuple[str, str | None]:

@@ -133,12 +133,12 @@ def _read_recipe(file: Path, parser: HfArgumentParser) -> dict[str, Any]:
 
 
 def _as_flag(action: Action, value: Any) -> Any:
-    """A recipe's value as the command line would read it. One item may stand for a list, and null for the default."""
+    """A recipe's value as the command line would read it. One item may stand for a list, and none for the default."""
     # `TrainingArguments` takes lists, objects and None that its flags can't express.
     is_trainers = action.dest in {item.name for item in fields(TrainingArguments)}
     if is_trainers and (value is None or not (action.choices or action.type in _TYPES)):
         return value
-    if value is None:
+    if value is None or (value == [] and action.nargs == "+"):
         return action.default
     if action.nargs == "+":
         return [_as_word(action, item) for item in (value if isinstance(value, list) else [value])]

@@ -74,6 +74,15 @@ def test_a_cards_command_and_its_recipe_repeat_the_run(trained_bi):
         assert (args.max_steps, args.learning_rate, args.do_train) == (30, 0.01, True)
 
 
+def test_a_recipe_may_have_an_empty_list_or_one_item_for_a_list(trained_bi, command, tmp_path):
+    folder = shutil.copytree(trained_bi, tmp_path / "model", ignore=shutil.ignore_patterns("README.md"))
+    recipe = json.loads((folder / "recipe.json").read_text()) | {"report_to": [], "training_sets": "roast"}
+    (folder / "recipe.json").write_text(json.dumps(recipe))
+    command("card", folder)
+    card = (folder / "README.md").read_text()
+    assert "--training_sets roast" in card and "--report_to" not in card
+
+
 def test_only_the_published_files_are_called_argkp(trained_bi, data_dir, command, tmp_path):
     assert "CDLA" not in (trained_bi / "README.md").read_text()
     folder = shutil.copytree(trained_bi, tmp_path / "model")

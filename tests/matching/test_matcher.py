@@ -123,6 +123,10 @@ def test_damaged_newer_and_absent_models_are_named(trained_bi, tmp_path):
     config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 99}))
     with pytest.raises(kpa.KpaError, match=r"format version 99.*Upgrade"):
         kpa.Matcher.from_pretrained(folder)
+    for content in "[]", '{"format_version": "1"}':
+        config.write_text(content)
+        with pytest.raises(kpa.KpaError, match="not a model's config"):
+            kpa.Matcher.from_pretrained(folder)
     with pytest.raises(kpa.KpaError, match="neither a folder nor a Hub id"):
         kpa.Matcher.from_pretrained(tmp_path / "absent")
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from kpa import KpaError
-from kpa.training.command_line import parse_arguments
+from kpa.training.command_line import RunArguments, parse_arguments
+from kpa.training.kph.arguments import HierarchyArguments
 from kpa.training.kpm.run import ARGUMENTS
 
 
@@ -36,6 +37,12 @@ def test_a_recipe_is_held_to_the_choices_and_types_of_the_flags(parse, name, val
 def test_a_recipe_may_give_one_item_for_a_list_and_null_for_the_default(parse):
     model, data, _, args = parse(training_sets="roast", lora_rank=None, use_topic="false", max_steps=1e3)
     assert (data.training_sets, model.lora_rank, model.use_topic, args.max_steps) == (["roast"], 0, False, 1000)
+
+
+def test_an_empty_list_in_a_recipe_is_the_default(tmp_path):
+    (tmp_path / "recipe.json").write_text(json.dumps({"output_dir": "unused", "builder": []}))
+    task, _ = parse_arguments([HierarchyArguments, RunArguments], [str(tmp_path / "recipe.json")])
+    assert task.builder == HierarchyArguments().builder != []
 
 
 def test_a_recipe_may_give_trainer_its_lists_and_objects(parse):

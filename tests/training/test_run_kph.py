@@ -349,6 +349,7 @@ def test_themed_trees_add_their_pairs_to_training(run, quick, trained_bi, monkey
         (["--builder", "best"], "no builder 'best'"),
         (["--data_dir", "nowhere"], "not a folder"),
         (["--do_train"], "needs data"),
+        (["--do_train", "--written_trees", "--encoder_dropout", "-1"], "between 0 and 1"),
         (["--do_train", "--corpora_dir", "nowhere", "--similarity_model", "x"], "Add --written_trees"),
         (["--corpora_dir", "comments"], "need --do_train"),
     ],

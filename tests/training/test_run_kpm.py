@@ -316,6 +316,7 @@ def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, to
         (["--sbert_fusion", "x"], "--architecture cross"),
         (["--architecture", "cross", "--sbert_fusion", "default"], "default is a matcher"),
         (["--languages", "German"], "such as de"),
+        (["--encoder_dropout", 2], "between 0 and 1"),
         (["--pooling", "max"], "Unknown --pooling"),
         (["--architecture", "cross", *EVALUATE], "not a trained cross-encoder"),
         (["--architecture", "cross", "--contrastive_weight", 1], "for bi-encoders"),

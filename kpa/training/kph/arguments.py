@@ -89,6 +89,8 @@ class ScorerArguments:
             raise KpaError("--similarity_model is weighed on held-out trees. Add --written_trees or --labelled_trees.")
         if self.init_adapter and not self.lora_rank:
             raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
+        if not 0 <= (self.encoder_dropout or 0) <= 1:
+            raise KpaError("--encoder_dropout must be between 0 and 1.")
         for name, least in ("lora_rank", 0), ("max_length", 8), ("neighbours", 1), ("negatives_per_positive", 1):
             if getattr(self, name) < least:
                 raise KpaError(f"--{name} must be at least {least}.")

@@ -47,6 +47,8 @@ class ModelArguments:
             raise KpaError("--init_share needs --init_adapter, and must be between 0 and 1.")
         if (self.max_length is not None and self.max_length < 8) or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
+        if not 0 <= (self.encoder_dropout or 0) <= 1:
+            raise KpaError("--encoder_dropout must be between 0 and 1.")
         if names := [name for name in self.languages if not re.fullmatch("[a-z]{2,3}", name)]:
             raise KpaError(f"--languages takes ISO 639-1 codes, such as de for German, and not {names[0]!r}.")
         if self.entailment_head and self.pooling not in (None, "cls"):
