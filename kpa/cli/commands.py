@@ -14,11 +14,12 @@ from typing import Any
 
 from kpa.cli.sharing import add_commands
 from kpa.frame.settings import STRICTNESSES, Settings, flag_of
+from kpa.runtime.paths import user_path
 from kpa.runtime.processes import is_main_process
-from kpa.tables.paths import user_path
 
 
 def run_command(argv: Sequence[str] | None) -> None:
+    sys.stderr = sys.stderr or io.StringIO()  # it may be closed, which is no reason to stop
     options = vars(_parser().parse_args(argv))
     logger = logging.getLogger("kpa")
     logger.handlers = [logging.StreamHandler()]
@@ -132,7 +133,7 @@ def _review(folder: Path, port: int, no_browser: bool) -> None:
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.run()
-        if desk.actions:
+        if desk.actions or desk.has_edited_sheet:
             _show(desk.save())
             print(f"\nOpen {desk.folder / 'report.html'}", file=sys.stderr)
 

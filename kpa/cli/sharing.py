@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
-from kpa.tables.paths import user_path
+from kpa.runtime.paths import user_path
 
 
 def add_commands(add: Callable[[str, Callable[..., None]], ArgumentParser]) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kpa.errors import KpaError
 from kpa.runtime.folders import cache_folder, writing_cache
+from kpa.runtime.paths import user_path
 
 DOWNLOAD_TIMEOUT_SECONDS = 60
 
@@ -38,7 +39,7 @@ class Source:
                 raise KpaError(f"{data_dir} is not a folder. Point --data_dir at the {self.name} files.")
             return Path(data_dir)
         above = os.environ.get("KPA_DATA_DIR")
-        folder = Path(above, self.name) if above else cache_folder("data") / self.name
+        folder = user_path(above) / self.name if above else cache_folder("data") / self.name
         for (path, checksum), file in zip(self.checksums.items(), self.files(folder), strict=True):
             if file.is_file():
                 _verify(file.read_bytes(), checksum, str(file))

@@ -44,10 +44,12 @@ class Add(_Step, frozen=True):
 
 
 class Describe(_Step, frozen=True):
+    """None leaves a field as it is, and so keeps an edit that is made in the sheet later."""
+
     code: str
-    text: str
-    description: str
-    side: str | None = None  # None leaves it as it is
+    text: str | None
+    description: str | None
+    side: str | None = None
 
 
 class Move(_Step, frozen=True):
@@ -144,7 +146,8 @@ def _edited_rows(frame: CodeFrame, step: Edit) -> list[Row]:
     if row := rows.get(step.code):
         match step:
             case Describe():
-                rows[step.code] = replace(row, text=step.text, description=step.description, side=step.side)
+                text = step.text or row.text
+                rows[step.code] = replace(row, text=text, description=step.description, side=step.side)
             case Move():
                 rows[step.code] = replace(row, parent=rows[step.parent].id if step.parent in rows else "")
             case Merge() if step.into in rows:

@@ -42,7 +42,10 @@ def read(path: Path) -> Result:
             return _checked(_from_version_1(result) if version == 1 else result)
     except (LookupError, TypeError, ValueError, RecursionError, msgspec.ValidationError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise KpaError(f"{file} is damaged or is not a summary ({cause}). Summarise again.") from None
+        raise KpaError(
+            f"{file} is damaged or is not a summary ({cause}). Restore it, or summarise again into another folder. "
+            "To keep its key points, copy its sheet of them elsewhere, and give that as --key-points."
+        ) from None
     raise KpaError(f"{file} has format {version}, and this kpa reads up to {FORMAT_VERSION}. Upgrade kpa.")
 
 

@@ -12,11 +12,11 @@ from kpa.frame.codebook import is_ours, read_rows, rows_of
 from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
+from kpa.runtime.paths import user_path
 from kpa.tables.advice import by_flag, other_file
 from kpa.tables.objects import table_of
-from kpa.tables.paths import user_path
 from kpa.tables.reading import read_table
-from kpa.tables.record import changed_files
+from kpa.tables.record import changed_files, read_record
 from kpa.tables.table import PLAIN_COLUMN, Table, fold
 
 logger = logging.getLogger(__name__)
@@ -48,8 +48,7 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
 
 def folder_frame(folder: Path, saved: Result) -> CodeFrame:
     """The frame of the summary `saved` there, with any edits to its sheets."""
-    changed = changed_files(folder)
-    frames = {name: _frame_of(folder / name, saved) for name in (SHEET, WORKBOOK) if name in changed}
+    frames = {sheet: _frame_of(sheet, saved, _own_table(sheet)) for sheet in _changed_sheets(folder)}
     unedited = edited_frame(rows_of(saved.key_points), saved) if saved.key_points or not frames else None
     # A file that was only opened and saved again has changed, but holds no edit.
     edited = [frame for frame in frames.values() if unedited is None or frame.entries != unedited.entries]
@@ -61,6 +60,27 @@ def folder_frame(folder: Path, saved: Result) -> CodeFrame:
     frame = edited[0] if edited else unedited
     assert frame is not None
     return frame
+
+
+def sheets_saved_since(folder: Path) -> list[Path]:
+    """Those that are known to have changed since kpa wrote them. Release 0.1.0 kept no record of that."""
+    return _changed_sheets(folder) if read_record(folder) else []
+
+
+def warn_of_unread_sheets(folder: Path) -> None:
+    for sheet in sheets_saved_since(folder):
+        logger.warning("Any edits to %s are left out. To count them, summarise with that sheet as --key-points.", sheet)
+
+
+def _changed_sheets(folder: Path) -> list[Path]:
+    return [folder / name for name in sorted(changed_files(folder) & {SHEET, WORKBOOK})]
+
+
+def _own_table(sheet: Path) -> Table:
+    try:
+        return _table(sheet)
+    except KpaError as error:
+        raise KpaError(f"{error} To go on without that file and any edits in it, move it out of the folder.") from None
 
 
 def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
@@ -95,20 +115,23 @@ def _check_is_one_summary(folder: Path) -> None:
 
 def _read_file(file: Path) -> CodeFrame:
     if file.name == storage.FILE_NAME:
+        warn_of_unread_sheets(file.parent)
         return read_frame(storage.read(file))
     table, beside = _table(file), file.parent / storage.FILE_NAME
     belongs = beside.is_file() and (file.name in (SHEET, WORKBOOK) or is_ours(table))
     return _frame_of(file, storage.read(beside) if belongs else None, table)
 
 
-def _frame_of(file: Path, saved: Result | None, table: Table | None = None) -> CodeFrame:
-    table = table or _table(file)
+def _frame_of(file: Path, saved: Result | None, table: Table) -> CodeFrame:
     rows = read_rows(table, str(file))
     if saved is None:
         return edited_frame(rows)
     if "code" not in map(fold, table.columns):  # as in format 1, where a row is known by its id
         codes = {str(point.id): point.code for point in saved.key_points}
         rows = [replace(row, code=codes.get(row.id, ""), counted_as=row.text) for row in rows]
+    codes_left, texts_left = {fold(row.code) for row in rows}, {row.text for row in rows}
+    if gone := [p.code for p in saved.key_points if fold(p.code) not in codes_left and p.text not in texts_left]:
+        logger.warning("%s has no row for %s, which is taken as deleted.", file, ", ".join(gone))
     # The sheet lists the tree from the top down. Its entries keep their saved order, and with that their ids.
     order = {fold(point.code): point.id for point in saved.key_points}
     return edited_frame(sorted(rows, key=lambda row: order.get(fold(row.code), len(order))), saved)

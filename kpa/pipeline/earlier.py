@@ -17,9 +17,9 @@ from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource
 from kpa.pipeline.comments import Comments, headings_of, sentence_text
+from kpa.runtime.paths import user_path
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
-from kpa.tables.paths import user_path
 from kpa.tables.table import Table, fold
 
 # Without these, counts would not compare, or an export would be deleted. Giving one replaces its whole group.

@@ -9,8 +9,8 @@ from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK, KeyPointSource, part_folders
+from kpa.runtime.paths import user_path
 from kpa.summary.folder import INDEX
-from kpa.tables.paths import user_path
 from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
 

@@ -118,6 +118,8 @@ def _with_one_frame(
     frame = CodeFrame() if key_points is None else read_frame(key_points)
     options |= inherited_options(frame, options)
     settings = settings_of({**options, "key_points": tuple(point.text for point in frame.key_points)})
+    if settings.extend and key_points is None:
+        logger.warning("--extend has no effect without --key-points.")
     if chat_judge := chat_judge_of(settings.judge, judge_url, shared=shared):
         logger.warning(chat_judge.notice)
         settings = replace(settings, judge=chat_judge.name)

@@ -64,8 +64,12 @@ def steps_for(change: Change, desk: Desk) -> list[Step]:
 def _edit(change: Describe | Move | Merge | Delete, point: KeyPoint, desk: Desk) -> Step:
     match change:
         case Describe():
-            side = None if change.side in (None, point.side) else _side(change.side or "", desk)
-            return Describe(point.code, _label(change.text), _one_line(change.description), side)
+            return Describe(
+                point.code,
+                None if change.text in (None, point.text) else _label(change.text or ""),
+                None if change.description in (None, point.description) else _one_line(change.description or ""),
+                None if change.side in (None, point.side) else _side(change.side or "", desk),
+            )
         case Move():
             parent = change.parent and desk.entry(change.parent).point.code
             if parent in subtree_codes(desk.frame.key_points)[point.id]:

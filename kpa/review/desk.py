@@ -12,7 +12,7 @@ from kpa.frame import journal, storage
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
-from kpa.frame.supplied import folder_frame
+from kpa.frame.supplied import folder_frame, sheets_saved_since, warn_of_unread_sheets
 from kpa.review.questions import Questions
 from kpa.review.tally import Scored, Tally
 from kpa.summary.folder import INDEX, read_embeddings
@@ -30,6 +30,7 @@ class Desk:
     frame: CodeFrame
     actions: list[Action]  # since `saved`
     _start: CodeFrame  # before them
+    has_edited_sheet: bool
 
     def __init__(self, folder: Path, *, progress: bool = False) -> None:
         if folder.name == storage.FILE_NAME:
@@ -96,18 +97,14 @@ class Desk:
         if not saved.key_points:
             raise KpaError(f"The summary in {self.folder} has no key points. Summarise with some, or --min-count 1.")
         start, actions = folder_frame(self.folder, saved), journal.pending(self.folder, saved.decisions.actions)
-        self.frame = journal.retraced(start, actions)
+        self.frame, self.has_edited_sheet = journal.retraced(start, actions), bool(sheets_saved_since(self.folder))
         self.saved, self._start, self.actions, self._seen = saved, start, actions, self._stamps()
 
     def _catch_up(self) -> None:
         stamps = self._stamps()
         if stamps[0] != self._seen[0]:
             saved = _read(self.folder)
-            if (saved.texts, saved.skipped, saved.columns) != (
-                self.saved.texts,
-                self.saved.skipped,
-                self.saved.columns,
-            ):
+            if any(getattr(saved, name) != getattr(self.saved, name) for name in ("texts", "skipped", "columns")):
                 raise KpaError(f"{self.folder} was summarised again, and its rows have changed. Open it again.")
             self._lay_out(saved)
             for name in ("tally", "questions"):
@@ -125,6 +122,7 @@ def reviewed_summary(path: Path) -> Summary:
     """The saved summary, counted again if a review has left actions pending. Only that needs a model."""
     folder, saved = path if path.is_dir() else path.parent, _read(path)
     if not journal.pending(folder, saved.decisions.actions):
+        warn_of_unread_sheets(folder)
         return saved
     desk = Desk(folder)
     return desk.tally.summary(desk.frame)

@@ -9,8 +9,8 @@ import numpy as np
 from kpa.errors import KpaError
 from kpa.review import answers
 from kpa.review.desk import Desk
+from kpa.runtime.paths import user_path
 from kpa.summary.summary import Summary
-from kpa.tables.paths import user_path
 
 
 class Review:

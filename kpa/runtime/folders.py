@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kpa.errors import KpaError
+from kpa.runtime.paths import user_path
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -20,7 +21,7 @@ def cache_folder(name: str) -> Path:
     """A folder for what can be made again: under `KPA_CACHE`, else among Hugging Face's cached assets."""
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
-    return Path(os.environ.get("KPA_CACHE") or Path(HF_ASSETS_CACHE, "kpa"), name)
+    return user_path(os.environ.get("KPA_CACHE") or Path(HF_ASSETS_CACHE, "kpa")) / name
 
 
 @contextmanager

@@ -25,9 +25,11 @@ from kpa.runtime.hardware import core_count
 
 logger = logging.getLogger(__name__)
 
-EXPORT_VERSION = 5  # raise it when the export changes, so that cached copies are made again
+EXPORT_VERSION = 6  # raise it when the export changes, so that cached copies are made again
 KEPT = timedelta(days=120)  # longer than a quarterly survey waits
+SPOT, SPOT_EVERY = 2**12, 2**20  # bytes of the weights
 
+_CHECKSUM = "spots.sha256"
 _COPY = re.compile(r"\.?[0-9a-f]{24}-.+")  # or what a conversion left when it was killed
 _TOKENIZERS: WeakValueDictionary[bytes, Tokenizer] = WeakValueDictionary()
 
@@ -53,12 +55,12 @@ class Int8Engine(Engine):
         if folder.is_dir():
             with suppress(OSError):  # the cache may be read-only
                 os.utime(folder)
-            try:
-                return cls(folder, shared=shared)
-            except Exception:  # neither library has a narrower class for a file that it can't read
-                logger.warning("The fast copy of the model in %s is damaged, so it is made again.", folder)
-                with writing_cache(folder.parent), suppress(FileNotFoundError):
-                    shutil.rmtree(folder)
+            with suppress(Exception):  # neither library has a narrower class for a file that it can't read
+                if (folder / _CHECKSUM).read_bytes() == _spot_checksum(folder):
+                    return cls(folder, shared=shared)
+            logger.warning("The fast copy of the model in %s is damaged, so it is made again.", folder)
+            with writing_cache(folder.parent), suppress(FileNotFoundError):
+                shutil.rmtree(folder)
         with writing_cache(folder.parent):
             _remove_unused(folder.parent)
             _export(load, folder)
@@ -77,6 +79,17 @@ def _tokenizer(file: Path) -> Tokenizer:
     digest = hashlib.sha256(file.read_bytes()).digest()
     tokenizer = _TOKENIZERS[digest] = _TOKENIZERS.get(digest) or Tokenizer.from_file(str(file))
     return tokenizer
+
+
+def _spot_checksum(folder: Path) -> bytes:
+    """A crash or a broken copy leaves long runs of zeros, which load well. Reading all would slow every start."""
+    digest = hashlib.sha256()
+    for file in sorted(folder.glob("*.weights")):
+        with file.open("rb", buffering=0) as stream:
+            for end in range(file.stat().st_size, 0, -SPOT_EVERY):
+                stream.seek(max(0, end - SPOT))
+                digest.update(stream.read(SPOT))
+    return digest.hexdigest().encode()
 
 
 def _remove_unused(cache: Path) -> None:
@@ -100,6 +113,7 @@ def _export(load: Callable[[], Network], folder: Path) -> None:
         tokenizer = network.plain_tokenizer()
         tokenizer.no_truncation()  # so that the files of one vocabulary are equal
         (scratch / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
+        (scratch / _CHECKSUM).write_bytes(_spot_checksum(scratch))
         scratch.rename(folder)
     except OSError:
         if not folder.is_dir():  # otherwise another process got there first

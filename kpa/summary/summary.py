@@ -10,9 +10,9 @@ from kpa.errors import KpaError
 from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
 from kpa.report import page, sheets, terminal
+from kpa.runtime.paths import user_path
 from kpa.summary import folder
 from kpa.summary.count_notes import notes_on_counts, with_notes_renewed
-from kpa.tables.paths import user_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame

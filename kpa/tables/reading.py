@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from kpa.errors import KpaError
+from kpa.runtime.paths import user_path
 from kpa.tables import limits
 from kpa.tables.archives import ZIP_START, unpack
 from kpa.tables.decoding import decode
@@ -12,7 +13,6 @@ from kpa.tables.delimited import read_delimited, read_lines
 from kpa.tables.html_tables import html_sheets, is_markup
 from kpa.tables.json_records import read_json
 from kpa.tables.parquet import read_parquet
-from kpa.tables.paths import user_path
 from kpa.tables.sheets import read_sheets
 from kpa.tables.spss import read_spss
 from kpa.tables.table import Table, fold
@@ -42,6 +42,8 @@ def read_table(path: str | Path, *, text_column: str | None = None, sheet: str |
     """
     piped = str(path) == STANDARD_INPUT
     try:
+        if piped and sys.stdin is None:
+            raise KpaError("it is closed. Name a file, or pipe one in.")
         data = sys.stdin.buffer.read(limits.MAX_BYTES + 1) if piped else _read_file(user_path(path))
         limits.check_size(len(data))
         data, inner = unpack(data, Path(path))

@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kpa.errors import KpaError
+from kpa.runtime.paths import user_path
 from kpa.tables.locking import locked_folder
 from kpa.tables.moves import NEW, REPLACED, move_all, scratch_folder
-from kpa.tables.paths import user_path
 from kpa.tables.replacing import Replacement
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def staged_folder(
         overwrite: Keep nothing. For a caller that knows in another way that the files are its own.
     """
     out = Path(out)
-    with ExitStack() as undo:
+    with _with_way_out(out), ExitStack() as undo:
         _make_folder(out, undo)
         with locked_folder(out, wait=WAIT_SECONDS), scratch_folder(out) as scratch:
             yield scratch / NEW
@@ -47,9 +47,8 @@ def staged_folder(
 
 def check_writable(out: Path) -> None:
     """Fail now, rather than after a long run, if nothing could be written into `out`."""
-    existing = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-    if not existing.is_dir():
-        raise KpaError(f"Cannot write into {existing}: it is a file. Name a folder.")
+    existing = next(folder for folder in (out, *out.absolute().parents) if os.path.lexists(folder))
+    _check_is_folder(existing)
     if not os.access(existing, os.W_OK):
         raise KpaError(f"Cannot write into {existing}: permission denied. Name another folder.")
     if existing == out:
@@ -78,11 +77,25 @@ def _replace(replacement: Replacement, scratch: Path, obsolete: list[Path], undo
         move_all(replacement.moves, scratch)
 
 
+@contextmanager
+def _with_way_out(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        error.add_note(f"Nothing in {out} was replaced. Make room or give access there, or name another folder.")
+        raise
+
+
+def _check_is_folder(path: Path) -> None:
+    if not path.is_dir():
+        what = "a file" if path.exists() else "a link that leads nowhere"
+        raise KpaError(f"Cannot write into {path}: it is {what}. Name a folder.")
+
+
 def _make_folder(folder: Path, undo: ExitStack) -> None:
-    if folder.is_dir():
+    if os.path.lexists(folder):
+        _check_is_folder(folder)
         return
-    if folder.exists():
-        raise KpaError(f"Cannot write into {folder}: it is a file. Name a folder.")
     _make_folder(folder.parent, undo)
     folder.mkdir(exist_ok=True)
     undo.callback(_remove_if_empty, folder)

@@ -1,6 +1,7 @@
 """The command on whole files, and how it ends."""
 
 import csv
+import errno
 import os
 import re
 import shutil
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -170,3 +172,70 @@ def test_so_does_one_in_the_folder_of_a_part(tmp_path, capsys):
         summarize(file, out / name, "--key-points", str(tmp_path / "frame.txt"))
     summarize(file, out, "--split-by", "town")
     assert re.findall(r"(\S+) will be replaced", capsys.readouterr().err) == [str(out / "ayr")]
+
+
+@pytest.fixture(scope="module")
+def summarised():
+    return kpa.summarize(CASES / "rating-split.csv", scorer="bininc", progress=False)
+
+
+@pytest.fixture
+def out(summarised, tmp_path):
+    summarised.save(tmp_path / "out")
+    return tmp_path / "out"
+
+
+def refusal(capsys, *words):
+    with pytest.raises(SystemExit, match="1"):
+        main(list(map(str, words)))
+    return capsys.readouterr().err
+
+
+def test_edits_that_a_command_leaves_out_get_a_warning(out, tmp_path, capsys):
+    for warnings in 0, 2:
+        main(["rethreshold", str(out), "--strictness", "strict", "--out", str(tmp_path / "strict")])
+        summarize(CASES / "rating-split.csv", tmp_path / "again", "--key-points", str(out / "summary.json"))
+        assert capsys.readouterr().err.count("key_points.csv are left out") == warnings
+        (out / "key_points.csv").write_bytes((out / "key_points.csv").read_bytes().replace(b"staff", b"team"))
+
+
+def test_a_sheet_that_lost_rows_says_which(summarised, out, capsys):
+    header, first, *_ = (out / "key_points.csv").read_bytes().splitlines(keepends=True)
+    (out / "key_points.csv").write_bytes(header + first)
+    summarize(CASES / "rating-split.csv", out, "--key-points", str(out))
+    [kept] = kpa.Summary.load(out).key_points
+    gone = ", ".join(point.code for point in summarised.key_points if point.code != kept.code)
+    assert gone and f"has no row for {gone}, which" in capsys.readouterr().err
+
+
+def test_the_way_past_a_damaged_file_works(summarised, out, tmp_path, capsys):
+    recount = ["summarize", CASES / "rating-split.csv", "--key-points", out, "--out", out]
+    os.truncate(out / "summary.xlsx", 1000)
+    assert "move it out of the folder" in refusal(capsys, *recount)
+    (out / "summary.xlsx").unlink()
+    main(list(map(str, recount)))
+    os.truncate(out / "summary.json", 1000)
+    assert "copy its sheet of them elsewhere" in refusal(capsys, *recount)
+    summarize(recount[1], tmp_path / "new", "--key-points", shutil.copy(out / "key_points.csv", str(tmp_path)))
+    assert {p.text for p in kpa.Summary.load(tmp_path / "new").key_points} == {p.text for p in summarised.key_points}
+
+
+def test_a_failed_write_names_the_folder_and_the_way_out(out, tmp_path, monkeypatch, capsys):
+    (link := tmp_path / "link").symlink_to(tmp_path / "gone" / "folder")
+    assert "leads nowhere" in refusal(capsys, "summarize", "never-read.csv", "--out", link)
+    monkeypatch.setattr("kpa.report.page.render", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    said = refusal(capsys, "rethreshold", out, "--strictness", "strict", "--out", out)
+    assert f"No space left\nNothing in {out} was replaced. Make room" in said
+
+
+def test_closed_streams_stop_only_a_run_that_reads_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "standard input: it is closed" in refusal(capsys, "summarize", "-", "--out", tmp_path)
+    monkeypatch.setattr(sys, "stderr", None)
+    main(["summarize", str(CASES / "rating-split.csv"), "--out", str(tmp_path), "--scorer", "bininc"])
+    assert kpa.Summary.load(tmp_path).key_points
+
+
+def test_extending_nothing_gets_a_warning(tmp_path, capsys):
+    summarize(CASES / "rating-split.csv", tmp_path, "--extend")
+    assert "--extend has no effect" in capsys.readouterr().err

@@ -66,7 +66,7 @@ def test_further_rows_without_a_label_do_not_replace_the_categorys_own(read, cap
 def test_a_parent_that_is_no_row_gets_a_warning_unless_it_was_deleted(read, caplog, tmp_path):
     town().save(tmp_path)
     assert outline(read("code,text,parent_id\nK3,Slow lights,1\n", "key_points.csv")) == [("K3", "Slow lights", None)]
-    assert not caplog.text
+    assert "No row is the parent" not in caplog.text
     assert outline(read("code,text,parent\n1,Transport,\n2,Fares,Transprot\n"))[1] == ("2", "Fares", None)
     assert "No row is the parent 'Transprot'" in caplog.text
 

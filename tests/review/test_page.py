@@ -10,6 +10,7 @@ from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pandas as pd
 import pytest
 
 import kpa
@@ -237,3 +238,26 @@ def test_the_server_lets_nobody_else_in_and_a_kill_loses_nothing(out):
             kpa.Review(out)
         assert [post(address, "change", decide(row=row))[0] for row in (0, 1)] == [200, 409]
     assert list(read_frame(out).decisions.final.values()) == [{"PARK": True}]
+
+
+def edit_sheet(out, code, **cells):
+    sheet = pd.read_csv(out / "key_points.csv", dtype=str, keep_default_na=False)
+    sheet.loc[sheet["code"] == code, list(cells)] = list(cells.values())
+    sheet.to_csv(out / "key_points.csv", index=False)
+
+
+def test_ending_a_review_writes_the_sheets_edits_even_if_nothing_else_was_done(out):
+    edit_sheet(out, "PARK", text="Too few spaces")
+    with reviewing(out) as (process, address):
+        post(address, "change", change("undo"))  # refused, but it is answered only once the server runs
+        process.terminate()
+        assert process.wait() == 0
+    assert "Too few spaces" in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_an_unsaved_rename_keeps_a_description_that_the_sheet_gets_later(out):
+    with reviewing(out) as (_, address):
+        assert post(address, "change", change("describe", code="PARK", text="Spaces", description=""))[0] == 200
+    edit_sheet(out, "PARK", description="Nowhere to leave a car")
+    [point] = [point for point in kpa.Review(out).save().key_points if point.code == "PARK"]
+    assert (point.text, point.description) == ("Spaces", "Nowhere to leave a car")

@@ -145,6 +145,19 @@ def test_a_run_that_would_lose_a_review_is_refused(first, out, comments, capsys)
     assert 0 in rows_of(kpa.Summary.load(out), "WIFI")
 
 
+def test_so_is_one_that_would_lose_a_copy_of_it(first, out, comments, tmp_path):
+    review, copy = kpa.Review(out), tmp_path / "copy"
+    review.decide("WIFI", 0, True)
+    review.save().rethreshold("strict").save(copy)
+    with pytest.raises(kpa.KpaError, match="holds a review"):
+        first.save(copy)
+    kpa.Review(copy).decide("WIFI", 1, True)
+    summarize(comments, copy).save(copy)
+    assert {0, 1} <= rows_of(kpa.Summary.load(copy), "WIFI")
+    (copy / "review.jsonl").unlink()
+    first.save(copy)
+
+
 def test_two_reviews_of_a_folder_keep_each_others_decisions(out, comments):
     one, other = kpa.Review(out), kpa.Review(out)
     one.decide("WIFI", 0, True)

@@ -12,6 +12,7 @@ from kpa import KpaError, Matcher
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.config import BiEncoderConfig
 from kpa.matching.models import BiEncoder
+from kpa.runtime.folders import cache_folder
 from kpa.runtime.int8_engine import Int8Engine
 
 
@@ -34,6 +35,7 @@ def test_a_damaged_copy_is_made_again(tiny_sbert, cache, caplog):
         lambda: graph.write_bytes(b""),
         lambda: tokenizer.write_bytes(b""),
         lambda: next(folder.glob("*.weights")).write_bytes(b"cut short"),
+        lambda: (weights := next(folder.glob("*.weights"))).write_bytes(weights.read_bytes()[:-5000] + bytes(5000)),
         lambda: (graph.unlink(), tokenizer.unlink()),
     ]
     for damage in damages:
@@ -109,3 +111,8 @@ def test_copies_share_a_tokenizer_and_each_cuts_texts_to_its_own_length(tiny_sbe
     assert np.array_equal(shorter.run(["it is safe"])[0], start)
     assert np.array_equal(longer.run(["it is safe"])[0], whole)
     assert (longer.truncated, shorter.truncated) == (set(), {"it is safe"})
+
+
+def test_a_tilde_in_the_caches_name_is_the_home_folder(monkeypatch):
+    monkeypatch.setenv("KPA_CACHE", "~/copies")
+    assert cache_folder("int8") == Path.home() / "copies" / "int8"

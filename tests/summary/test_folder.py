@@ -125,6 +125,8 @@ def test_a_part_saved_by_itself_keeps_its_name_and_in_its_place_the_way_back(tmp
         part.save(tmp_path / name)
         shown = (tmp_path / name / "report.html").read_text(encoding="utf-8")
         assert "area: Süd" in shown and ('href="../index.html"' in shown) == has_link
+    town().save(tmp_path / "süd")
+    assert 'href="../index.html">← All reports<' in (tmp_path / "süd" / "report.html").read_text(encoding="utf-8")
 
 
 def test_folder_names_are_safe_short_and_unique():
