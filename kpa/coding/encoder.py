@@ -66,10 +66,8 @@ class Encoder:
         """The matcher's own, or else one derived from the cosines between the corpus's sentences."""
         curve, threshold = self.matcher.curve, self.matcher.threshold
         if curve and threshold:
-            centre, least = (
-                curve.topic_centre if self.topic else curve.centre,
-                self.matcher.cosine_at(threshold, self.topic),
-            )
+            centre = curve.topic_centre if self.topic else curve.centre
+            least = self.matcher.cosine_at(threshold, self.topic)
             return CosineScale(curve.scale, curve.logits(0.0, self.topic), least, centre)
         sample = embeddings[:: len(embeddings) // SCALE_SAMPLE + 1]
         cosines = (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))]

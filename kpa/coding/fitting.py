@@ -30,7 +30,7 @@ TAUGHT_JUDGE_TRUST = 1.5  # once the analyst has answered, whose sense of a code
 TAUGHT_LIFT, TAUGHT_ANSWERS = 0.72, 5
 STAND_INS, STAND_IN_DEPTH = 30, 200  # sentences, and the rank of the last
 NEWTON_STEPS, LARGEST_STEP = 12, 2.0
-DECIMALS = 4  # of the stored weights, which are rounded before any use so that a saved head scores the same
+DECIMALS = 4  # of all that a head stores, which is rounded before any use so that a saved head scores the same
 
 
 class Fitter:
@@ -115,10 +115,8 @@ def _posterior(features: Floats, prior: Floats, answers: Sequence[Answer]) -> Fl
     owner = np.repeat(np.arange(len(answers)), [len(_sentences(answer)) for answer in answers])
     is_taught = sum(answer.by == ANALYST for answer in answers) >= TAUGHT_ANSWERS
     judge_trust = TAUGHT_JUDGE_TRUST if is_taught else JUDGE_TRUST
-    values, trust = (
-        np.array(column)[owner]
-        for column in zip(*((a.value, TRUST.get(a.by, judge_trust)) for a in answers), strict=True)
-    )
+    values = np.array([answer.value for answer in answers])[owner]
+    trust = np.array([TRUST.get(answer.by, judge_trust) for answer in answers])[owner]
     judged = np.array([answer.by not in TRUST for answer in answers])[owner]
     rivalry = np.array([answer.rivalry or 0 for answer in answers])[owner]
     values = np.where(judged, expit(logit(values.clip(SURE, 1 - SURE)) - rivalry), values)

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from kpa.coding.encoder import Encoder
+from kpa.coding.fitting import DECIMALS
 from kpa.coding.heads import Answer, Head
 
 SHARPNESS = 10.0
@@ -32,7 +33,7 @@ def among_rivals(head: Head, rivals: Sequence[Head], encoder: Encoder) -> Head:
     cosines = encoder.embed([answer.text for answer in judged]) @ encoder.embed(texts).astype(float).T
     said = np.transpose([_values(heads[text], judged) for text in texts]) + DOUBT
     logits = SHARPNESS * cosines + np.log(said)
-    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - USUAL_RIVALRY, 4).tolist()
+    rivalries = np.round(logsumexp(logits, axis=1) - logits[:, 0] - USUAL_RIVALRY, DECIMALS).tolist()
     settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in zip(judged, rivalries, strict=True)}
     return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from kpa.coding.fitting import Fitter
+from kpa.coding.fitting import DECIMALS, Fitter
 from kpa.coding.heads import Answer, Head
 from kpa.coding.judges import LANGUAGE_MODEL, Case, Judge
 from kpa.runtime.processes import is_main_process
@@ -50,7 +50,7 @@ def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter:
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
         values = judge([Case(text, heads[place].text, question) for place, text, question in asked])
-        for (place, text, question), value in zip(asked, values.round(4).tolist(), strict=True):
+        for (place, text, question), value in zip(asked, values.round(DECIMALS).tolist(), strict=True):
             if not np.isnan(value):
                 answers[place].append(Answer(text, value, judge.name, question))
     return [fitted(place) for place in range(len(heads))]

@@ -9,7 +9,7 @@ from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import Population
 from kpa.estimates.significance import FALSE_DISCOVERY_RATE, Floats, corrected, effective_size, fisher_test
 from kpa.frame.result import Result, rows_without_audit
-from kpa.frame.tree import in_tree_order
+from kpa.frame.tree import subtree_unions, subtrees
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,11 @@ def since_earlier_wave(summary: Result) -> dict[int, Change]:
     wave = summary.earlier_wave
     if wave is None or obstacle(summary):
         return {}
-    counted = {point.id: point.code for point in summary.key_points if point.code in wave.rows}
-    then = [set(wave.rows.get(point.code, ())) for point in summary.key_points]
-    now = [rows if id_ in counted else set() for id_, rows in enumerate(rows_without_audit(summary))]
-    comparable = [point.id in counted or point.is_new for point in summary.key_points]
-    for point in reversed(in_tree_order(summary.key_points)):
-        if (parent := point.parent_id) is not None:
-            then[parent] |= then[point.id]
-            now[parent] |= now[point.id]
-            comparable[parent] &= comparable[point.id]
+    points, own = summary.key_points, rows_without_audit(summary)
+    counted = [point.id for point in points if point.code in wave.rows]
+    then = subtree_unions(points, [set(wave.rows.get(point.code, ())) for point in points])
+    now = subtree_unions(points, [rows if id_ in counted else set() for id_, rows in enumerate(own)])
+    comparable = [all(id_ in counted or points[id_].is_new for id_ in ids) for ids in subtrees(points)]
     earlier, later = Population(np.array(wave.weights), len(wave.weights), None), Population.of(summary)
     shares = {id_: (earlier.share(then[id_]), later.share(now[id_])) for id_ in counted if comparable[id_]}
     return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))

@@ -1,17 +1,15 @@
 """Prediction-powered inference (Angelopoulos et al. 2023): the model's total, plus its errors in a sample scaled up."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kpa.estimates.significance import CONFIDENCE, Floats
+from kpa.estimates.significance import Floats, Z
 
 # A sample shows few of a rare code's errors, so their variance counts this many more than were seen.
 UNSEEN_ERRORS = 1.0
 FAITH = 2.0  # in the model's chances before the sample speaks, as so many matches that were right
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 @dataclass(frozen=True)
@@ -50,5 +48,5 @@ class Evidence:
         spread = errors.var(ddof=1) + UNSEEN_ERRORS * np.mean(weights[rest] ** 2) / size
         variance = float(spread * others * (others + size) / size)
         value = float(np.clip(value, least, most))
-        margin = _Z * variance**0.5
+        margin = Z * variance**0.5
         return Total(value, max(least, value - margin), min(most, value + margin), variance)

@@ -40,9 +40,23 @@ class Groups:
         return {period.name: period.place for period in self.periods.of_value.values()} if self.periods else {}
 
 
-def read_groups(values: Sequence[str], column: str) -> Groups:
+def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | None = None) -> Groups:
     """Values that differ only in case or spacing are one group, named by their commonest spelling."""
-    return _groups(values, column, {})
+    spellings = Counter(values)
+    names: dict[str, str] = {}
+    for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
+        names.setdefault(fold(spelling), spelling.strip() or BLANK)
+    if len(names) > MAX_GROUPS:
+        cure = "Choose a longer --period." if times else "Name a column such as a year or a district."
+        raise KpaError(
+            f"Column {column!r} has {len(names):,} different values, and the limit for groups is {MAX_GROUPS}. {cure}"
+        )
+    ranks = times or _levels(names)
+    ordered = sorted(names, key=lambda key: (ranks.get(key, np.inf), _natural_order(key)))
+    places = {key: place for place, key in enumerate(ordered)}
+    place_of = {spelling: places[fold(spelling)] for spelling in spellings}
+    of_row = np.array([place_of[value] for value in values], dtype=np.intp)
+    return Groups(column, tuple(names[key] for key in places), of_row)
 
 
 def read_compared(values: Sequence[str], column: str, period: str = "auto", order: str = "auto") -> Groups:
@@ -59,7 +73,7 @@ def read_compared(values: Sequence[str], column: str, period: str = "auto", orde
         return read_groups(values, column)
     names = {value: period.name for value, period in periods.of_value.items()}
     times = {fold(period.name): period.place for period in periods.of_value.values()}
-    groups = _groups([names.get(value, value) for value in values], column, times)
+    groups = read_groups([names.get(value, value) for value in values], column, times)
     others = [value for value in values if value.strip() and value not in names]
     note = others and f"Column {column!r} has no date in {len(others):,} of its cells, such as {min(others)!r}."
     return replace(groups, periods=periods, note=f"{note} They are no part of the trend." if note else "")
@@ -117,24 +131,6 @@ def _read_alike(groupings: Sequence[Groups], table: Table, period: str, order: s
 
 
 _remembered = lru_cache(maxsize=8)(read_compared)  # each file of a saved summary asks again
-
-
-def _groups(values: Sequence[str], column: str, times: Mapping[str, int]) -> Groups:
-    spellings = Counter(values)
-    names: dict[str, str] = {}
-    for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
-        names.setdefault(fold(spelling), spelling.strip() or BLANK)
-    if len(names) > MAX_GROUPS:
-        cure = "Choose a longer --period." if times else "Name a column such as a year or a district."
-        raise KpaError(
-            f"Column {column!r} has {len(names):,} different values, and the limit for groups is {MAX_GROUPS}. {cure}"
-        )
-    ranks = times or _levels(names)
-    ordered = sorted(names, key=lambda key: (ranks.get(key, np.inf), _natural_order(key)))
-    places = {key: place for place, key in enumerate(ordered)}
-    place_of = {spelling: places[fold(spelling)] for spelling in spellings}
-    of_row = np.array([place_of[value] for value in values], dtype=np.intp)
-    return Groups(column, tuple(names[key] for key in places), of_row)
 
 
 def _levels(names: Collection[str]) -> dict[str, int]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 CONFIDENCE = 0.95
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)  # the standard errors that an interval reaches to each side
 FALSE_DISCOVERY_RATE = 0.05
 
 Floats = NDArray[np.float64]
@@ -20,7 +21,7 @@ def effective_size(weights: Floats) -> float:
 
 
 def wilson_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:
-    pull = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / size
+    pull = Z**2 / size
     centre = (share + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return (centre - margin).clip(0, share), (centre + margin).clip(share, 1)

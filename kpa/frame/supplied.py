@@ -48,7 +48,7 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
 
 def folder_frame(folder: Path, saved: Result) -> CodeFrame:
     """The frame of the summary `saved` there, with any edits to its sheets."""
-    frames = {sheet: _frame_of(sheet, saved, _own_table(sheet)) for sheet in _changed_sheets(folder)}
+    frames = {sheet: _frame_of(sheet, saved, _own_table(sheet)) for sheet in changed_sheets(folder)}
     unedited = edited_frame(rows_of(saved.key_points), saved) if saved.key_points or not frames else None
     # A file that was only opened and saved again has changed, but holds no edit.
     edited = [frame for frame in frames.values() if unedited is None or frame.entries != unedited.entries]
@@ -64,7 +64,7 @@ def folder_frame(folder: Path, saved: Result) -> CodeFrame:
 
 def sheets_saved_since(folder: Path) -> list[Path]:
     """Those that are known to have changed since kpa wrote them. Release 0.1.0 kept no record of that."""
-    return _changed_sheets(folder) if read_record(folder) else []
+    return changed_sheets(folder) if read_record(folder) else []
 
 
 def warn_of_unread_sheets(folder: Path) -> None:
@@ -72,7 +72,7 @@ def warn_of_unread_sheets(folder: Path) -> None:
         logger.warning("Any edits to %s are left out. To count them, summarise with that sheet as --key-points.", sheet)
 
 
-def _changed_sheets(folder: Path) -> list[Path]:
+def changed_sheets(folder: Path) -> list[Path]:
     return [folder / name for name in sorted(changed_files(folder) & {SHEET, WORKBOOK})]
 
 

@@ -93,7 +93,7 @@ def saved_comments(summary: Result) -> Comments:
     """As they were read for a summary, without splitting them again."""
     settings, set_aside = summary.settings, {s.row for s in summary.skipped if s.reason not in ("empty", "non-answer")}
     language = _language(["" if row in set_aside else text for row, text in enumerate(summary.texts)], settings)
-    questions = _row_questions(Table({**summary.columns, str(settings.text_column): []}), len(summary.texts), settings)
+    questions = _row_questions(summary.columns, len(summary.texts), settings)
     sides = summary.row_sides or None
     return Comments(summary.texts, summary.columns, summary.sentences, summary.skipped, language, sides, (), questions)
 
@@ -132,7 +132,7 @@ def _comments(
     language = _language(read, settings)
     sentences, skipped = split_comments(read, language, settings.non_answer)
     skipped = [Skipped(skip.row, set_aside.get(skip.row, skip.reason)) for skip in skipped]
-    questions = _row_questions(Table({**columns, str(settings.text_column): []}), len(texts), settings)
+    questions = _row_questions(columns, len(texts), settings)
     return Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
 
 
@@ -141,11 +141,11 @@ def _language(texts: Sequence[str], settings: Settings) -> str:
     return main_language(text for text in sample if text not in non_answers)
 
 
-def _row_questions(table: Table, rows: int, settings: Settings) -> list[str] | None:
-    column = question_column(table, settings.question)
+def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings) -> list[str] | None:
+    column = question_column(Table({**columns, str(settings.text_column): []}), settings.question)
     if column is None or column == settings.text_column:
         return [settings.question] * rows if settings.question else None
-    return [" ".join(clean_text(cell).split()) for cell in table.columns[column]]
+    return [" ".join(clean_text(cell).split()) for cell in columns[column]]
 
 
 def _placeholder_notes(comments: Comments) -> list[str]:

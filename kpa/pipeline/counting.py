@@ -18,6 +18,7 @@ from kpa.frame.records import THEME, Match, Span, is_extracted
 from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
+from kpa.pipeline.relating import KeyPointScorer
 
 # A head's scores are probabilities, whatever the matcher.
 THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
@@ -35,6 +36,10 @@ class Counting:
     multilingual: bool  # whether many are in another
     _rivalled: dict[tuple[Head, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
 
+    @property
+    def scorer(self) -> KeyPointScorer:
+        return self.models.scorer(english=self.english)
+
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
         pairs = dict.fromkeys((head, entry.side_of(head)) for entry in entries for head in entry.heads)
@@ -44,9 +49,8 @@ class Counting:
         if new:
             heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
             judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
-            judged = dict(
-                zip(new, taught(heads, sides, self.fitter, judge, progress=self.models.progress), strict=True)
-            )
+            done = taught(heads, sides, self.fitter, judge, progress=self.models.progress)
+            judged = dict(zip(new, done, strict=True))
 
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.side_of(head)), head) for head in entry.heads)

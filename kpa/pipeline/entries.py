@@ -56,16 +56,14 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
 
 def _topic(counting: Counting) -> Topic | None:
     encoder = counting.fitter.encoder
-    if encoder.topic is None:
-        return None
-    return Topic(encoder.topic, encoder, counting.models.scorer(english=counting.english).text)
+    return None if encoder.topic is None else Topic(encoder.topic, encoder, counting.scorer.text)
 
 
 def _opposer(counting: Counting) -> Opposer | None:
     """Sides keep opposites apart already, and only a judge can count them apart."""
     if counting.fitter.corpus.side_names or not counting.fitter.has_judge:
         return None
-    scorer = counting.models.scorer(english=counting.english).text
+    scorer = counting.scorer.text
     return Opposer(scorer, counting.models.verifier(english=counting.english)) if scorer else None
 
 
@@ -75,7 +73,7 @@ def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tup
     keeps_tree = settings.flat or frame.saved is not None or any(point.parent_id is not None for point in points)
     if len(points) <= (len(frame.entries) if keeps_tree else 1):
         return entries, None
-    supports = counting.models.scorer(english=counting.english)(points, counting.fitter)
+    supports = counting.scorer(points, counting.fitter)
     placed = only(entries, arrange(supports, settings.builder, keeps_tree=keeps_tree))
     found = [
         replace(entry.point, parent_id=None) if settings.flat else entry.point for entry in placed[len(frame.entries) :]

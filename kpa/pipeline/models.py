@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
@@ -18,7 +18,6 @@ from kpa.matching.loading import RunningModel, load_model
 from kpa.matching.matcher import CrossMatcher, Matcher, matcher_of
 from kpa.matching.names import MULTILINGUAL, MULTILINGUAL_VERIFIER, SHIPPED, VERIFIER, judge_of
 from kpa.pipeline.relating import KeyPointScorer
-from kpa.runtime.engines import Engine
 from kpa.runtime.processes import process_count
 from kpa.text.language import ENGLISH
 
@@ -42,9 +41,9 @@ class Models:
         self.settings, self.progress = settings, progress
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
         self.sides_network = SidesNetwork(settings.precision, progress=progress, shared=shared)
+        self.scorer = cache(partial(KeyPointScorer.load, settings))
+        self._editor = cache(partial(load_editor, settings.precision, shared=shared))
         self._judges: dict[str, Judge] = {}
-        self._scorers: dict[bool, KeyPointScorer] = {}
-        self._editors: dict[bool, Engine] = {}
         self._second_encoders: dict[str, Encoder] = {}
 
     @cached_property
@@ -68,9 +67,7 @@ class Models:
         return Reader(name, partial(self._encoder_named, name))
 
     def readers(self, *, english: bool) -> Readers:
-        if english not in self._editors:
-            self._editors[english] = load_editor(self.settings.precision, english=english, shared=self._shared)
-        return Readers(self.reader(english=english), self._editors[english], english)
+        return Readers(self.reader(english=english), self._editor(english=english), english)
 
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""
@@ -110,11 +107,6 @@ class Models:
 
     def take_notes(self) -> list[str]:
         return self._chat_judge.take_notes() if self._chat_judge else []
-
-    def scorer(self, *, english: bool) -> KeyPointScorer:
-        if english not in self._scorers:
-            self._scorers[english] = KeyPointScorer.load(self.settings, english=english)
-        return self._scorers[english]
 
     @cached_property
     def _model(self) -> RunningModel:

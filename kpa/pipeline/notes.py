@@ -9,6 +9,7 @@ from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
+from kpa.pipeline.counting import Counting
 from kpa.summary.count_notes import named, notes_on_counts
 from kpa.tables.table import listed
 from kpa.text.language import ENGLISH
@@ -17,10 +18,11 @@ SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key po
 
 
 def notes_on(
-    result: Result, saved: Result | None, comments: Comments, languages: Sequence[str], min_count: int, truncated: int
+    result: Result, saved: Result | None, comments: Comments, counting: Counting, min_count: int, truncated: int
 ) -> Iterator[str]:
     settings = result.settings
-    yield from _on_languages(comments, languages)
+    yield from _on_topic(result.key_points, counting.fitter.encoder)
+    yield from _on_languages(comments, counting.models.languages)
     if not (result.model.calibrated or settings.threshold or saved):
         yield (
             "This model stores no threshold, so one was derived from the scores of these comments. "
@@ -36,9 +38,10 @@ def notes_on(
             "Its counts can't be compared with the earlier ones."
         )
     yield from notes_on_counts(result)
+    yield from _on_sides(result, counting.fitter.corpus.side_names)
 
 
-def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
+def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
     """`known` are the sides that the sentences can be on, or none if they were given no sides."""
     points = result.key_points
     entries = [Entry(point, result.coding.heads.get(point.code, ())) for point in points]
@@ -67,7 +70,7 @@ def notes_on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
         )
 
 
-def notes_on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str]:
+def _on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str]:
     supplied = [point for point in points if point.source_row is None]
     if not (encoder.topic and supplied):
         return

@@ -8,10 +8,9 @@ from pathlib import Path
 from kpa.errors import KpaError
 from kpa.frame import storage
 from kpa.frame.result import Result
-from kpa.frame.supplied import SHEET, WORKBOOK, KeyPointSource, part_folders
+from kpa.frame.supplied import KeyPointSource, changed_sheets, part_folders
 from kpa.runtime.paths import user_path
 from kpa.summary.folder import INDEX
-from kpa.tables.record import changed_files
 from kpa.tables.table import Table, fold, listed
 
 logger = logging.getLogger(__name__)
@@ -72,4 +71,4 @@ def warn_of_uncounted(wanted: Collection[str], counted: Collection[str], table: 
 
 def _has_key_points(summary: Result, source: Result | Path) -> bool:
     """An analyst may have added some to an empty sheet."""
-    return bool(summary.key_points or (isinstance(source, Path) and changed_files(source) & {SHEET, WORKBOOK}))
+    return bool(summary.key_points or (isinstance(source, Path) and changed_sheets(source)))

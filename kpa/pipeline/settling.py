@@ -15,7 +15,7 @@ from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
 from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
-from kpa.pipeline.relating import KeyPointScorer, Supports
+from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import MOST_ROOTS, with_few_roots
 
@@ -60,7 +60,7 @@ class Settling:
         points, settings, fitter = [one.point for one in entries], self.counting.models.settings, self.counting.fitter
         is_themed, comments = has_themes(settings, fitter.corpus), len(set().union(*fitter.corpus.rows))
         current = self.supports.among(points) if self.supports and is_themed else None
-        if current and (takers := repeats(points, evidence, self._scorer.text)):
+        if current and (takers := repeats(points, evidence, self.counting.scorer.text)):
             return _merged(entries, takers)
         idle = idle_themes(points, evidence, self.min_count, comments) if is_themed else set()
         staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]
@@ -69,7 +69,7 @@ class Settling:
         if current and staying == points and tuple(moved := under_their_own_themes(points, evidence)) not in tried:
             staying = moved
         if current and staying == points:
-            read = partial(self._scorer.read_closest, fitter.encoder)
+            read = partial(self.counting.scorer.read_closest, fitter.encoder)
             staying = with_few_roots(current, read, evidence, comments, most_roots)
         return entries if staying == points else only(entries, staying)
 
@@ -77,7 +77,7 @@ class Settling:
         self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]
     ) -> list[Entry]:
         """Any such come first, so that they are the last to go."""
-        if (scorer := self._scorer.text) is None:
+        if (scorer := self.counting.scorer.text) is None:
             return entries
         counting, grown, encoder = self.counting, entries, self.counting.fitter.encoder
         found = proposals([one.point for one in entries], evidence, phrases, encoder, scorer)
@@ -93,10 +93,6 @@ class Settling:
 
     def _evidence(self, scores: Sequence[Floats]) -> Evidence:
         return Evidence.of(self.counting.fitter.corpus, scores, self.threshold)
-
-    @property
-    def _scorer(self) -> KeyPointScorer:
-        return self.counting.models.scorer(english=self.counting.english)
 
 
 def only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:

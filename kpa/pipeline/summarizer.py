@@ -27,7 +27,7 @@ from kpa.pipeline.earlier import held_to_sides_alike, known_sides
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
-from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
+from kpa.pipeline.notes import notes_on
 from kpa.summary.summary import Summary
 from kpa.tables.advice import by_flag
 from kpa.text.language import ENGLISH
@@ -110,11 +110,7 @@ class Summarizer:
             summary = replace(summary, settings=replace(settings, title=self.frame.saved.settings.title))
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
-        notes = (
-            *notes_on_topic(summary.key_points, encoder),
-            *notes_on(summary, self.frame.saved, comments, self.models.languages, min_count, truncated),
-            *notes_on_sides(summary, corpus.side_names),
-        )
+        notes = notes_on(summary, self.frame.saved, comments, counting, min_count, truncated)
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _corpus(self, comments: Comments) -> Corpus:

@@ -72,10 +72,8 @@ def render_index(
 
 def title_of(summary: Result) -> str | None:
     """`question` may name a column, which gives a title only if it holds one question."""
-    settings = summary.settings
-    questions = {cell.strip() for cell in summary.columns.get(settings.question or "", [settings.question or ""])} - {
-        ""
-    }
+    settings, question = summary.settings, summary.settings.question or ""
+    questions = {cell.strip() for cell in summary.columns.get(question, [question])} - {""}
     return settings.title or (questions.pop() if len(questions) == 1 else settings.topic)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import astuple, dataclass, fields
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,6 +34,11 @@ class Sheet:
     rows: Iterable[Sequence[object]]
     optional_integers: Sequence[str] = ()  # columns that pandas would turn into floats
 
+    def widened(self, header: Sequence[str], rows: Iterable[Sequence[object]], integers: Sequence[str] = ()) -> Sheet:
+        """With more columns on its right."""
+        joined = ((*left, *right) for left, right in zip(self.rows, rows, strict=True))
+        return Sheet([*self.header, *header], joined, (*self.optional_integers, *integers))
+
     def frame(self) -> DataFrame:
         from pandas import DataFrame
 
@@ -43,7 +48,8 @@ class Sheet:
 
 def key_points(summary: Result) -> Sheet:
     """A row for each key point, as the tree reads."""
-    base, own, subtree = Population.of(summary), own_rows(summary), subtree_rows(summary)
+    points, base = in_tree_order(summary.key_points), Population.of(summary)
+    own, subtree = own_rows(summary), subtree_rows(summary)
     theirs = list(dict.fromkeys(name for point in summary.key_points for name, _ in point.own_columns))
     header = ["id", "parent_id", "side", "text", "other_wordings", "comments", "share"]
     header += ["subtree_comments", "subtree_share", "base", "weighted_by", "source_row"]
@@ -60,44 +66,25 @@ def key_points(summary: Result) -> Sheet:
             *("", point.counted_as, int(point.is_new), int(point.was_extracted)),
             *(dict(point.own_columns).get(name, "") for name in theirs),
         )
-        for point in in_tree_order(summary.key_points)
+        for point in points
     )
     sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
-    return _with_changes(_with_estimates(_with_sides(sheet, summary), summary), summary)
 
-
-def _with_sides(key_points: Sheet, summary: Result) -> Sheet:
-    """The sheet with each theme's comments on each side, if themes mix them."""
-    if not mixes_sides(summary.key_points):
-        return key_points
-    by_side = side_counts(summary)
-    columns = [name.format(count.side) for count in by_side[None] for name in SIDE_COLUMNS]
-    cells = {id_: [cell for one in counts for cell in (one.comments, one.share)] for id_, counts in by_side.items()}
-    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
-    rows = ((*row, *cells.get(point.id, [None] * len(columns))) for point, row in pairs)
-    return Sheet([*key_points.header, *columns], rows, (*key_points.optional_integers, *columns[::2]))
-
-
-def _with_estimates(key_points: Sheet, summary: Result) -> Sheet:
-    """The sheet with what an audit says of each key point, if there is one."""
-    if not (found := estimates(summary)):
-        return key_points
-    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
-    rows = ((*row, *(getattr(found.get(point.id), name, None) for name in AUDIT_COLUMNS)) for point, row in pairs)
-    return Sheet([*key_points.header, *AUDIT_COLUMNS], rows, (*key_points.optional_integers, "audited"))
-
-
-def _with_changes(key_points: Sheet, summary: Result) -> Sheet:
-    """The sheet with each key point's change since the earlier wave, if there is one."""
-    if summary.earlier_wave is None:
-        return key_points
-    cells = {
-        id_: (change.earlier, change.later - change.earlier, change.adjusted_p_value, change.direction)
-        for id_, change in since_earlier_wave(summary).items()
-    }
-    pairs = zip(in_tree_order(summary.key_points), key_points.rows, strict=True)
-    rows = ((*row, *cells.get(point.id, (None, None, None, ""))) for point, row in pairs)
-    return replace(key_points, header=[*key_points.header, *CHANGE_COLUMNS], rows=rows)
+    if mixes_sides(summary.key_points):
+        by_side = side_counts(summary)
+        columns = [name.format(count.side) for count in by_side[None] for name in SIDE_COLUMNS]
+        sides = {id_: [cell for one in counts for cell in (one.comments, one.share)] for id_, counts in by_side.items()}
+        sheet = sheet.widened(columns, (sides.get(point.id, [None] * len(columns)) for point in points), columns[::2])
+    if audited := estimates(summary):
+        figures = ([getattr(audited.get(point.id), name, None) for name in AUDIT_COLUMNS] for point in points)
+        sheet = sheet.widened(AUDIT_COLUMNS, figures, ["audited"])
+    if summary.earlier_wave is not None:
+        changes = {
+            id_: (change.earlier, change.later - change.earlier, change.adjusted_p_value, change.direction)
+            for id_, change in since_earlier_wave(summary).items()
+        }
+        sheet = sheet.widened(CHANGE_COLUMNS, (changes.get(point.id, (None, None, None, "")) for point in points))
+    return sheet
 
 
 def matches(summary: Result) -> Sheet:

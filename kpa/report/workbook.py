@@ -47,7 +47,7 @@ def write(summary: Result, path: Path) -> None:
     book = _Book(path)
     book.key_points(summary)
     if summary.settings.compared_columns:
-        book.table("Comparison", sheets.comparison(summary))
+        book.comparison(summary)
     book.coded(summary)
     losses = [f"{loss.format(count)} The CSV files have everything." for loss, count in book.losses.items() if count]
     book.notes([*_explanation(summary), *summary.notes, *losses])
@@ -85,8 +85,9 @@ class _Book(Workbook):
             style = self.add_format({**_TEXT, "bold": not depth, "indent": 2 * depth, "text_wrap": True})
             self._cells(sheet, row, cells, {label: style})
 
-    def table(self, name: str, table: Sheet) -> None:
-        sheet = self._start(name, table.header)
+    def comparison(self, summary: Result) -> None:
+        table = sheets.comparison(summary)
+        sheet = self._start("Comparison", table.header)
         for row, cells in self._fitting(sheet, table):
             self._cells(sheet, row, cells)
         sheet.autofilter(0, 0, sheet.dim_rowmax, sheet.dim_colmax)
@@ -122,9 +123,8 @@ class _Book(Workbook):
             style = self.add_format({"num_format": _number_format(title)}) if formats else None
             sheet.set_column(column, column, _WIDE.get(title, min(max(len(title) + 4, 8), 30)), style)
         self._cells(sheet, 0, header[:MAX_COLUMNS], dict.fromkeys(range(len(header)), self.add_format(_HEADER)))
-        self.losses[f"{name} lacks its last {{:,}} columns, as Excel holds {MAX_COLUMNS:,}."] = len(
-            header[MAX_COLUMNS:]
-        )
+        loss = f"{name} lacks its last {{:,}} columns, as Excel holds {MAX_COLUMNS:,}."
+        self.losses[loss] = len(header[MAX_COLUMNS:])
         return sheet
 
     def _fitting(self, sheet: QuickWorksheet, table: Sheet) -> Iterator[tuple[int, Sequence[object]]]:
@@ -142,9 +142,8 @@ class _Book(Workbook):
             if not isinstance(cell, str):
                 sheet.write(row, column, cell, style)
             elif sheet.write_string(row, column, _utf8(cell), style) == _CUT:
-                self.losses[
-                    f"{{:,}} of the cells in {sheet.name} are cut to Excel's {MAX_CHARACTERS:,} characters."
-                ] += 1
+                loss = f"{{:,}} of the cells in {sheet.name} are cut to Excel's {MAX_CHARACTERS:,} characters."
+                self.losses[loss] += 1
 
 
 def _number_format(column: str) -> str:

@@ -1,5 +1,6 @@
 """The counts of a frame under review. They are arrays, so that they can follow every answer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from kpa.pipeline.comments import saved_comments
 from kpa.pipeline.counting import Floats, scored_pairs
 from kpa.pipeline.deciding import Sentences, audited_scores, overruled, rulings
 from kpa.pipeline.entries import supplied_entries
-from kpa.pipeline.notes import notes_on, notes_on_sides, notes_on_topic
+from kpa.pipeline.notes import notes_on
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.count_notes import with_notes_renewed
 from kpa.summary.summary import Summary
@@ -84,10 +85,9 @@ class Tally:
             for point in self._key_points(frame)
         )
         tested = {code: audited_scores(chances[id_], code, decisions, self.order) for code, id_ in ids.items()}
-        pairs: dict = {"matches": (), "near_misses": (), "nearest": ()}
-        return Count(
-            replace(self.saved, key_points=points, decisions=replace(decisions, tested=tested), **pairs), own, subtree
-        )
+        decisions = replace(decisions, tested=tested)
+        draft = replace(self.saved, key_points=points, matches=(), near_misses=(), nearest=(), decisions=decisions)
+        return Count(draft, own, subtree)
 
     def side_counts(self, frame: CodeFrame, count: Count) -> dict[int | None, list[SideCount]]:
         def on_side(point: KeyPoint, side: str) -> list[int]:
@@ -159,9 +159,5 @@ class Tally:
             for was in [saved.get(point.code, point)]
         ]
 
-    def _notes(self, summary: Result) -> list[str]:
-        return [
-            *notes_on_topic(summary.key_points, self._encoder),
-            *notes_on(summary, self.saved, self._comments, self.counting.models.languages, min_count=1, truncated=0),
-            *notes_on_sides(summary, self.corpus.side_names),
-        ]
+    def _notes(self, summary: Result) -> Iterator[str]:
+        return notes_on(summary, self.saved, self._comments, self.counting, min_count=1, truncated=0)

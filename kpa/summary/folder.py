@@ -23,7 +23,13 @@ COMPARISON = "comparison.csv"
 SPSS = "coded.sav"
 EMBEDDINGS = "embeddings.npz"
 OPTIONAL = (COMPARISON, SPSS, EMBEDDINGS)  # an earlier run's would not fit a summary that has none
-FILES = (storage.FILE_NAME, SHEET, "matches.csv", "unmatched.csv", "coded.csv", WORKBOOK, REPORT, *OPTIONAL)
+_TABLES = {
+    SHEET: sheets.key_points,
+    "matches.csv": sheets.matches,
+    "unmatched.csv": sheets.unmatched,
+    "coded.csv": sheets.coded,
+}
+FILES = (storage.FILE_NAME, *_TABLES, WORKBOOK, REPORT, *OPTIONAL)
 
 
 def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> None:
@@ -51,14 +57,7 @@ def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *,
     """Write every file of a summary straight into a folder. One that an index lists links back to it."""
     from kpa.report import workbook
 
-    tables = {
-        SHEET: sheets.key_points,
-        "matches.csv": sheets.matches,
-        "unmatched.csv": sheets.unmatched,
-        "coded.csv": sheets.coded,
-    }
-    if summary.settings.compared_columns:
-        tables[COMPARISON] = sheets.comparison
+    tables = _TABLES | ({COMPARISON: sheets.comparison} if summary.settings.compared_columns else {})
     storage.write(summary, folder / storage.FILE_NAME)
     for name, make in tables.items():
         sheet = make(summary)

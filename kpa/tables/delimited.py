@@ -11,13 +11,12 @@ from kpa.errors import KpaError
 from kpa.tables import limits
 from kpa.tables.advice import warn
 from kpa.tables.grid import find_header, is_place, no_header, to_table
-from kpa.tables.rows import SAMPLE_ROWS, Row, likeness_to_data, shape
+from kpa.tables.rows import MOST, SAMPLE_ROWS, Row, likeness_to_data, shape
 from kpa.tables.table import PLAIN_COLUMN, Table
 
 _SEPARATORS = "\t;,|"  # a tie goes to the first, since prose is full of commas
 _TIME_STAMP = re.compile(r"[\[(]\d\d?:\d\d|\d\d?:\d\d(?::\d\d|\.\d{3})|.{1,40}(?:  |\t)\d\d?(?::\d\d)+\s*$")
 _NO_SEPARATOR = "\x1f"  # a single column is split at this, so that its commas stay
-_MOST = 0.5
 _TABLE_EVENNESS = 0.9  # what it takes for a file that may be plain text to pass as a table
 _LABEL_WORDS = 3  # in a name or a group beside the comment
 
@@ -75,7 +74,7 @@ def _is_plainly_table(layout: _Layout) -> bool:
     if layout.ragged:
         return True
     if layout.header.holds_usual_name():
-        return layout.evenness > _MOST
+        return layout.evenness > MOST
     return layout.evenness >= _TABLE_EVENNESS and not layout.spaced
 
 
@@ -109,13 +108,13 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     spaced = line.count(separator + " ") == line.count(separator)
     sure = header.holds(text_column) or header.holds_usual_name()
     # Below a line of one cell, this may be no header but a comment with a comma in it.
-    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= _MOST):
+    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= MOST):
         return None
     # Or the first comment of all, straight below the name of the only column.
     if not sure and not stands_out and any(_names_one_column(row) for row in sample if row.line == header.line - 1):
         return None
     # Likewise a question with a comma in it may head a single column.
-    if not sure and spaced and widths[1] > _MOST * widths.total():
+    if not sure and spaced and widths[1] > MOST * widths.total():
         return None
     # Comments hardly ever hold tabs. With another separator, it takes a name above a column of ids.
     names = header if separator == "\t" else Row(header.line, header.cells[:1])

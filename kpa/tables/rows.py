@@ -10,9 +10,9 @@ from kpa.tables.table import USUAL_TEXT_NAMES, fold
 
 SAMPLE_ROWS = 300
 MAX_TITLE_ROWS = 50
+MOST = 0.5
 
 _DIGITS = re.compile(r"\d+")
-_MOST = 0.5
 
 
 class Row(NamedTuple):
@@ -56,9 +56,9 @@ def likeness_to_data(row: Row, below: Sequence[Row]) -> int:
 
 def _fit(cell: str, column: list[str]) -> int:
     usual_shape, count = Counter(map(shape, column)).most_common(1)[0]
-    if usual_shape and count > _MOST * len(column):
+    if usual_shape and count > MOST * len(column):
         return 1 if shape(cell) == usual_shape else -2  # the surest sign of a name
-    if len(set(column)) <= _MOST * len(column):
+    if len(set(column)) <= MOST * len(column):
         # An option's column may hold nothing but its own name, which tells nothing.
         return int(len(set(column)) > 1) if cell in column else -1
     if is_prose(column):
