@@ -20,11 +20,11 @@ class WholeAnswers:
         """In lower case, those of several comments, and of that `share` of all."""
         return {text for text, times in self._times.items() if times >= max(SEVERAL, share * self._comments)}
 
-    def places_of(self, sentences: Sequence[str], share: float) -> list[int]:
-        """One for each that is so `shared`, the commonest first."""
+    def places_of(self, sentences: Sequence[str], share: float) -> dict[int, int]:
+        """One for each that is so `shared`, with its number of comments."""
         shared = self.shared(share)
         places = {text: place for place, text in enumerate(map(_plain, sentences)) if text in shared}
-        return [places[text] for text in sorted(places, key=lambda text: -self._times[text])]
+        return {place: self._times[text] for text, place in places.items()}
 
 
 def _plain(text: str) -> str:

@@ -28,14 +28,15 @@ def settle_entries(
     """The entries, numbered and coded and with their heads fitted, and each one's scores."""
     settings, fitter = counting.models.settings, counting.fitter
     entries = supplied_entries(frame, fitter.encoder, counting.models.reader(english=counting.english))
-    phrases = []
+    phrases, answers = [], []
     if extracts(frame, settings):
         extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
         found = extraction.key_points([entry.point for entry in entries], _opposer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
-        phrases = extraction.headings()
+        phrases, answers = extraction.headings(), extraction.common_answers()
     entries, supports = _arranged(entries, frame, counting)
-    entries, scores = Settling(counting, supports, threshold, min_count)(counting.with_heads(entries), phrases)
+    settle = Settling(counting, supports, threshold, min_count)
+    entries, scores = settle(counting.with_heads(entries), phrases, answers)
     coded = zip(entries, with_codes([entry.point for entry in entries], frame.used_codes), strict=True)
     return [replace(entry, point=point) for entry, point in coded], scores
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, starmap, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,11 +58,19 @@ def has_themes(settings: Settings, corpus: Corpus) -> bool:
     return not (is_few or settings.flat or settings.key_points)
 
 
+class CommonAnswer(NamedTuple):
+    """What a notable share of people give as their whole answer, word for word."""
+
+    point: KeyPoint
+    sentence: int  # its place in the corpus
+    comments: int
+
+
 class Extraction:
     def __init__(
         self, corpus: Corpus, counting: Counting, topic: Topic | None, settings: Settings, min_count: int
     ) -> None:
-        self._sample, self._topic, self._settings = corpus.sample, topic, settings
+        self._corpus, self._sample, self._topic, self._settings = corpus, corpus.sample, topic, settings
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
         self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
@@ -76,14 +85,25 @@ class Extraction:
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
-        if has_themes(self._settings, self._sample):
-            points = self._missed_answers([*themes, *points]) + points
         found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
-        return [self._key_point(id, candidate, side, is_new=bool(seeds)) for id, (candidate, side) in found]
+        return [self._key_point(id, candidate, side) for id, (candidate, side) in found]
 
     def headings(self) -> list[KeyPoint]:
         """All that could be themes."""
-        return [self._key_point(id, phrase, NO_SIDE, is_new=False) for id, phrase in enumerate(self._phrases)]
+        return [self._key_point(id, phrase, NO_SIDE) for id, phrase in enumerate(self._phrases)]
+
+    def common_answers(self) -> list[CommonAnswer]:
+        """The commonest first. They need no editor's blessing: "IT", or "All good"."""
+        if not (times := self._answers.places_of(self._sample.texts, NOTABLE)):
+            return []
+        places, texts = list(times), [self._sample.texts[place] for place in times]
+        read = point_candidates(texts, self._casing, self._readers)
+        whole = [replace(one, sentence=places[one.sentence]) for one in read if one.encoded_as == texts[one.sentence]]
+        whole = sorted(self._beyond_topic(whole), key=lambda one: (-times[one.sentence], one.sentence))
+        return [
+            CommonAnswer(self._key_point(0, one, side), self._corpus.texts.index(one.encoded_as), times[one.sentence])
+            for one, side in zip(whole, self._sides(whole), strict=True)
+        ]
 
     @cached_property
     def _phrases(self) -> list[Candidate]:
@@ -190,28 +210,13 @@ class Extraction:
         found = opposer(points, others, self._closeness) if points and others else {}
         return [one for point in everything for one in (point, found.get(point)) if one and one not in supplied]
 
-    def _missed_answers(self, chosen: Sequence[Candidate]) -> list[Candidate]:
-        """What a notable share of people answer, word for word, needs no editor's blessing: "IT", or "All good"."""
-        if not (places := self._answers.places_of(self._sample.texts, NOTABLE)):
-            return []
-        texts = [self._sample.texts[place] for place in places]
-        read = sorted(point_candidates(texts, self._casing, self._readers), key=lambda one: one.sentence)
-        whole = [replace(one, sentence=places[one.sentence]) for one in read if one.encoded_as == texts[one.sentence]]
-        found: list[Candidate] = []
-        for one in self._beyond_topic(whole):
-            there = [other for other in (*chosen, *found) if other.is_subject or not one.is_subject]
-            agrees = may_match(*np.split(self._sides([one, *there]), [1]))
-            if not (there and (agrees & (self._closeness([one], there) >= 0)).any()):
-                found.append(one)
-        return found
-
     def _closeness(self, rows: Sequence[Candidate], columns: Sequence[Candidate]) -> NDArray[np.floating]:
         return self._scale.closeness(self._embed(rows) @ self._embed(columns).T)
 
     def _beyond_topic(self, candidates: list[Candidate]) -> list[Candidate]:
         return self._topic.beyond(candidates, self._sample) if self._topic else candidates
 
-    def _key_point(self, id: int, candidate: Candidate, side: int, *, is_new: bool) -> KeyPoint:
+    def _key_point(self, id: int, candidate: Candidate, side: int) -> KeyPoint:
         text = self._casing.tidy(candidate.text)
         return KeyPoint(
             id=id,
@@ -220,7 +225,7 @@ class Extraction:
             side=self._sample.side_name(side),
             source_row=min(self._sample.rows[candidate.sentence]),
             kind=THEME if candidate.is_subject else POINT,
-            is_new=is_new,
+            is_new=bool(self._settings.key_points),
         )
 
     def _sides(self, candidates: Sequence[Candidate]) -> NDArray[np.intp]:

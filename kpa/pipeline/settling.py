@@ -12,7 +12,7 @@ from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import keep, merge
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.extracting import has_themes, most_key_points
+from kpa.pipeline.extracting import CommonAnswer, has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
 from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
 from kpa.pipeline.relating import Supports
@@ -31,8 +31,10 @@ class Settling:
     threshold: float
     min_count: int
 
-    def __call__(self, entries: list[Entry], phrases: Sequence[KeyPoint]) -> tuple[list[Entry], list[Floats]]:
-        """Those that stay, and their scores.
+    def __call__(
+        self, entries: list[Entry], phrases: Sequence[KeyPoint], answers: Sequence[CommonAnswer]
+    ) -> tuple[list[Entry], list[Floats]]:
+        """Those that stay, and their scores. Each of the `answers` that none counts is tried as a key point.
 
         Before a root too many is moved on a guess, one of the `phrases` may gather it. Only a judge's counts can tell.
         """
@@ -43,8 +45,11 @@ class Settling:
             evidence = self._evidence(scores)
             tried.add(tuple(entry.point for entry in entries))
             pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)
+            counted = set[int]().union(*evidence.sentences)
             if pruned is not entries:
                 entries = pruned
+            elif missed := next((answer for answer in answers if answer.sentence not in counted), None):
+                entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
             elif may_gather and sum(entry.point.parent_id is None for entry in entries) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
             elif len(entries) > (most := most_key_points(self.counting.models.settings)):
@@ -72,6 +77,13 @@ class Settling:
             read = partial(self.counting.scorer.read_closest, fitter.encoder)
             staying = with_few_roots(current, read, evidence, comments, most_roots)
         return entries if staying == points else only(entries, staying)
+
+    def _with_answer(self, entries: list[Entry], evidence: Evidence, answer: CommonAnswer) -> list[Entry]:
+        """It goes before the first smaller one that was extracted, so that too little room costs that one."""
+        points, added = [entry.point for entry in entries], replace(answer.point, id=len(entries))
+        smaller = (p.id for p in points if p.source_row is not None and evidence.sizes[p.id] < answer.comments)
+        points.insert(next(smaller, len(points)), added)
+        return only([*entries, *self.counting.with_heads([Entry(added, new_heads(added))])], points)
 
     def _with_broader_themes(
         self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]

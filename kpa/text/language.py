@@ -23,10 +23,11 @@ def main_language(texts: Iterable[str]) -> str:
         return ENGLISH
     import py3langid
 
-    votes = Counter(py3langid.classify(text.lower())[0] for text in sample)
-    english = votes.pop(ENGLISH, 0)
-    language, count = min(votes.items(), key=lambda vote: (-vote[1], vote[0]), default=(ENGLISH, 0))
-    return str(language) if count > english or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
+    others = {text: vote for text in sample if (vote := py3langid.classify(text.lower())[0]) != ENGLISH}
+    language, count = min(Counter(others.values()).items(), key=lambda vote: (-vote[1], vote[0]), default=(ENGLISH, 0))
+    # Names and single words vote at random. Read together, they lean to no language.
+    wins = count > len(sample) - len(others) and _lead(" ".join(others)) >= LEAST_LEAD / 2 * len(others)
+    return str(language) if wins or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
 
 
 def has_much_foreign(texts: Iterable[str]) -> bool:
@@ -37,12 +38,14 @@ def has_much_foreign(texts: Iterable[str]) -> bool:
 
 
 def is_foreign(text: str) -> bool:
-    if not _may_be_foreign(text):
-        return False
+    return _may_be_foreign(text) and _lead(text) >= LEAST_LEAD
+
+
+def _lead(text: str) -> float:
     import py3langid
 
     likelihoods = dict(py3langid.rank(text.lower()))
-    return bool(max(likelihoods.values()) - likelihoods[ENGLISH] >= LEAST_LEAD)
+    return float(max(likelihoods.values()) - likelihoods[ENGLISH])
 
 
 def _may_be_foreign(text: str) -> bool:

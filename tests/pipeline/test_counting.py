@@ -239,3 +239,12 @@ def test_copies_of_one_letter_get_a_note():
     [note] = read_comments(Table({"text": letters}), Settings(text_column="text")).notes
     assert note.startswith("20 comments share the words 'I am writing")
     assert not read_comments(Table({"text": letters[1:]}), Settings(text_column="text")).notes
+
+
+@pytest.mark.parametrize(
+    ("options", "most"), [({}, 6), ({"max_key_points": 3}, 3), ({"key_points": ["Kia"], "extend": True}, 6)]
+)
+def test_a_file_of_names_keeps_its_commonest(options, most):
+    makes = {"Toyota": 40, "Honda": 30, "Ford": 28, "Nissan": 14, "Kia": 12, "Tesla": 9}
+    summary = summarize([make for make, times in makes.items() for _ in range(times)], **options)
+    assert {one.text: one.comments for one in summary.key_points} == dict(list(makes.items())[:most])

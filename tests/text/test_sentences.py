@@ -239,6 +239,20 @@ def test_the_main_language_is_found_even_in_terse_answers():
 
 
 @pytest.mark.parametrize(
+    ("words", "language"),
+    [
+        ("Toyota Honda Ford BMW Audi Mercedes Nissan Kia Hyundai Volkswagen Tesla Mazda", "en"),
+        ("8am 6pm 5pm 7am 9am 7pm Lunchtime Weekends", "en"),
+        ("Parking Cost Staff Wifi Food Noise Traffic Housing Safety Pay Taxes Crime", "en"),
+        ("Sauberkeit Preis Personal Essen Lage Verkehr Wohnen Sicherheit Gehalt Steuern", "de"),
+        ("Limpieza Precio Personal Comida Vivienda Seguridad Sueldo Impuestos Ruido Aparcamiento", "es"),
+    ],
+)
+def test_names_and_single_words_are_foreign_only_if_they_lean_one_way(words, language):
+    assert main_language(words.split()) == language
+
+
+@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("バスが遅い。運賃も高すぎる！", ["バスが遅い。", "運賃も高すぎる！"]),
