@@ -79,10 +79,13 @@ class Settling:
         return entries if staying == points else only(entries, staying)
 
     def _with_answer(self, entries: list[Entry], evidence: Evidence, answer: CommonAnswer) -> list[Entry]:
-        """It goes before the first smaller one that was extracted, so that too little room costs that one."""
-        points, added = [entry.point for entry in entries], replace(answer.point, id=len(entries))
-        smaller = (p.id for p in points if p.source_row is not None and evidence.sizes[p.id] < answer.comments)
-        points.insert(next(smaller, len(points)), added)
+        """Where room is short, it changes places with the smallest extracted one of its side, if that is smaller."""
+        added, most = replace(answer.point, id=len(entries)), most_key_points(self.counting.models.settings)
+        points, sizes = [*(entry.point for entry in entries), added], [*evidence.sizes, answer.comments]
+        if added.id >= most:
+            rivals = (point.id for point in points[:most] if point.source_row is not None and point.side == added.side)
+            smallest = min([added.id, *rivals], key=sizes.__getitem__)
+            points[smallest], points[-1] = added, points[smallest]
         return only([*entries, *self.counting.with_heads([Entry(added, new_heads(added))])], points)
 
     def _with_broader_themes(
