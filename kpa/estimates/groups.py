@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 MAX_GROUPS = 200
 BLANK = "(blank)"
 
+_NUMBER = re.compile(r"[+-]?\d+")
+
 
 @dataclass(frozen=True)
 class Groups:
@@ -139,6 +141,7 @@ def _levels(names: Collection[str]) -> dict[str, int]:
     return levels if 2 * len(levels) > len(names) else {}
 
 
-def _natural_order(name: str) -> tuple[bool, str]:
-    """District 2 comes before district 10, and the blank last."""
-    return not name, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+def _natural_order(name: str) -> tuple[bool, float, str]:
+    """-2 comes before -1, district 2 before district 10, version 1.9 before 1.10, and the blank last."""
+    number = _NUMBER.match(name)
+    return not name, float(number[0]) if number else np.inf, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)

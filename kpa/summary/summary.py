@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, SupportsFloat
 
 from kpa.coding.embeddings import Embeddings
 from kpa.errors import KpaError
@@ -28,8 +28,8 @@ class Summary(Result):
 
     def rethreshold(self, strictness: str | float) -> "Summary":
         """The same tree, counted again at `loose`, `normal`, `strict` or a score. Nothing is encoded."""
-        if isinstance(strictness, str):
-            if strictness not in self.model.thresholds:
+        if not isinstance(strictness, SupportsFloat):
+            if not isinstance(strictness, str) or strictness not in self.model.thresholds:
                 names = ", ".join(self.model.thresholds)
                 raise KpaError(f"There is no strictness {strictness!r}. Choose {names} or a number.")
             threshold = self.model.thresholds[strictness]
@@ -54,7 +54,7 @@ class Summary(Result):
         """Read a saved summary from its folder or its `summary.json`."""
         path = user_path(path)
         summary = cls(**vars(storage.read(path)), embeddings=folder.read_embeddings(path))
-        if journal.standing(journal.pending(path, summary.decisions.actions)):
+        if journal.standing(journal.pending(path if path.is_dir() else path.parent, summary.decisions.actions)):
             logger.warning("These counts lack the last decisions of a review. kpa.Review(folder).save() takes them in.")
         return summary
 

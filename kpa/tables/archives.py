@@ -1,6 +1,7 @@
 """A file that was packed with gzip or zip, as survey tools send their exports."""
 
 import gzip
+import lzma
 import zlib
 from io import BytesIO
 from pathlib import PurePath
@@ -50,7 +51,7 @@ def _unzip(data: bytes) -> tuple[bytes, PurePath] | None:
             return file.read(limits.MAX_BYTES), PurePath(names[0])
     except KpaError:
         raise
-    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.error):
         raise KpaError(
             "it is a damaged or password-protected zip file, or no whole xlsx workbook. Unpack it, or save it again."
         ) from None

@@ -21,8 +21,23 @@ def read_parquet(data: bytes) -> Table:
         table = pq.ParquetFile(BytesIO(data)).read().flatten()
     except (pa.ArrowException, OSError) as error:
         raise KpaError(f"it is a damaged Parquet file ({error}). Export it again.") from None
-    columns = ([cell_text(value) for value in column.to_pylist()] for column in table.columns)
+    columns = ([cell_text(value) for value in _values(column)] for column in table.columns)
     return Table(dict(zip(unique_names(table.column_names), columns, strict=True)))
+
+
+def _values(column: Any) -> list[Any]:
+    """A database writes a date beyond Python's range for "never" or "not yet"."""
+    try:
+        return list(column.to_pylist())
+    except OverflowError:
+        return list(map(_value, column))
+
+
+def _value(scalar: Any) -> Any:
+    try:
+        return scalar.as_py()
+    except OverflowError:
+        return "out of range"
 
 
 def _check_unpacked_size(data: bytes) -> None:

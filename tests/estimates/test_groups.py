@@ -132,3 +132,8 @@ def test_the_dates_are_settled_beside_other_columns_unless_that_would_make_dates
     }
     found = [checked(columns, compare_by=("sent", other)) for other in ("by", "id")]
     assert [(settings.period, settings.date_order) for settings in found] == [("month", "dmy"), ("auto", "dmy")]
+
+
+@pytest.mark.parametrize("names", [("-10", "-2", "-1", "0", "+1", "2", "none"), ("1.2", "1.9", "1.10", "2.0")])
+def test_signed_numbers_and_versions_come_in_order(names):
+    assert read_groups(names[::-1], "group").names == names

@@ -73,3 +73,10 @@ def test_the_same_summary_gives_the_same_bytes(tmp_path):
     for name in "ab":
         workbook.write(town(), tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_an_analysts_column_gets_no_format_from_the_end_of_its_name(book_of):
+    point = KeyPoint(0, "a", own_columns=(("Workflow", "3"), ("Database", "4")))
+    columns = book_of(summary_of([{"a": {0: 0.9}}], [point]))["Key points"].iter_cols(max_row=2)
+    formats = {head.value: cell.number_format for head, cell in columns}
+    assert [formats[name] for name in ("Workflow", "Database", "subtree_share")] == ["General", "General", "0.0%"]

@@ -421,3 +421,10 @@ def test_a_saved_summary_keeps_its_sides_when_sides_come_to_be_read_otherwise(tm
     Desk(tmp_path).save()
     assert kpa.Summary.load(tmp_path).sentence_sides == first.sentence_sides == ("positive", "positive", "negative")
     assert summarize(["The floor was filthy", *comments], tmp_path).sentence_sides == (None, *first.sentence_sides)
+
+
+@pytest.mark.parametrize("name", ["", "summary.json"])
+def test_loading_warns_of_decisions_that_are_not_counted_yet(out, caplog, name):
+    kpa.Review(out).decide("WIFI", 0, True)
+    kpa.Summary.load(out / name)
+    assert "lack the last decisions" in caplog.text

@@ -97,3 +97,8 @@ def test_the_users_columns_keep_their_names_when_ours_clash():
     first = replace(town(), columns=theirs).matches_frame().iloc[0]
     assert list(first[["Score", "row", "kpa_row"]]) == ["theirs"] * 3
     assert (first["kpa_score"], first["kpa_kpa_row"]) == (0.99, 0)
+
+
+def test_a_strictness_is_a_name_or_a_number():
+    with pytest.raises(KpaError, match="no strictness None"):
+        town().rethreshold(None)

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import sys
+import zipfile
 from datetime import datetime
 from zipfile import ZipFile
 
@@ -423,3 +424,18 @@ def test_a_transcript_gets_a_warning(tmp_path, caplog, turn, is_transcript):
     (file := tmp_path / "said.txt").write_text(turn * 5)
     read_table(file)
     assert ("looks like a transcript" in caplog.text) == is_transcript
+
+
+def test_a_date_beyond_pythons_range_costs_no_other_cell(tmp_path):
+    days = pa.array([-719_528, 0, None], pa.date32())
+    pq.write_table(pa.table({"text": list("abc"), "day": days}), tmp_path / "in.parquet")
+    assert read_table(tmp_path / "in.parquet").columns["day"] == ["out of range", "1970-01-01", ""]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_damaged_zip_file_is_named_however_it_was_packed(tmp_path, method):
+    with zipfile.ZipFile(file := tmp_path / "in.zip", "w", method) as archive:
+        archive.writestr("a.csv", "".join(f"hello there {number}\n" for number in range(500)))
+    file.write_bytes(file.read_bytes()[:60] + b"\xff" * 10 + file.read_bytes()[70:])
+    with pytest.raises(KpaError, match="damaged"):
+        read_table(file)
