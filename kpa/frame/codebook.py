@@ -96,6 +96,8 @@ def read_rows(table: Table, source: str) -> list[Row]:
         rows = [replace(row, id="") for row in rows]
     if levels:
         rows = _under_categories(rows, [columns[name] for name in levels])
+    elif "parent" not in fields and not is_ours(table) and _has_headings(rows):
+        rows = _under_categories(rows, [["" if row.code else row.text for row in rows]])
     for row in rows:
         if not row.text and not row.merge_into and (row.code or row.description):
             logger.warning("%s has no text, so it is left out.", row.where)
@@ -214,6 +216,12 @@ def _row(where: str, cells: Mapping[str, str], own: tuple[tuple[str, str], ...])
 def _name(cell: str) -> str:
     """A spreadsheet writes 1.0 for 1 in a column that has gaps."""
     return found[1] if (found := _WHOLE_NUMBER.fullmatch(cell)) else cell
+
+
+def _has_headings(rows: Sequence[Row]) -> bool:
+    """Whether rows without a code part the others into runs, from the first row on."""
+    marks = "".join("c" if row.code else "h" for row in rows if row.text)
+    return bool(re.fullmatch("(hc+){2,}", marks))
 
 
 def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[Row]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from kpa.coding.heads import Head
 
 POINT, THEME = "point", "theme"  # a claim ("Parking is too expensive"), or a subject ("Parking")
+EMPTY, NON_ANSWER = "empty", "non-answer"  # why a row is skipped
 LEFT_OUT = "left out by --where"  # how the reason of such a skipped row starts
 
 

@@ -1,13 +1,15 @@
 """The stage that turns a table into comments and their sentences. It needs no model."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from statistics import multimode
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
-from kpa.frame.records import Skipped, Span
+from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
@@ -26,6 +28,8 @@ LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answe
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
 PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
 COPIED_WORDS = 8  # so many people don't hit on a sentence this long by chance
+
+_WORDLESS = re.compile(r"[a-zA-Z]|\W*\d[\W\d]*")
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,8 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     comments = _comments(texts, columns, set_aside, settings)
     if column := settings.weight_column:
         check_weights(columns[column], column, [skip.row for skip in comments.skipped])
-    comments = replace(comments, notes=(*selection.notes, *(_placeholder_notes(comments) or _copy_notes(comments))))
+    notes = (*selection.notes, *_wordless_notes(comments), *(_placeholder_notes(comments) or _copy_notes(comments)))
+    comments = replace(comments, notes=notes)
     if (column := settings.side_column) and settings.sides != "never":
         values = ["" if row in selection.dropped else cell for row, cell in enumerate(columns[column])]
         comments = comments.rated(read_ratings(values, column, settings.rating_scale))
@@ -91,7 +96,7 @@ def part_of(comments: Comments, rows: Sequence[int], settings: Settings) -> Comm
 
 def saved_comments(summary: Result) -> Comments:
     """As they were read for a summary, without splitting them again."""
-    settings, set_aside = summary.settings, {s.row for s in summary.skipped if s.reason not in ("empty", "non-answer")}
+    settings, set_aside = summary.settings, {s.row for s in summary.skipped if s.reason not in (EMPTY, NON_ANSWER)}
     language = _language(["" if row in set_aside else text for row, text in enumerate(summary.texts)], settings)
     questions = _row_questions(summary.columns, len(summary.texts), settings)
     sides = summary.row_sides or None
@@ -117,7 +122,7 @@ def split_comments(
     spans = {text: sentence_spans(text, language, non_answers) for text in set(texts)}
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [
-        Skipped(row, "non-answer" if clean_text(text).strip() else "empty")
+        Skipped(row, NON_ANSWER if clean_text(text).strip() else EMPTY)
         for row, text in enumerate(texts)
         if not spans[text]
     ]
@@ -146,6 +151,18 @@ def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings)
     if column is None or column == settings.text_column:
         return [settings.question] * rows if settings.question else None
     return [" ".join(clean_text(cell).split()) for cell in columns[column]]
+
+
+def _wordless_notes(comments: Comments) -> list[str]:
+    """They are mostly filler, but may be what was asked for: a price, a time, or the brand "X"."""
+    skipped = (comments.texts[skip.row].strip() for skip in comments.skipped if skip.reason == NON_ANSWER)
+    texts = list(filter(_WORDLESS.fullmatch, skipped))
+    if len(texts) < max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count):
+        return []
+    return [
+        f"{len(texts):,} rows hold only a number or a letter, such as {min(multimode(texts))[:80]!r}, "
+        "and are skipped as non-answers. If they are answers, add a word to each in the file."
+    ]
 
 
 def _placeholder_notes(comments: Comments) -> list[str]:

@@ -1,18 +1,22 @@
 """Notes that depend on the counts, and keeping them true when a summary is counted again."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kpa.coding.heads import Head
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import NON_ANSWER, KeyPoint
 from kpa.frame.result import AnyResult, Result
+from kpa.text.non_answers import NonAnswers
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
 LEADING_ANSWERS, DOUBT = 8, 0.2
 NAMED = 5
+
+_CATCH_ALL = re.compile(r"(?:all )?(?:others?|misc|miscellaneous)(?: (?:answers|comments|mentions|reasons))?\W*", re.I)
 
 
 def with_notes_renewed(summary: AnyResult, before: Result, notes_on: Callable[[Result], Iterable[str]]) -> AnyResult:
@@ -24,6 +28,21 @@ def with_notes_renewed(summary: AnyResult, before: Result, notes_on: Callable[[R
 
 def notes_on_counts(result: Result) -> Iterator[str]:
     supplied = [point for point in result.key_points if point.source_row is None]
+    non_answers = NonAnswers(result.settings.non_answer)
+    skipped = sum(skip.reason == NON_ANSWER for skip in result.skipped)
+    silent = [point for point in supplied if skipped and (point.counted_as or point.text) in non_answers]
+    if silent:
+        yield (
+            f"The count of {named(silent)} lacks those who say only that, since it reads as a non-answer. "
+            f"unmatched.csv lists the {skipped:,} rows that are skipped as such."
+        )
+    others = [point for point in supplied if _CATCH_ALL.fullmatch(point.counted_as or point.text)]
+    if others:
+        yield (
+            f"{named(others)} is matched by its words, like any key point, and so its count means little. "
+            "The comments that fit no key point are in unmatched.csv."
+        )
+    supplied = [point for point in supplied if point not in silent + others]
     few = ALMOST_NOTHING * result.counts.comments
     rare = [point for point in supplied if point.subtree_comments <= few]
     if rare:

@@ -18,7 +18,7 @@ MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _SPACE = re.compile(SPACE_AS_PAUSE)
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
-_COMMA = re.compile(r"[,，、،]$")
+_COMMA = re.compile(r"[,，、،](?=[^\w,，、،]*\w)(?!(?<=\d,)\d)")  # between items, and not inside a number
 # "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
 _NOTHING_BUT = re.compile(
     r"""nothing(?:\ really|\ at\ all)?(?:\s*[,:–—-]+\s*(?=(?:the|all|everything|it|i|you|your|they|we|my)\b)
@@ -76,14 +76,10 @@ def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: Non
 
 def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A list or a long sentence often makes several points, and whole it matches none: it is cut at its pauses."""
-    words = list(CHUNK.finditer(text, start, end))
-    items = list(pairwise([0, *(at for at, word in enumerate(words[:-1], 1) if _COMMA.search(word[0])), len(words)]))
-    if len(items) >= LEAST_ITEMS and all(
-        stop - first <= ITEM_WORDS and _has_letter(words[first:stop]) for first, stop in items
-    ):
-        yield from ((words[first].start(), words[stop - 1].end()) for first, stop in items)
+    if items := _items(text, start, end):
+        yield from items
         return
-    first = 0
+    words, first = list(CHUNK.finditer(text, start, end)), 0
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
         may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
@@ -93,6 +89,14 @@ def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()
             first = place + 1
+
+
+def _items(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Those of a list of several short ones, or none."""
+    cuts = [start, *(comma.end() for comma in _COMMA.finditer(text, start, end)), end]
+    items = [list(CHUNK.finditer(text, *span)) for span in pairwise(cuts)] if len(cuts) > LEAST_ITEMS else []
+    are_short = all(len(words) <= ITEM_WORDS and _has_letter(words) for words in items)
+    return [(words[0].start(), words[-1].end()) for words in items] if are_short else []
 
 
 def _has_letter(words: Sequence[Any]) -> bool:

@@ -49,6 +49,8 @@ def letters(text):
         ("I wrote twice. No response.", ["I wrote twice.", "No response."]),
         ("<p>It&#39;s late.<br />Fares &amp; fees</p><p>N/A</p>", ["It&#39;s late.", "Fares &amp; fees"]),
         ("Late buses, high fares, dirty seats.", ["Late buses,", "high fares,", "dirty seats."]),
+        ("Hulu,Netflix,, Peacock,...", ["Hulu,", "Netflix,,", "Peacock,..."]),
+        ("Rent 1,500 or 2,000 pounds", ["Rent 1,500 or 2,000 pounds"]),
         ("Nothing, the staff are great", ["the staff are great"]),
         ("Nothing the council is doing works", ["Nothing the council is doing works"]),
         ("Nothing, not even the lift, seems to work at all", ["Nothing, not even the lift, seems to work at all"]),
