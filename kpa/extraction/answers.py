@@ -1,7 +1,6 @@
 """What people give as their whole answer. A name under a message is none."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from itertools import chain
 
 from kpa.coding.corpus import Corpus
@@ -11,20 +10,21 @@ SEVERAL = 3  # comments
 
 class WholeAnswers:
     def __init__(self, corpus: Corpus) -> None:
-        sentences, self._times = Counter(chain.from_iterable(corpus.rows)), Counter[str]()
-        for text, rows in zip(corpus.texts, corpus.rows, strict=True):
-            self._times[_plain(text)] += sum(sentences[row] == 1 for row in rows)
-        self._comments = len(sentences)
+        sentences = Counter(chain.from_iterable(corpus.rows))
+        self._comments, self._places = len(sentences), defaultdict[str, Counter[int]](Counter)
+        for place, (text, rows) in enumerate(zip(corpus.texts, corpus.rows, strict=True)):
+            if times := sum(sentences[row] == 1 for row in rows):
+                self._places[_plain(text)][place] = times
 
     def shared(self, share: float = 0) -> set[str]:
         """In lower case, those of several comments, and of that `share` of all."""
-        return {text for text, times in self._times.items() if times >= max(SEVERAL, share * self._comments)}
+        least = max(SEVERAL, share * self._comments)
+        return {text for text, places in self._places.items() if places.total() >= least}
 
-    def places_of(self, sentences: Sequence[str], share: float) -> dict[int, int]:
-        """One for each that is so `shared`, with its number of comments."""
-        shared = self.shared(share)
-        places = {text: place for place, text in enumerate(map(_plain, sentences)) if text in shared}
-        return {place: self._times[text] for text, place in places.items()}
+    def places(self, share: float) -> dict[int, int]:
+        """For each that is so `shared`, the place of its usual spelling and side, and its number of comments."""
+        shared = (self._places[text] for text in sorted(self.shared(share)))
+        return {places.most_common(1)[0][0]: places.total() for places in shared}
 
 
 def _plain(text: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -97,7 +97,8 @@ def read_rows(table: Table, source: str) -> list[Row]:
     if levels:
         rows = _under_categories(rows, [columns[name] for name in levels])
     elif "parent" not in fields and not is_ours(table) and _has_headings(rows):
-        rows = _under_categories(rows, [["" if row.code else row.text for row in rows]])
+        logger.warning("In %s, each row without a code heads those below it. If that is wrong, give it a code.", source)
+        rows = list(_under_headings(rows))
     for row in rows:
         if not row.text and not row.merge_into and (row.code or row.description):
             logger.warning("%s has no text, so it is left out.", row.where)
@@ -222,6 +223,16 @@ def _has_headings(rows: Sequence[Row]) -> bool:
     """Whether rows without a code part the others into runs, from the first row on."""
     marks = "".join("c" if row.code else "h" for row in rows if row.text)
     return bool(re.fullmatch("(hc+){2,}", marks))
+
+
+def _under_headings(rows: Sequence[Row]) -> Iterator[Row]:
+    heading = ""
+    for row in rows:
+        if row.text and not row.code:
+            heading = row.id or row.where
+            yield replace(row, id=heading, kind=row.kind or THEME)
+        else:
+            yield replace(row, parent=heading)
 
 
 def _under_categories(rows: Sequence[Row], levels: Sequence[list[str]]) -> list[Row]:

@@ -93,6 +93,12 @@ def append(folder: Path, action: Action) -> None:
             os.close(descriptor)
 
 
+def guard(folder: Path, taken_in: str) -> None:
+    """Note the last action of a summary that was reviewed in another folder, so that it is not lost here either."""
+    if msgspec.json.encode(taken_in) not in _whole_lines(folder / FILE_NAME):
+        append(folder, Action(taken_in, ()))
+
+
 def check_none_lost(folder: Path, taken_in: Sequence[str] = ()) -> None:
     """Refuse to replace a reviewed summary by one that lacks some of the review."""
     if pending(folder, taken_in):

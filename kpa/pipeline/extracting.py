@@ -28,6 +28,7 @@ from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_can
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.counting import Counting
+from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.roots import NOTABLE
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
@@ -65,6 +66,11 @@ class CommonAnswer(NamedTuple):
     sentence: int  # its place in the corpus
     comments: int
 
+    def is_held(self, points: Iterable[KeyPoint], evidence: Evidence) -> bool:
+        """A theme of other words does not speak for a claim: "Quality" for "Very good"."""
+        counting = (point for point in points if self.sentence in evidence.sentences[point.id])
+        return any(self.point.kind == THEME or one.kind == POINT or one.text == self.point.text for one in counting)
+
 
 class Extraction:
     def __init__(
@@ -85,24 +91,26 @@ class Extraction:
         candidates = self._candidates(phrases, themes)
         points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
-        found = enumerate(zip([*themes, *points], self._sides([*themes, *points]), strict=True), len(seeds))
-        return [self._key_point(id, candidate, side) for id, (candidate, side) in found]
+        found = enumerate(zip([*themes, *points], _sides([*themes, *points], self._sample), strict=True), len(seeds))
+        return [self._key_point(id, candidate, side, self._sample) for id, (candidate, side) in found]
 
     def headings(self) -> list[KeyPoint]:
         """All that could be themes."""
-        return [self._key_point(id, phrase, NO_SIDE) for id, phrase in enumerate(self._phrases)]
+        return [self._key_point(id, phrase, NO_SIDE, self._sample) for id, phrase in enumerate(self._phrases)]
 
     def common_answers(self) -> list[CommonAnswer]:
-        """The commonest first. They need no editor's blessing: "IT", or "All good"."""
-        if not (times := self._answers.places_of(self._sample.texts, NOTABLE)):
+        """The commonest first. They need no editor's blessing: "IT", or "All good". A frame gains only subjects."""
+        if not (times := self._answers.places(NOTABLE)):
             return []
-        places, texts = list(times), [self._sample.texts[place] for place in times]
+        corpus, places = self._corpus, list(times)
+        texts = [corpus.texts[place] for place in places]
         read = point_candidates(texts, self._casing, self._readers)
         whole = [replace(one, sentence=places[one.sentence]) for one in read if one.encoded_as == texts[one.sentence]]
-        whole = sorted(self._beyond_topic(whole), key=lambda one: (-times[one.sentence], one.sentence))
+        whole = [one for one in self._beyond_topic(whole) if one.is_subject or not self._settings.key_points]
+        whole.sort(key=lambda one: (-times[one.sentence], one.sentence))
         return [
-            CommonAnswer(self._key_point(0, one, side), self._corpus.texts.index(one.encoded_as), times[one.sentence])
-            for one, side in zip(whole, self._sides(whole), strict=True)
+            CommonAnswer(self._key_point(0, one, side, corpus), one.sentence, times[one.sentence])
+            for one, side in zip(whole, _sides(whole, corpus), strict=True)
         ]
 
     @cached_property
@@ -174,7 +182,7 @@ class Extraction:
         if not candidates:
             return []
         sample = self._sample
-        sides = np.array([*self._sides(candidates), *(sample.side_index(seed.side) for seed in seeds)])
+        sides = np.array([*_sides(candidates, sample), *(sample.side_index(seed.side) for seed in seeds)])
         embeddings = self._encoder.embed([one.encoded_as for one in candidates] + [seed.counted_as for seed in seeds])
         closeness = self._scale.closeness(embeddings @ sample.embeddings.T)
         if sample.sentiment:
@@ -216,24 +224,25 @@ class Extraction:
     def _beyond_topic(self, candidates: list[Candidate]) -> list[Candidate]:
         return self._topic.beyond(candidates, self._sample) if self._topic else candidates
 
-    def _key_point(self, id: int, candidate: Candidate, side: int) -> KeyPoint:
+    def _key_point(self, id: int, candidate: Candidate, side: int, corpus: Corpus) -> KeyPoint:
         text = self._casing.tidy(candidate.text)
         return KeyPoint(
             id=id,
             text=text,
             counted_as=text,
-            side=self._sample.side_name(side),
-            source_row=min(self._sample.rows[candidate.sentence]),
+            side=corpus.side_name(side),
+            source_row=min(corpus.rows[candidate.sentence]),
             kind=THEME if candidate.is_subject else POINT,
             is_new=bool(self._settings.key_points),
         )
 
-    def _sides(self, candidates: Sequence[Candidate]) -> NDArray[np.intp]:
-        sides = self._sample.sides_of([one.encoded_as for one in candidates], [one.sentence for one in candidates])
-        return np.where([one.is_subject for one in candidates], NO_SIDE, sides)
-
     def _embed(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
         return self._encoder.embed([candidate.encoded_as for candidate in candidates])
+
+
+def _sides(candidates: Sequence[Candidate], corpus: Corpus) -> NDArray[np.intp]:
+    sides = corpus.sides_of([one.encoded_as for one in candidates], [one.sentence for one in candidates])
+    return np.where([one.is_subject for one in candidates], NO_SIDE, sides)
 
 
 def _by_side(candidates: NDArray[np.intp], sentences: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.intp], int]]:

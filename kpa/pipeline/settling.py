@@ -34,7 +34,7 @@ class Settling:
     def __call__(
         self, entries: list[Entry], phrases: Sequence[KeyPoint], answers: Sequence[CommonAnswer]
     ) -> tuple[list[Entry], list[Floats]]:
-        """Those that stay, and their scores. Each of the `answers` that none counts is tried as a key point.
+        """Those that stay, and their scores. Each of the `answers` that none holds is tried as a key point.
 
         Before a root too many is moved on a guess, one of the `phrases` may gather it. Only a judge's counts can tell.
         """
@@ -43,14 +43,14 @@ class Settling:
             settled = [self.counting.with_rivals(entry, entries) for entry in entries]
             scores = list(map(self.counting.scores, settled))
             evidence = self._evidence(scores)
-            tried.add(tuple(entry.point for entry in entries))
+            tried.add(points := tuple(entry.point for entry in entries))
+            if missed := next((answer for answer in answers if not answer.is_held(points, evidence)), None):
+                entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
+                continue
             pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)
-            counted = set[int]().union(*evidence.sentences)
             if pruned is not entries:
                 entries = pruned
-            elif missed := next((answer for answer in answers if answer.sentence not in counted), None):
-                entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
-            elif may_gather and sum(entry.point.parent_id is None for entry in entries) > MOST_ROOTS:
+            elif may_gather and sum(point.parent_id is None for point in points) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
             elif len(entries) > (most := most_key_points(self.counting.models.settings)):
                 entries = _first(entries, most)

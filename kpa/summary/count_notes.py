@@ -33,13 +33,15 @@ def notes_on_counts(result: Result) -> Iterator[str]:
     silent = [point for point in supplied if skipped and (point.counted_as or point.text) in non_answers]
     if silent:
         yield (
-            f"The count of {named(silent)} lacks those who say only that, since it reads as a non-answer. "
+            f"The count of {named(silent)} may be too low, since a comment that says only that is a non-answer. "
             f"unmatched.csv lists the {skipped:,} rows that are skipped as such."
         )
-    others = [point for point in supplied if _CATCH_ALL.fullmatch(point.counted_as or point.text)]
+    parents = {point.parent_id for point in result.key_points}
+    bare = (point for point in supplied if not (point.description or point.examples or point.id in parents))
+    others = [point for point in bare if _CATCH_ALL.fullmatch(point.counted_as or point.text)]
     if others:
         yield (
-            f"{named(others)} is matched by its words, like any key point, and so its count means little. "
+            f"The count of {named(others)} means little, since a label is matched by its words. "
             "The comments that fit no key point are in unmatched.csv."
         )
     supplied = [point for point in supplied if point not in silent + others]

@@ -12,7 +12,8 @@ from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
 from kpa.report import page, sheets
-from kpa.tables.staging import staged_folder
+from kpa.tables.locking import locked_folder
+from kpa.tables.staging import WAIT_SECONDS, staged_folder
 from kpa.tables.writing import write_csv
 
 logger = logging.getLogger(__name__)
@@ -37,8 +38,9 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
         journal.check_none_lost(out, summary.decisions.actions)
         write_files(summary, scratch, embeddings, is_listed=has_index_link(out))
-        if summary.decisions.actions and not (out / journal.FILE_NAME).exists():  # so that this copy is guarded too
-            journal.append(scratch, journal.Action(summary.decisions.actions[-1], ()))
+    if actions := summary.decisions.actions:
+        with locked_folder(out, wait=WAIT_SECONDS):
+            journal.guard(out, actions[-1])
     if any(has_index_link(report.parent) for report in out.glob(f"*/{REPORT}")):
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 

@@ -9,6 +9,7 @@ from kpa.text.words import count_words
 
 ENGLISH = "en"
 SAMPLE = 300
+READ_TOGETHER = 12  # the classifier discounts what is repeated, so the lead of more would not grow with them
 # Common in English and rare in its neighbours. A corpus rich in them needs no classifier, which is slow to load.
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I)
 _ALSO_ENGLISH = re.compile(r"\b(to|for|more|needs?|very|our|from|is|of)\b", re.I)
@@ -26,7 +27,9 @@ def main_language(texts: Iterable[str]) -> str:
     others = {text: vote for text in sample if (vote := py3langid.classify(text.lower())[0]) != ENGLISH}
     language, count = min(Counter(others.values()).items(), key=lambda vote: (-vote[1], vote[0]), default=(ENGLISH, 0))
     # Names and single words vote at random. Read together, they lean to no language.
-    wins = count > len(sample) - len(others) and _lead(" ".join(others)) >= LEAST_LEAD / 2 * len(others)
+    some = list(others)[:READ_TOGETHER]
+    is_clear = 2 * count > len(sample) or _lead(" ".join(some)) >= LEAST_LEAD / 2 * len(some)
+    wins = is_clear and count > len(sample) - len(others)
     return str(language) if wins or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
 
 

@@ -192,8 +192,10 @@ def test_only_the_comments_sheet_is_chosen_by_a_flag(tmp_path, caplog):
     assert caplog.messages[-1] == "Only the sheet 'Old' is read, not 'New'. Choose with --sheet."
 
 
-def test_rows_without_a_code_may_head_the_others(read):
-    points = read("Code,Label\n,Transport\n1,Late buses\n2,Fares\n,\n,Housing\n3,Rents\n")
-    assert [entry[1:] for entry in outline(points)] == [*TWO_LEVELS, ("Rents", "Housing")]
+def test_rows_without_a_code_may_head_the_others(read, caplog):
+    points = read("Code,Label,Owner\n,Transport,Ann\n1,Late buses,\n,,\n,Housing,\n3,Rents,\n,Transport,\n2,Fares,\n")
+    parents = {"Transport": None, "Late buses": "Transport", "Fares": "Transport", "Housing": None, "Rents": "Housing"}
+    assert sorted(entry[1:] for entry in outline(points)) == sorted(parents.items())
+    assert points[0].own_columns == (("Owner", "Ann"),) and "heads those below it" in caplog.text
     for text in "1,Late buses\n,Fares\n3,Rents\n,Parks\n4,Pools\n", ",Fares\n3,Rents\n":
         assert {point.parent_id for point in read(f"Code,Label\n{text}")} == {None}

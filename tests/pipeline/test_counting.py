@@ -248,3 +248,11 @@ def test_a_file_of_names_keeps_its_commonest(options, most):
     makes = {"Toyota": 40, "Honda": 30, "Ford": 28, "Nissan": 14, "Kia": 12, "Tesla": 9}
     summary = summarize([make for make, times in makes.items() for _ in range(times)], **options)
     assert {one.text: one.comments for one in summary.key_points} == dict(list(makes.items())[:most])
+
+
+@pytest.mark.parametrize(("usual", "stray"), [("con", "pro"), ("pro", "con")])
+def test_a_common_answer_is_on_the_side_that_gives_it_most(usual, stray):
+    comments = read_table(Path(__file__).parents[2] / "examples" / "library-survey.csv").columns["comment"][:40]
+    table = {"comment": [*comments, *["Obviously"] * 21], "stance": [*["pro", "con"] * 20, *[usual] * 20, stray]}
+    [point] = [one for one in summarize(table).key_points if one.text == "Obviously"]
+    assert point.side in (usual, None) and point.comments >= 20

@@ -35,5 +35,5 @@ def test_codes_and_answers_that_cannot_be_counted_get_notes_that_say_why():
     comments, frame = [*COMMENTS, "dunno", *["X"] * 15, *["$10"] * 5], ["Don't know", "X", "Other", "Other drivers"]
     notes = " ".join(kpa.summarize(comments, key_points=frame, flat=True, judge="none", progress=False).notes)
     assert "20 rows hold only a number or a letter, such as 'X'" in notes
-    assert "The count of \"Don't know\", 'X' lacks" in notes and "the 21 rows" in notes
-    assert "'Other' is matched by its words" in notes and "Almost no comment matches 'Other drivers'." in notes
+    assert "The count of \"Don't know\", 'X' may be too low" in notes and "the 21 rows" in notes
+    assert "of 'Other' means little" in notes and "Almost no comment matches 'Other drivers'." in notes

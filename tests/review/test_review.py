@@ -148,9 +148,12 @@ def test_a_run_that_would_lose_a_review_is_refused(first, out, comments, capsys)
 def test_so_is_one_that_would_lose_a_copy_of_it(first, out, comments, tmp_path):
     review, copy = kpa.Review(out), tmp_path / "copy"
     review.decide("WIFI", 0, True)
+    (earlier := review.save()).save(copy)
+    review.decide("WIFI", 2, True)
     review.save().rethreshold("strict").save(copy)
-    with pytest.raises(kpa.KpaError, match="holds a review"):
-        first.save(copy)
+    for lacking in first, earlier:
+        with pytest.raises(kpa.KpaError, match="holds a review"):
+            lacking.save(copy)
     kpa.Review(copy).decide("WIFI", 1, True)
     summarize(comments, copy).save(copy)
     assert {0, 1} <= rows_of(kpa.Summary.load(copy), "WIFI")

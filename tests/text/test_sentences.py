@@ -1,5 +1,5 @@
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 import sentencex
@@ -252,6 +252,7 @@ def test_the_main_language_is_found_even_in_terse_answers():
 )
 def test_names_and_single_words_are_foreign_only_if_they_lean_one_way(words, language):
     assert main_language(words.split()) == language
+    assert main_language(map("".join, product(words.split(), ["", ".", "!", "!!", "...", " :)"]))) == language
 
 
 @pytest.mark.parametrize(
