@@ -66,10 +66,11 @@ class CommonAnswer(NamedTuple):
     sentence: int  # its place in the corpus
     comments: int
 
-    def is_held(self, points: Iterable[KeyPoint], evidence: Evidence) -> bool:
-        """A theme of other words does not speak for a claim: "Quality" for "Very good"."""
-        counting = (point for point in points if self.sentence in evidence.sentences[point.id])
-        return any(self.point.kind == THEME or one.kind == POINT or one.text == self.point.text for one in counting)
+    def is_held(self, points: Sequence[KeyPoint], evidence: Evidence) -> bool:
+        """No wording stands twice. A theme of other words does not speak for a claim: "Quality" for "Very good"."""
+        speakers = (point for point in points if self.point.kind == THEME or point.kind == POINT)
+        is_there = any(point.text == self.point.text for point in points)
+        return is_there or any(self.sentence in evidence.sentences[point.id] for point in speakers)
 
 
 class Extraction:
