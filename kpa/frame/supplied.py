@@ -12,7 +12,7 @@ from kpa.frame.codebook import is_ours, read_rows, rows_of
 from kpa.frame.editing import CodeFrame, edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
-from kpa.runtime.paths import user_path
+from kpa.runtime.paths import folder_of, user_path
 from kpa.tables.advice import by_flag, other_file
 from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
@@ -33,8 +33,9 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
     if isinstance(source, str | Path):
         _check_is_one_summary(path := user_path(source))
         frame = folder_frame(path, storage.read(path)) if path.is_dir() else _read_file(path)
-        folder = path if path.is_dir() else path.parent
-        return journal.retraced(frame, journal.pending(folder, frame.decisions.actions)) if frame.saved else frame
+        if frame.saved is None:
+            return frame
+        return journal.retraced(frame, journal.pending(folder_of(path), frame.decisions.actions))
     if hasattr(source, "columns"):
         if is_ours(table := table_of(source)):
             logger.warning(
@@ -73,7 +74,7 @@ def warn_of_unread_sheets(folder: Path) -> None:
 
 
 def changed_sheets(folder: Path) -> list[Path]:
-    return [folder / name for name in sorted(changed_files(folder) & {SHEET, WORKBOOK})]
+    return [folder / name for name in sorted(changed_files(folder, among=(SHEET, WORKBOOK)))]
 
 
 def _own_table(sheet: Path) -> Table:

@@ -153,11 +153,16 @@ def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings)
     return [" ".join(clean_text(cell).split()) for cell in columns[column]]
 
 
+def _many(comments: Comments) -> float:
+    """The number of like rows that is worth a note."""
+    return max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count)
+
+
 def _wordless_notes(comments: Comments) -> list[str]:
     """They are mostly filler, but may be what was asked for: a price, a time, or the brand "X"."""
     skipped = (comments.texts[skip.row].strip() for skip in comments.skipped if skip.reason == NON_ANSWER)
     texts = list(filter(_WORDLESS.fullmatch, skipped))
-    if len(texts) < max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count):
+    if len(texts) < _many(comments):
         return []
     return [
         f"{len(texts):,} rows hold only a number or a letter, such as {min(multimode(texts))[:80]!r}, "
@@ -171,7 +176,7 @@ def _placeholder_notes(comments: Comments) -> list[str]:
     if len(counts) < 2:
         return []
     (text, most), (_, next_most) = counts.most_common(2)
-    if most < max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count, PLACEHOLDER_LEAD * next_most):
+    if most < max(_many(comments), PLACEHOLDER_LEAD * next_most):
         return []
     return [f"{most:,} comments say exactly {text[:80]!r}. If that is a placeholder, skip it with --non-answer."]
 
@@ -179,7 +184,7 @@ def _placeholder_notes(comments: Comments) -> list[str]:
 def _copy_notes(comments: Comments) -> list[str]:
     """A campaign's letter or a footer counts once for each copy, which a reader would take for agreement."""
     said = {(span.row, comments.texts[span.row][span.start : span.end]) for span in comments.sentences}
-    least = max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count)
+    least = _many(comments)
     counts = Counter(text for _, text in said)
     copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
     notes = [

@@ -15,6 +15,7 @@ from kpa.frame.steps import Step, after
 from kpa.frame.supplied import folder_frame, sheets_saved_since, warn_of_unread_sheets
 from kpa.review.questions import Questions
 from kpa.review.tally import Scored, Tally
+from kpa.runtime.paths import folder_of
 from kpa.summary.folder import INDEX, read_embeddings
 from kpa.summary.summary import Summary
 from kpa.tables.locking import locked_folder
@@ -120,7 +121,7 @@ class Desk:
 
 def reviewed_summary(path: Path) -> Summary:
     """The saved summary, counted again if a review has left actions pending. Only that needs a model."""
-    folder, saved = path if path.is_dir() else path.parent, _read(path)
+    folder, saved = folder_of(path), _read(path)
     if not journal.pending(folder, saved.decisions.actions):
         warn_of_unread_sheets(folder)
         return saved

@@ -12,6 +12,7 @@ from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
 from kpa.report import page, sheets
+from kpa.runtime.paths import folder_of
 from kpa.tables.locking import locked_folder
 from kpa.tables.staging import WAIT_SECONDS, staged_folder
 from kpa.tables.writing import write_csv
@@ -77,7 +78,7 @@ def write_files(summary: Result, folder: Path, embeddings: Embeddings | None, *,
 
 def read_embeddings(path: Path) -> Embeddings | None:
     """Those saved in a folder, or beside a file."""
-    return Embeddings.read((path if path.is_dir() else path.parent) / EMBEDDINGS)
+    return Embeddings.read(folder_of(path) / EMBEDDINGS)
 
 
 def has_index_link(out: Path) -> bool:

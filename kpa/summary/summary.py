@@ -10,7 +10,7 @@ from kpa.errors import KpaError
 from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
 from kpa.report import page, sheets, terminal
-from kpa.runtime.paths import user_path
+from kpa.runtime.paths import folder_of, user_path
 from kpa.summary import folder
 from kpa.summary.count_notes import notes_on_counts, with_notes_renewed
 
@@ -54,7 +54,7 @@ class Summary(Result):
         """Read a saved summary from its folder or its `summary.json`."""
         path = user_path(path)
         summary = cls(**vars(storage.read(path)), embeddings=folder.read_embeddings(path))
-        if journal.standing(journal.pending(path if path.is_dir() else path.parent, summary.decisions.actions)):
+        if journal.standing(journal.pending(folder_of(path), summary.decisions.actions)):
             logger.warning("These counts lack the last decisions of a review. kpa.Review(folder).save() takes them in.")
         return summary
 

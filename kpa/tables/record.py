@@ -2,19 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 RECORD = ".written-by-kpa.json"
 
 
-def changed_files(folder: str | Path) -> set[str]:
+def changed_files(folder: str | Path, among: Collection[str] = ()) -> set[str]:
     """The names of the files in `folder` that aren't as kpa wrote them: those edited since, and those it never wrote.
 
-    Where the record is missing, that is all of them.
+    Where the record is missing, that is all of them. Naming those to look `among` spares reading the others.
     """
     record = read_record(Path(folder))
-    files = (path for path in Path(folder).iterdir() if path.is_file() and path.name != RECORD)
+    paths = (path for path in Path(folder).iterdir() if not among or path.name in among)
+    files = (path for path in paths if path.is_file() and path.name != RECORD)
     return {file.name for file in files if file.name not in record or record[file.name] != digest(file)}
 
 

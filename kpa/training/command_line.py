@@ -138,10 +138,10 @@ def _as_flag(action: Action, value: Any) -> Any:
     is_trainers = action.dest in {item.name for item in fields(TrainingArguments)}
     if is_trainers and (value is None or not (action.choices or action.type in _TYPES)):
         return value
-    if value is None or (value == [] and action.nargs == "+"):
+    if value is None:
         return action.default
     if action.nargs == "+":
-        return [_as_word(action, item) for item in (value if isinstance(value, list) else [value])]
+        return [_as_word(action, item) for item in (value if isinstance(value, list) else [value])] or action.default
     return _as_word(action, value)
 
 
