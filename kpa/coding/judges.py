@@ -15,7 +15,7 @@ from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.matcher import Matcher, joined
-from kpa.text.casing import unshouted
+from kpa.text.casing import cased_as, unshouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
@@ -84,6 +84,7 @@ class MatcherJudge:
         answers = np.zeros(len(cases))
         for question, own in places.items():
             pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].key_point)) for place in own]
+            pairs = [(cased_as(key_point, sentence), key_point) for sentence, key_point in pairs]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
         return answers
 

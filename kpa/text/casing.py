@@ -12,10 +12,10 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,:!?)]|\.(?!\d))")
 _SPLIT_CONTRACTION = re.compile(r"(?<=\w) (?:['’] ?(?:t|s|d|m|re|ve|ll)|n['’]t)\b(?![-'’])", re.I)
 _INITIALS = re.compile(r"\b[A-Z](?:\.[A-Z])+\b")  # U.S
 _SHOUTED_RUN = re.compile(r"\b[A-Z]{2,}(?: [A-Z]+\b){2,}")
-_SHORT = re.compile(r"([A-Z]{2,3})\W*")
+_SHORT = re.compile(r"([A-Z]{2,5})\W*")
 _CAPITAL_NEXT = re.compile(r"\s+[A-Z]")
 _WITH_DIGITS = re.compile(r"-?\d")
-_ALSO_WORDS = ("IT", "US")  # which other sentences mostly spell in lower case
+_ALSO_WORDS = ("IT", "US", "WHO")  # which other sentences mostly spell in lower case
 TURKISH = 0.25  # of the sentences, that have a dotless i
 
 
@@ -71,3 +71,17 @@ def is_shouted(text: str) -> bool:
 def unshouted(text: str) -> str:
     """A cased tokenizer breaks capitals into pieces, which are slow to read and mean little."""
     return text.capitalize() if " " in text and is_shouted(text) else text
+
+
+def cased_as(model: str, text: str) -> str:
+    """The `text`, with its words cased as in the `model`, unless only a first letter differs.
+
+    To a cased network, "nhs" is not "NHS", and "TESCO" is not "Tesco".
+    """
+    spelt = {word.lower(): word for word in WORD.findall(model) if word not in _ALSO_WORDS}
+
+    def respell(found: Any) -> str:
+        word: str = spelt.get(found[0].lower(), found[0])
+        return found[0] if word[1:] == found[0][1:] else word
+
+    return str(WORD.sub(respell, text))
