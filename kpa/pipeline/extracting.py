@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, starmap, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +26,8 @@ from kpa.extraction.topic import Topic
 from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
+from kpa.pipeline.common_answers import CommonAnswer
 from kpa.pipeline.counting import Counting
-from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.roots import NOTABLE
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
@@ -57,20 +56,6 @@ def most_key_points(settings: Settings) -> int:
 def has_themes(settings: Settings, corpus: Corpus) -> bool:
     is_few = most_key_points(settings) <= FEW or len(corpus.texts) <= FEW_SENTENCES
     return not (is_few or settings.flat or settings.key_points)
-
-
-class CommonAnswer(NamedTuple):
-    """What a notable share of people give as their whole answer, word for word."""
-
-    point: KeyPoint
-    sentence: int  # its place in the corpus
-    comments: int
-
-    def is_held(self, points: Sequence[KeyPoint], evidence: Evidence) -> bool:
-        """No wording stands twice. A theme of other words does not speak for a claim: "Quality" for "Very good"."""
-        speakers = (point for point in points if self.point.kind == THEME or point.kind == POINT)
-        is_there = any(point.text == self.point.text for point in points)
-        return is_there or any(self.sentence in evidence.sentences[point.id] for point in speakers)
 
 
 class Extraction:

@@ -10,9 +10,10 @@ from kpa.frame.editing import Entry, new_heads
 from kpa.frame.records import POINT, KeyPoint
 from kpa.frame.tree import in_tree_order
 from kpa.pipeline.arranging import keep, merge
+from kpa.pipeline.common_answers import CommonAnswer
 from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.extracting import CommonAnswer, has_themes, most_key_points
+from kpa.pipeline.extracting import has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
 from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
 from kpa.pipeline.relating import Supports
@@ -44,7 +45,8 @@ class Settling:
             scores = list(map(self.counting.scores, settled))
             evidence = self._evidence(scores)
             tried.add(points := tuple(entry.point for entry in entries))
-            if missed := next((answer for answer in answers if not answer.is_held(points, evidence)), None):
+            lacking = (answer for answer in answers if not answer.is_held(points, evidence, self.counting.scorer.text))
+            if missed := next(lacking, None):
                 entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
                 continue
             pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)

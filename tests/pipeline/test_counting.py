@@ -250,6 +250,21 @@ def test_a_file_of_names_keeps_its_commonest(options, most):
     assert {one.text: one.comments for one in summary.key_points} == dict(list(makes.items())[:most])
 
 
+def test_a_name_that_many_give_is_not_counted_as_a_like_one_but_a_synonym_is():
+    def counts(answers):
+        summary = summarize([answer for answer, times in answers.items() for _ in range(times)])
+        return {one.text: one.comments for one in summary.key_points}
+
+    shops = {"Tesco": 50, "Aldi": 46, "Sainsbury's": 42, "Lidl": 38, "Asda": 34, "Morrisons": 30, "Waitrose": 26}
+    assert counts(shops) == shops
+    assert sorted(counts({"Price": 30, "Prices": 12, "Quality": 25, "Delivery": 20}).values()) == [20, 25, 42]
+
+
+def test_an_acronym_counts_however_it_is_typed():
+    said = ["the nhs is falling apart", "THE NHS IS FALLING APART", "nhs", "hr never answer emails", "More buses"]
+    assert own_rows(summarize(said, key_points=["NHS", "HR"])) == [{0, 1, 2}, {3}]
+
+
 @pytest.mark.parametrize(("usual", "stray"), [("con", "pro"), ("pro", "con")])
 def test_a_common_answer_is_on_the_side_that_gives_it_most(usual, stray):
     comments = read_table(Path(__file__).parents[2] / "examples" / "library-survey.csv").columns["comment"][:40]
