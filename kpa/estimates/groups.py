@@ -45,9 +45,10 @@ class Groups:
 def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | None = None) -> Groups:
     """Values that differ only in case or spacing are one group, named by their commonest spelling."""
     spellings = Counter(values)
+    keys = {spelling: "" if fold(spelling) == BLANK else fold(spelling) for spelling in spellings}
     names: dict[str, str] = {}
     for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
-        names.setdefault(fold(spelling), spelling.strip() or BLANK)
+        names.setdefault(keys[spelling], spelling.strip() if keys[spelling] else BLANK)
     if len(names) > MAX_GROUPS:
         cure = "Choose a longer --period." if times else "Name a column such as a year or a district."
         raise KpaError(
@@ -56,8 +57,7 @@ def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | N
     ranks = times or _levels(names)
     ordered = sorted(names, key=lambda key: (ranks.get(key, np.inf), _natural_order(key)))
     places = {key: place for place, key in enumerate(ordered)}
-    place_of = {spelling: places[fold(spelling)] for spelling in spellings}
-    of_row = np.array([place_of[value] for value in values], dtype=np.intp)
+    of_row = np.array([places[keys[value]] for value in values], dtype=np.intp)
     return Groups(column, tuple(names[key] for key in places), of_row)
 
 

@@ -39,11 +39,16 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
         journal.check_none_lost(out, summary.decisions.actions)
         write_files(summary, scratch, embeddings, is_listed=has_index_link(out))
+    guard_review(summary, out)
+    if any(has_index_link(report.parent) for report in out.glob(f"*/{REPORT}")):
+        logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
+
+
+def guard_review(summary: Result, out: Path) -> None:
+    """Once a reviewed summary is saved in `out`, one that lacks its review can't replace it."""
     if actions := summary.decisions.actions:
         with locked_folder(out, wait=WAIT_SECONDS):
             journal.guard(out, actions[-1])
-    if any(has_index_link(report.parent) for report in out.glob(f"*/{REPORT}")):
-        logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
 
 
 def warn_of_frames(out: Path, *, is_split: bool) -> None:

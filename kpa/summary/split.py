@@ -45,6 +45,8 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, o
         links = {value: f"{name}/{folder.REPORT}" for value, name in (names | others).items()}
         index = page.render_index(listed, column, links, earlier=others)
         (scratch / folder.INDEX).write_text(index, encoding="utf-8", errors="replace")
+    for value, summary in summaries.items():
+        folder.guard_review(summary, Path(out, names[value]))
     if Path(out, storage.FILE_NAME).exists():
         logger.warning(
             "%s and the sheets beside it are of an earlier, whole summary. This run's are listed in %s.",

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,8 +14,13 @@ from kpa.tables.grid import to_table
 from kpa.tables.rows import Row
 from kpa.tables.table import PLAIN_COLUMN, USUAL_TEXT_NAMES, Table, fold, listed
 
-# Fractions stay as they were written, and NaN is a missing value.
-_DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
+# Fractions stay as they were written, and NaN is a missing value. `int` refuses a number of thousands of digits.
+_DECODER = json.JSONDecoder(
+    parse_float=str,
+    parse_int=lambda digits: int(digits) if len(digits) < sys.int_info.str_digits_check_threshold else digits,
+    parse_constant=lambda _: None,
+    strict=False,
+)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 

@@ -13,7 +13,7 @@ LONGEST = 120  # characters; nobody takes more to say nothing
 
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652]")
 _APOSTROPHES = re.compile("['’‘`´]")
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WORD = regex.compile(r"\b[a-z](?:\+\+?|#)(?!\w)|[\p{L}\p{M}\p{N}]+")  # "C++" and "A+" are more than a letter
 _CLAUSE_END = re.compile(r"[,;:!?()\n，。、–—]|\s[-/]\s|(?<=\w\w)(?:\.|[-/](?=[^\W\d]{2}))")
 _BRACKETED = re.compile(r"\s*[\[(<{].*[\])>}]\s*")
 # Long enough that a word one slip away is a misspelling, and no other word that could stand in their place.

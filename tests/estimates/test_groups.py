@@ -24,6 +24,11 @@ def test_groups_ignore_case_and_spacing_and_sort_naturally():
     assert groups.of_row.tolist() == [1, 2, 0, 0, 0]
 
 
+def test_a_pivot_tables_word_for_a_blank_is_one():
+    groups = read_groups(["(Blank)", "(Blank)", "North", ""], "ward")
+    assert (groups.names, groups.of_row.tolist()) == (("North", "(blank)"), [1, 1, 0, 1])
+
+
 @pytest.mark.parametrize(
     "levels",
     [

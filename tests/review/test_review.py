@@ -17,6 +17,7 @@ from kpa.frame.supplied import read_frame
 from kpa.review import views
 from kpa.review.changes import steps_for
 from kpa.review.desk import Desk
+from kpa.summary.split import save_split
 from tests.extraction.test_opposites import ALLOW, BAN
 from tests.pipeline.test_frames import edit
 from tests.report.test_page import words_in
@@ -143,6 +144,14 @@ def test_a_run_that_would_lose_a_review_is_refused(first, out, comments, capsys)
     assert "holds a review" in capsys.readouterr().err
     summarize(comments, out).save(out)
     assert 0 in rows_of(kpa.Summary.load(out), "WIFI")
+
+
+def test_so_is_one_that_would_lose_a_reviewed_part_of_a_split(first, out, tmp_path):
+    review = kpa.Review(out)
+    review.decide("WIFI", 0, True)
+    save_split({"north": review.save()}, "area", tmp_path / "split")
+    with pytest.raises(kpa.KpaError, match="holds a review"):
+        save_split({"north": first}, "area", tmp_path / "split")
 
 
 def test_so_is_one_that_would_lose_a_copy_of_it(first, out, comments, tmp_path):

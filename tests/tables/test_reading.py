@@ -199,6 +199,7 @@ def test_a_short_row_is_kept_with_a_warning(read, caplog):
 def test_json_values_keep_their_spelling(read):
     columns = read('[{"n": 1.50, "by": {"id": 7}, "ok": true}, {"n": NaN, "note": "\\ud83d"}]', "in.json")
     assert columns == {"n": ["1.50", ""], "by.id": ["7", ""], "ok": ["true", ""], "note": ["", "?"]}
+    assert read(f'[{{"n": {"9" * 5000}}}]', "in.json") == {"n": ["9" * 5000]}
 
 
 def test_a_json_list_of_strings_is_one_column(read):
