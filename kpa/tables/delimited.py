@@ -194,7 +194,7 @@ def _freed_from_stray_quotes(row: Row, lines: list[str], layout: _Layout) -> lis
 
 def _check_single_column(rows: list[Row], lines: list[str]) -> None:
     """Any line could be a row here, so quotes around several are trusted only if a program wrote them."""
-    joined = [row for row in rows if "\n" in row.cells[0].strip()]
+    joined = [row for row in rows if re.search(r"\n(?![-*•] )", row.cells[0].strip())]  # bullets are one answer
     if joined and not _is_quoted_by_rule([row for row in rows if not row.line_breaks()], lines):
         _warn_of_joined(joined)
 

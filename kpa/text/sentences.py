@@ -17,6 +17,7 @@ MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the
 
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _SPACE = re.compile(SPACE_AS_PAUSE)
+_BLANK_LINE = re.compile(r"\n\r?\n")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
 _COMMA = re.compile(r"[,，、،](?=[^\w,，、،]*\w)(?!(?<=\d,)\d)")  # between items, and not inside a number
 # "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
@@ -48,7 +49,10 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
 
 
 def _sentences(text: str, language: str) -> list[tuple[int, int]]:
-    """A number or a letter that stands alone ("10/10") joins the sentence before it, or else the one after."""
+    """A number or a letter that stands alone ("10/10") joins the sentence before it, or else the one after.
+
+    It joins none beyond a blank line.
+    """
     sentences: list[tuple[int, int]] = []
     is_open = False  # whether the last one still lacks a word
     for start, end in sentence_pieces(text, language):
@@ -57,7 +61,7 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
             continue
         letters = "".join(filter(str.isalpha, piece))
         has_word = len(letters) > 1 or not letters.isascii()
-        if sentences and (is_open or not has_word):
+        if sentences and (is_open or not has_word) and not _BLANK_LINE.search(text, sentences[-1][1], start):
             sentences[-1] = (sentences[-1][0], end)
             is_open = is_open and not has_word
         else:

@@ -352,6 +352,11 @@ def test_lines_of_a_single_column_that_quotes_join_are_named_however_few_or_many
     assert said in warning
 
 
+def test_bullets_in_a_single_column_are_one_answer_and_bring_no_warning(read, caplog):
+    assert read('comment\nFine\n"Bad:\n- wifi\n- noise"\n')["comment"] == ["Fine", "Bad:\n- wifi\n- noise"]
+    assert not caplog.text
+
+
 @pytest.mark.parametrize(
     "cells", [["Fine", "Slow,\nnoisy"], ["Slow, noisy", "A, b\nC, d\nE, f\nG, h"], ["a\n" * 5] * 3]
 )
