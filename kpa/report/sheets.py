@@ -17,7 +17,7 @@ from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import side_counts
 from kpa.frame.codebook import AUDIT_COLUMNS, CHANGE_COLUMNS, SEPARATOR, SIDE_COLUMNS
 from kpa.frame.result import Result, own_rows, subtree_rows, unmatched_rows
-from kpa.frame.tree import in_tree_order, mixes_sides
+from kpa.frame.tree import in_tree_order
 from kpa.tables.table import PLAIN_COLUMN, fold
 
 if TYPE_CHECKING:
@@ -70,8 +70,7 @@ def key_points(summary: Result) -> Sheet:
     )
     sheet = Sheet(header, rows, optional_integers=("parent_id", "source_row"))
 
-    if mixes_sides(summary.key_points):
-        by_side = side_counts(summary)
+    if (by_side := side_counts(summary)).keys() - {None}:
         columns = [name.format(count.side) for count in by_side[None] for name in SIDE_COLUMNS]
         sides = {id_: [cell for one in counts for cell in (one.comments, one.share)] for id_, counts in by_side.items()}
         sheet = sheet.widened(columns, (sides.get(point.id, [None] * len(columns)) for point in points), columns[::2])

@@ -212,6 +212,13 @@ def test_a_heading_gives_its_side_to_a_bare_subject_in_a_recount_too():
     assert summarize(comments, key_points=summary, extend=True).sentence_sides == summary.sentence_sides
 
 
+def test_a_common_item_of_lists_is_a_key_point_and_shows_its_sides():
+    lists = ["What I liked:\n- The templates\nWhat I didn't like:\n- The mobile app", "Pros:\n- The mobile app"]
+    table = summarize([*lists * 20, *["Too expensive", "Too many bugs"] * 10]).key_points_frame().set_index("text")
+    sides = table.loc[["The templates", "The mobile app"], ["side_positive_comments", "side_negative_comments"]]
+    assert sides.to_numpy().tolist() == [[20, 0], [20, 20]]
+
+
 def test_ratings_give_no_sides_to_answers_that_complain_whatever_the_rating():
     faults = ["The room is dirty", "The food is cold", "The staff are rude", "The wifi is slow", "The bed is hard"]
     praise = ["The room is clean", "The food is tasty", "The staff are kind", "The wifi is fast", "The bed is cosy"]
