@@ -68,8 +68,8 @@ def _parser() -> argparse.ArgumentParser:
     rethreshold.add_argument("folder", type=user_path, help="a folder that kpa summarize wrote")
     rethreshold.add_argument("--out", required=True, type=user_path, metavar="DIR", help="it may be the same folder")
     level = rethreshold.add_mutually_exclusive_group(required=True)
-    level.add_argument("--strictness", choices=STRICTNESSES)
-    level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE")
+    level.add_argument("--strictness", choices=STRICTNESSES, help="how close a match must be")
+    level.add_argument("--threshold", type=float, dest="strictness", metavar="SCORE", help="the least score of a match")
 
     review = add("review", _review)
     review.add_argument("folder", type=user_path, help="a folder that kpa summarize wrote")

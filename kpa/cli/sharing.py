@@ -21,7 +21,7 @@ def add_commands(add: Callable[[str, Callable[..., None]], ArgumentParser]) -> N
         parser.add_argument("--private", action="store_const", const=True, help="hide new repositories")
 
     export = add("export", _export)
-    export.add_argument("model", help="default, accurate, a folder or a Hub id")
+    export.add_argument("model", help="default, accurate, multilingual, a folder or a Hub id")
     export.add_argument("--out", required=True, type=user_path, metavar="DIR", help="the folder to write to")
     export.add_argument("--revision", help="the Hub revision of the model")
 

@@ -16,11 +16,12 @@ from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource
-from kpa.pipeline.comments import Comments, headings_of, sentence_text
+from kpa.pipeline.comments import Comments, headings_of, saved_comments, sentence_text
 from kpa.runtime.paths import user_path
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
 from kpa.tables.table import Table, fold
+from kpa.text.language import ENGLISH
 
 # Without these, counts would not compare, or an export would be deleted. Giving one replaces its whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",), ("export",))
@@ -34,6 +35,11 @@ def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str,
     # A named judge may be on another machine, so it is asked only when it is named again.
     names += ["judge"] if earlier.judge == "none" and "judge" not in given else []
     return {name: value for name in names if (value := getattr(earlier, name))}
+
+
+def leaves_english(frame: CodeFrame, languages: Collection[str]) -> bool:
+    """Whether a frame of English comments meets some in other main `languages`, which its model can't read."""
+    return ENGLISH not in languages and frame.saved is not None and saved_comments(frame.saved).language == ENGLISH
 
 
 def with_earlier_side_column(

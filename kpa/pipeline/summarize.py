@@ -18,7 +18,13 @@ from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.coded_column import read_marks
 from kpa.pipeline.columns import for_column, text_columns
 from kpa.pipeline.comments import read_comments
-from kpa.pipeline.earlier import inherited_options, known_embeddings, on_earlier_scale, with_earlier_side_column
+from kpa.pipeline.earlier import (
+    inherited_options,
+    known_embeddings,
+    leaves_english,
+    on_earlier_scale,
+    with_earlier_side_column,
+)
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows
 from kpa.pipeline.questions import Frames, for_columns, frames_by_question, warn_of_uncounted
@@ -116,7 +122,7 @@ def _with_one_frame(
     **options: Any,
 ) -> dict[str, Summary]:
     frame = CodeFrame() if key_points is None else read_frame(key_points)
-    options |= inherited_options(frame, options)
+    options |= (inherited := inherited_options(frame, options))
     settings = settings_of({**options, "key_points": tuple(point.text for point in frame.key_points)})
     if settings.extend and key_points is None:
         logger.warning("--extend has no effect without --key-points.")
@@ -125,7 +131,8 @@ def _with_one_frame(
         settings = replace(settings, judge=chat_judge.name)
     table = _table(comments, names, settings.sheet)
     wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names))
-    if options.get("model") is None:
+    languages = {whole.comments.language for whole in wholes.values()}
+    if options.get("model") is None or (inherited.get("model") == Settings.model and leaves_english(frame, languages)):
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)
     summarizer = Summarizer(

@@ -9,7 +9,7 @@ from kpa.frame.waves import are_the_same_comments, comments_of, overlap
 from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold
 
-_NOT_INHERITED = ("weight_column", "compare_by")
+_NOT_INHERITED = ("weight_column", "compare_by", "question")
 _MAY_BE_DUE = "so a change may be due to that."
 
 

@@ -122,6 +122,20 @@ def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
     assert has_note(summarize(survey("!"), key_points=weighted), "with --weight-column and --compare-by")
 
 
+def test_a_question_that_was_left_out_gets_a_note(first):
+    asked = summarize(survey(), key_points=first, question="What should we do better?")
+    assert has_note(summarize(survey(), key_points=asked), "made with --question")
+
+
+def test_an_english_frame_takes_the_multilingual_model_for_a_wave_in_another_language():
+    earlier = summarize({"answer": ["The rent is too high", "We need more buses"]}, key_points=["Rents are too high"])
+    german = {"answer": ["Die Mieten in unserer Stadt sind viel zu hoch.", "Wir brauchen nachts mehr Busse."]}
+    later = summarize(german, key_points=earlier)
+    assert (later.settings.model, [match.row for match in later.matches]) == ("multilingual", [0])
+    named = summarize(german, key_points=earlier, model="default")
+    assert summarize(german, key_points=named).settings.model == "default"
+
+
 def test_another_question_gets_a_note_but_a_renamed_column_does_not(first):
     assert has_note(summarize(survey(), key_points=first, text_column="other"), "compare two questions")
     assert summarize(survey("!").rename(columns={"answer": "Q1"}), key_points=first, text_column="Q1").notes == ()
