@@ -84,7 +84,7 @@ class MatcherJudge:
         answers = np.zeros(len(cases))
         for question, own in places.items():
             pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].key_point)) for place in own]
-            pairs = [(cased_as(key_point, sentence), key_point) for sentence, key_point in pairs]
+            pairs = [(cased_as(point, sentence, self.matcher.engine.rarity), point) for sentence, point in pairs]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
         return answers
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kpa.estimates.shares import Population
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, own_rows
-from kpa.frame.tree import subtrees
+from kpa.frame.tree import mixes_sides, subtrees
 
 RowsOnSide = Callable[[KeyPoint, str], Iterable[int]]  # those that a key point without a side matches on that one
 
@@ -31,22 +31,19 @@ def side_counts(summary: Result) -> dict[int | None, list[SideCount]]:
     rows = defaultdict(set)
     for match in summary.matches if sides else ():
         rows[match.key_point_id, sides.get((match.row, match.start))].add(match.row)
-    return count_sides(summary, own_rows(summary), lambda point, side: rows[point.id, side])
+    return count_sides(summary.key_points, own_rows(summary), lambda p, side: rows[p.id, side], Population.of(summary))
 
 
 def count_sides(
-    summary: Result, own: Sequence[Collection[int]], on_side: RowsOnSide
+    key_points: Sequence[KeyPoint], own: Sequence[Collection[int]], on_side: RowsOnSide, base: Population
 ) -> dict[int | None, list[SideCount]]:
     """By id for each key point that has no side but has comments on one, and under None for the file.
 
-    `own` are each key point's rows. Each list has all of the file's sides: those of the key points, and where that is
-    fewer than two, those of the sentences. There are no counts if all key points are on one side.
+    `own` are each key point's rows. Each list has all of the file's sides. A tree with one side has no counts,
+    unless that side stands under a theme.
     """
-    key_points, base = summary.key_points, Population.of(summary)
-    holders, named = [point.id for point in key_points if not point.side], {point.side for point in key_points}
-    named |= set(summary.sentence_sides if holders and len(named - {None}) < 2 else ())
-    sides = sorted(filter(None, named), reverse=True)  # positive and pro come first
-    if len(sides) < (1 if holders else 2):
+    sides = sorted({point.side for point in key_points if point.side}, reverse=True)  # positive and pro come first
+    if len(sides) < 2 and not mixes_sides(key_points):
         return {}
     rows = {(point.id, point.side): own[point.id] for point in key_points}
     rows |= {(point.id, side): set(on_side(point, side)) for point in key_points if not point.side for side in sides}
@@ -56,6 +53,7 @@ def count_sides(
         return SideCount(side, found, base.share(found))
 
     below = subtrees(key_points)
+    holders = [point.id for point in key_points if not point.side]
     themes = {id_: [count(below[id_], side) for side in sides] for id_ in holders}
     totals = [count(range(len(key_points)), side) for side in sides]
     return {None: totals, **{id_: counts for id_, counts in themes.items() if any(one.rows for one in counts)}}

@@ -1,9 +1,10 @@
-"""What people give as their whole answer, or as an item of one that is only a list. A name under a message is none."""
+"""What people give as their whole answer, or as a short item under a heading. A name under a message is none."""
 
 from collections import Counter, defaultdict
 from itertools import chain
 
 from kpa.coding.corpus import Corpus
+from kpa.coding.sentiment import HEADED
 from kpa.text.sentences import ITEM_WORDS
 from kpa.text.words import count_words
 
@@ -13,10 +14,10 @@ SEVERAL = 3  # comments
 class WholeAnswers:
     def __init__(self, corpus: Corpus) -> None:
         sentences = Counter(chain.from_iterable(corpus.rows))
-        prose = {row for text, rows in zip(corpus.texts, corpus.rows, strict=True) if _is_prose(text) for row in rows}
         self._comments, self._places = len(sentences), defaultdict[str, Counter[int]](Counter)
         for place, (text, rows) in enumerate(zip(corpus.texts, corpus.rows, strict=True)):
-            if times := sum(sentences[row] == 1 or row not in prose for row in rows):
+            is_item = abs(corpus.leanings[place]) == HEADED and count_words(text) <= ITEM_WORDS
+            if times := sum(is_item or sentences[row] == 1 for row in rows):
                 self._places[_plain(text)][place] = times
 
     def shared(self, share: float = 0) -> set[str]:
@@ -28,10 +29,6 @@ class WholeAnswers:
         """For each that is so `shared`, the place of its usual spelling and side, and its number of comments."""
         shared = (self._places[text] for text in sorted(self.shared(share)))
         return {places.most_common(1)[0][0]: places.total() for places in shared}
-
-
-def _is_prose(text: str) -> bool:
-    return count_words(text) > ITEM_WORDS or text.endswith((".", "!", "?", "。", "！", "？"))
 
 
 def _plain(text: str) -> str:

@@ -197,4 +197,6 @@ def _copy_notes(comments: Comments) -> list[str]:
             f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
             "To leave them unread, give each to --non-answer."
         )
+    if headings := sorted(text for text, times in counts.items() if times >= least and re.match("#+ ", text)):
+        notes.append(f"Many comments have {listed(headings)}. If those are a template's, give each to --non-answer.")
     return notes

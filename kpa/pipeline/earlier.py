@@ -21,7 +21,7 @@ from kpa.runtime.paths import user_path
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
 from kpa.tables.table import Table, fold
-from kpa.text.language import ENGLISH
+from kpa.text.language import ENGLISH, has_much_foreign
 
 # Without these, counts would not compare, or an export would be deleted. Giving one replaces its whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",), ("export",))
@@ -37,9 +37,10 @@ def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str,
     return {name: value for name in names if (value := getattr(earlier, name))}
 
 
-def leaves_english(frame: CodeFrame, languages: Collection[str]) -> bool:
-    """Whether a frame of English comments meets some in other main `languages`, which its model can't read."""
-    return ENGLISH not in languages and frame.saved is not None and saved_comments(frame.saved).language == ENGLISH
+def leaves_english(frame: CodeFrame, comments: Comments) -> bool:
+    """Whether a frame of English comments meets some that are mainly in another language. Names alone are in none."""
+    is_foreign = comments.language != ENGLISH and has_much_foreign(text for _, text in comments.sentence_texts())
+    return is_foreign and frame.saved is not None and saved_comments(frame.saved).language == ENGLISH
 
 
 def with_earlier_side_column(

@@ -9,13 +9,15 @@ from kpa.frame.waves import are_the_same_comments, comments_of, overlap
 from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold
 
-_NOT_INHERITED = ("weight_column", "compare_by", "question")
+_NOT_INHERITED = ("weight_column", "compare_by")
 _MAY_BE_DUE = "so a change may be due to that."
 
 
 def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     now, then = summary.settings, saved.settings
-    if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
+    # Another column's question may have come from its header, and not from the flag.
+    names = (*_NOT_INHERITED, "question") if now.text_column == then.text_column else _NOT_INHERITED
+    if left := [name for name in names if getattr(then, name) and not getattr(now, name)]:
         flags = " and ".join(map(flag_of, left))
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
     if (wave := summary.earlier_wave) is None:

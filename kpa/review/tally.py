@@ -98,7 +98,7 @@ class Tally:
             return self.order.rows[count.own[point.id] & (said >= least) & (said > 0)].tolist()
 
         own = [self.order.rows[places].tolist() for places in count.own]
-        return count_sides(count.draft, own, on_side)
+        return count_sides(count.draft.key_points, own, on_side, Population.of(self.saved))
 
     def summary(self, frame: CodeFrame) -> Summary:
         """Just what a rerun with this frame would count."""

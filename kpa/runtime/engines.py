@@ -78,6 +78,12 @@ class Engine(ABC):
         place = {item: index for index, item in enumerate(distinct)}
         return rows[[place[item] for item in inputs]]
 
+    def rarity(self, word: str) -> tuple[int, ...]:
+        """A key that sorts the commoner word first: it has fewer tokens, or earlier ones in the vocabulary."""
+        with _TOKENISING:
+            ids = self.tokenizer.encode(word, add_special_tokens=False).ids
+        return len(ids), *ids
+
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
         prompted = [self.prompt + item if isinstance(item, str) else item for item in inputs]
         with _TOKENISING:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from kpa.text.words import WORD
@@ -15,7 +15,7 @@ _SHOUTED_RUN = re.compile(r"\b[A-Z]{2,}(?: [A-Z]+\b){2,}")
 _SHORT = re.compile(r"([A-Z]{2,5})\W*")
 _CAPITAL_NEXT = re.compile(r"\s+[A-Z]")
 _WITH_DIGITS = re.compile(r"-?\d")
-_ALSO_WORDS = ("IT", "US", "WHO")  # which other sentences mostly spell in lower case
+_ALSO_WORDS = ("IT", "US")  # which other sentences mostly spell in lower case
 TURKISH = 0.25  # of the sentences, that have a dotless i
 
 
@@ -73,15 +73,15 @@ def unshouted(text: str) -> str:
     return text.capitalize() if " " in text and is_shouted(text) else text
 
 
-def cased_as(model: str, text: str) -> str:
-    """The `text`, with its words cased as in the `model`, unless only a first letter differs.
+def cased_as(model: str, text: str, rarity: Callable[[str], tuple[int, ...]]) -> str:
+    """The `text`, with a word cased as in the `model` where that is the commoner way, beyond its first letter.
 
-    To a cased network, "nhs" is not "NHS", and "TESCO" is not "Tesco".
+    To a cased network, "nhs" is not "NHS", and "TESCO" is not "Tesco". But "led" is no way to write "LED".
     """
-    spelt = {word.lower(): word for word in WORD.findall(model) if word not in _ALSO_WORDS}
+    spelt: dict[str, str] = {word.lower(): word for word in WORD.findall(model)}
 
     def respell(found: Any) -> str:
-        word: str = spelt.get(found[0].lower(), found[0])
-        return found[0] if word[1:] == found[0][1:] else word
+        own, word = found[0], spelt.get(found[0].lower(), found[0])
+        return str(own if word[1:] == own[1:] else min(own, word, key=rarity))
 
     return str(WORD.sub(respell, text))

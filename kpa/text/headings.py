@@ -8,16 +8,18 @@ _WHAT_I = r"(?:what|things) (?:i|we) (?:really )?"
 _GOOD = rf"pros|liked|likes|positives|{_WHAT_I}(?:lik|lov)ed?|what (?:went|work(?:ed|s)) well"
 _BAD = (
     rf"cons|disliked|dislikes|negatives|{_WHAT_I}(?:dislik|hat)ed?|(?:{_WHAT_I})?(?:did|do)(?:n['’]?t| not) like"
-    r"|what did(?:n['’]?t| not) (?:go|work) well|what (?:could|can) be (?:better|improved)"
+    r"|what went wrong|what did(?:n['’]?t| not) (?:go|work) well|what (?:could|can) be (?:better|improved)"
 )
 _ANY, _START = f"(?i:{_GOOD}|{_BAD})", r"(?<=(?:\A|[\n.!?]) ?)"  # of a line or a sentence
 # In the middle of a sentence it needs a capital or a comma, and must not end a longer label: "Pros and Cons:".
 _WITHIN = r"(?:(?<=, )|(?=\p{Lu}\p{Ll})|\b(?=\p{Lu}))(?<!(?i:\b(?:and|or|i|not?|least|false)|&|pros ?/) ?)"
 _ALONE = rf"(?<![^\n])(?:#+ )?(?=(?i:pros|cons|what|things)){_ANY}(?=[ ?-]*\r?\n)"  # on its line, without a colon
 HEADING = rf"(?:(?:{_START}(?i:the )?|{_WITHIN}){_ANY} ?:|{_ALONE})"
-# Any other has a few words, or ends its line.
-_LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}\w+:\s|(?<=\n)(?:[^\n.!?]+: *\r?\n|#+ )|\b{_ANY} ?:"
-_SECTION = regex.compile(rf"(?P<heading>{HEADING})\s*+(?!{HEADING})(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)")
+# Any other has a few words and a colon, or is a line like a heading.
+_LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}[\w'’]+:\s|(?<=\n)(?:[^\n.!?]+[:?] *\r?\n|#+ |What |Things )|\b{_ANY} ?:"
+_SECTION = regex.compile(
+    rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|\W*(?i:nothing|none),)(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
+)
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:

@@ -13,17 +13,17 @@ from kpa.text.garbling import GARBLED, is_garbled, restored
 _BLOCKS = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|blockquote|pre|table|thead|tbody|tr|td|th|html|head|body|o:p"
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|strike|del|ins|mark|code|img|center|meta|wbr"
 _ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?"""
+_NO_CODE = r"(?!(?<=`)<[^<>]*+>`)"
 _TARGET = r"\(https?://[^\s()]++\)"
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 _MARKUP = regex.compile(
-    rf"""(?P<block> (?<!`)</?(?:{_BLOCKS}){_ATTRIBUTES}> | &lt;/?(?:p|br|div|li)\ ?/?&gt; | \[/?quote\] )
+    rf"""(?P<block> {_NO_CODE}</?(?:{_BLOCKS}){_ATTRIBUTES}> | &lt;/?(?:p|br|div|li)\ ?/?&gt; | \[/?quote\] )
       | (?P<entity> &(?:amp;)*(?P<name>\#\d{{1,7}};|\#x[0-9a-f]{{1,6}};|[a-z][a-z0-9]{{1,30}};) )
-      | (?<!`)</?(?:{_INLINE}){_ATTRIBUTES}> | \[/?[biu]\]
+      | {_NO_CODE}</?(?:{_INLINE}){_ATTRIBUTES}> | \[/?[biu]\]
       | \[(?!comment|text|response)(?:\w+\ ){{1,2}}(?:removed|redacted|withheld)\]  # it would read as a complaint
       | <(?P<hidden>style|script){_ATTRIBUTES}>[^<]*+</(?P=hidden)> | <!--(?:[^<>]++|(?<!--)>)*+> | <!doctype[^<>]*+>
       | \*\*(?<![\w*]\*\*)(?=\w) | \*\*(?<=(?:\w{{3}}|[.!?:])\*\*)(?![\w*])  # Markdown's bold, but not "sh**"
-      | !\[[^\[\]]*+\]{_TARGET} | (?<=\]){_TARGET}  # its image, and where its link leads
-      | \[[\ x]\]\ (?<=(?:\A|\n)[-*\ ]*.{{4}})  # its box to tick
+      | !\[[^\s\[\]]*+\]{_TARGET} | (?<=\]){_TARGET}  # its image with no caption, and where its link leads
       | [{_INVISIBLE}]""",
     regex.VERBOSE | regex.IGNORECASE,
 )

@@ -17,7 +17,7 @@ MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the
 
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _SPACE = re.compile(SPACE_AS_PAUSE)
-_BLANK_LINE = re.compile(r"\n\r?\n")
+_BLANK_LINE = re.compile(r"(?<![:\r])\r?\n\r?\n")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
 _COMMA = re.compile(r"[,，、،](?=[^\w,，、،]*\w)(?!(?<=\d,)\d)")  # between items, and not inside a number
 # "Nothing, the staff are great" answers the question with a no, and then praises. The comma is often left out.
@@ -51,7 +51,7 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
 def _sentences(text: str, language: str) -> list[tuple[int, int]]:
     """A number or a letter that stands alone ("10/10") joins the sentence before it, or else the one after.
 
-    It joins none beyond a blank line.
+    It joins none beyond a blank line, but for one that ends in a colon.
     """
     sentences: list[tuple[int, int]] = []
     is_open = False  # whether the last one still lacks a word

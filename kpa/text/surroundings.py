@@ -23,7 +23,6 @@ _DETAIL = r"(?:\r\n?|\n)(?!(?i:p+\.? ?s)\b|[^\r\n]*? \p{Ll}++ \p{Ll})[^\r\n]++"
 _SIGNATURE = rf"(?=(?P<signer>\w++)){_NAME}{_LINE_END}(?:{_DETAIL})*+(?:\s*(?={_BREAK}(?P=signer) )(?:{_DETAIL})++)?"
 _MAIL_HEADER = r"From: (?=.*@|.*\nSent: ).++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _HANDLE, _HASHTAG, _LINK = r"@\w[\w-]*+", r"#\p{L}\w*+", r"https?://\S++"
-_CODE = r"```\w*+\r?\n(?:[^`]++|`(?!``))*+```"
 _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
 
 _AROUND = regex.compile(
@@ -38,14 +37,13 @@ _AROUND = regex.compile(
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
             rf"{_MAIL_HEADER}(?s:.*)",
             rf"{_LINE_START}{_MAIL_HEADER}(?:\nSubject:)?",
-            rf"{_LINE_START}(?:RT )?(?:{_HANDLE}:? )++(?!(?:is|are|was|were|has|have)\b)",
+            rf"\A(?:RT )?(?:{_HANDLE}:? )++(?!(?:is|are|was|were|has|have)\b)",
             # With no stop before it, a tag may be a word of its sentence: "Staff were #rude".
             rf"(?=[@#h])(?:(?<=(?:[.!?…]|{EMOJI}) ){_TAG}|(?<=\S ){_LINK})(?: {_TAG}){{0,30}}+{_LINE_END}",
             rf"(?=[PpLlCcDdNnTtWw#]){HEADING}",
-            # Markdown: a section's heading, a block of code beside other text, and a quote that is then answered.
-            rf"{_LINE_START}(?!\A.*+\s*+\Z)##+ [^\r\n]{{1,60}}+{_LINE_END}",
-            rf"(?=```)(?:(?<=\w\W*{_BREAK}){_CODE}|\A{_CODE}(?=\s*+\w))",
-            rf"(?=>)(?<=\A|[^:\s] *{_BREAK}{{2}})(?:>.*+\n)++(?=\s*{_BREAK}(?!>)\S+ \S+ \S)",
+            # Markdown: a block of code after some text, and one line that is quoted and then answered.
+            rf"(?=```)(?<=\w\W*{_BREAK})```\w*+{_BREAK}(?:[^`]++|`(?!``))*+```",
+            rf"(?=>)(?<=\A|[^:\s] *{_BREAK}{{2}})> ?\p{{L}}.*+\n(?=\s*{_BREAK}(?!>)\S+ \S+ \S)",
         ]
     )
 )

@@ -214,7 +214,7 @@ def test_a_heading_gives_its_side_to_a_bare_subject_in_a_recount_too():
 
 def test_a_common_item_of_lists_is_a_key_point_and_shows_its_sides():
     lists = ["What I liked:\n- The templates\nWhat I didn't like:\n- The mobile app", "Pros:\n- The mobile app"]
-    table = summarize([*lists * 20, *["Too expensive", "Too many bugs"] * 10]).key_points_frame().set_index("text")
+    table = summarize([*lists * 20, *["Too expensive", "I love it"] * 10]).key_points_frame().set_index("text")
     sides = table.loc[["The templates", "The mobile app"], ["side_positive_comments", "side_negative_comments"]]
     assert sides.to_numpy().tolist() == [[20, 0], [20, 20]]
 
@@ -241,6 +241,14 @@ def test_every_question_that_many_letters_quote_is_named_and_can_be_left_unread(
     assert len(comments.sentences) == 20 and not comments.notes
 
 
+def test_a_templates_headings_get_a_note_whose_advice_works():
+    table = Table({"text": [f"### Bug\n\nPage {number} hangs\n\n### Version\n\n2.4" for number in range(20)]})
+    [note] = read_comments(table, Settings(text_column="text")).notes
+    assert "'### Bug', '### Version'" in note
+    read = read_comments(table, Settings(text_column="text", non_answer=("### Bug", "### Version")))
+    assert not read.notes and len(read.sentences) == 20
+
+
 def test_copies_of_one_letter_get_a_note():
     letters = [f"I am writing to object to the new traffic order. Reference {number}." for number in range(20)]
     [note] = read_comments(Table({"text": letters}), Settings(text_column="text")).notes
@@ -264,12 +272,18 @@ def test_a_name_that_many_give_is_not_counted_as_a_like_one_but_a_synonym_is():
 
     shops = {"Tesco": 50, "Aldi": 46, "Sainsbury's": 42, "Lidl": 38, "Asda": 34, "Morrisons": 30, "Waitrose": 26}
     assert counts(shops) == shops
+    assert sorted(counts({"Immigration": 25, "Immigrants": 10, "Housing": 15}).values()) == [15, 35]
     assert sorted(counts({"Price": 30, "Prices": 12, "Quality": 25, "Delivery": 20}).values()) == [20, 25, 42]
 
 
 def test_an_acronym_counts_however_it_is_typed():
     said = ["the nhs is falling apart", "THE NHS IS FALLING APART", "nhs", "hr never answer emails", "More buses"]
     assert own_rows(summarize(said, key_points=["NHS", "HR"])) == [{0, 1, 2}, {3}]
+
+
+def test_a_word_is_not_taken_for_the_acronym_with_its_letters():
+    said = ["We need more hearing aids", "This led to long delays", "AIDS is spreading", "Fit LED lighting"]
+    assert own_rows(summarize(said, key_points=["AIDS", "LED lighting"])) == [{2}, {3}]
 
 
 @pytest.mark.parametrize(("usual", "stray"), [("con", "pro"), ("pro", "con")])

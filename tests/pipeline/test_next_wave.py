@@ -132,6 +132,7 @@ def test_an_english_frame_takes_the_multilingual_model_for_a_wave_in_another_lan
     german = {"answer": ["Die Mieten in unserer Stadt sind viel zu hoch.", "Wir brauchen nachts mehr Busse."]}
     later = summarize(german, key_points=earlier)
     assert (later.settings.model, [match.row for match in later.matches]) == ("multilingual", [0])
+    assert summarize({"answer": ["Tesco", "Aldi", "Lidl", "Asda"]}, key_points=earlier).settings.model == "default"
     named = summarize(german, key_points=earlier, model="default")
     assert summarize(german, key_points=named).settings.model == "default"
 

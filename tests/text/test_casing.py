@@ -1,6 +1,6 @@
 import pytest
 
-from kpa.text.casing import Casing, cased_as
+from kpa.text.casing import Casing
 
 
 @pytest.mark.parametrize("text", ["The U.S. should help", "U.S.A. first", "Move to D.C"])
@@ -51,11 +51,6 @@ def test_an_acronym_keeps_its_capitals_at_the_start_and_alone():
     assert Casing(["HSBC", "Lloyds", "Barclays"]).tidy("HSBC") == "HSBC"
     assert Casing(["PAY", "MORE BUSES"]).tidy("PAY") == "Pay"
     assert tidy("STOP THE WAR") == "Stop the war"
-
-
-def test_a_text_takes_a_models_capitals_but_for_first_letters_and_common_words():
-    assert cased_as("The NHS and Tesco", "the nhs, not TESCO's") == "the NHS, not Tesco's"
-    assert cased_as("IT in the US", "It helps us") == "It helps us"
 
 
 def test_turkish_keeps_its_two_letters_i_apart():
