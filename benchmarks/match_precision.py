@@ -7,12 +7,12 @@ match_precision.json holds model-made labels by row numbers. Sampled matches tha
 
 import argparse
 import json
-import random
 from pathlib import Path
 
 import kpa
 from kpa.frame.records import Match
 from kpa.tables.reading import read_table
+from kpa.text.sampling import stable_sample
 
 COMMENTS = 1000
 SAMPLE = 100
@@ -30,7 +30,8 @@ def main(file: Path) -> None:
         point = summary.key_points[match.key_point_id]
         return f"{match.row}:{match.start}:{point.source_row}:{len(point.text)}"
 
-    sample = random.Random(0).sample(summary.matches, SAMPLE)
+    sampled = set(stable_sample(map(key, summary.matches), SAMPLE))  # so that most stay when a few matches change
+    sample = [match for match in summary.matches if key(match) in sampled]
     for match in (match for match in sample if key(match) not in labels):
         sentence = summary.texts[match.row][match.start : match.end]
         print(key(match), summary.key_points[match.key_point_id].text, "<=", sentence)
