@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kpa.data.groups import with_description
+from kpa.text.definitions import plain_definition
 from kpa.text.words import stems_of
 
 ANALYST, EXAMPLE = "analyst", "example"
@@ -44,9 +45,14 @@ class Head:
     weights: Weights | None = field(default=None, hash=False)  # None until it is fitted
     side: str | None = None  # that of its entry, from before a merge with one of another side
 
-    @property
+    @cached_property
     def text(self) -> str:
-        """What the models read."""
+        """What the small models read."""
+        return with_description(self.wording, plain_definition(self.description))
+
+    @property
+    def text_in_full(self) -> str:
+        """With any instructions to a coder, which a language model can follow."""
         return with_description(self.wording, self.description)
 
     @property

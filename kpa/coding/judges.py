@@ -15,7 +15,7 @@ from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.matcher import Matcher, joined
-from kpa.text.casing import cased_as, unshouted
+from kpa.text.casing import cased_alike, unshouted
 from kpa.text.language import is_foreign
 
 QUESTION_WORDS = 25  # a longer question is cut to its end, which is where surveys ask
@@ -84,7 +84,7 @@ class MatcherJudge:
         answers = np.zeros(len(cases))
         for question, own in places.items():
             pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].key_point)) for place in own]
-            pairs = [(cased_as(point, sentence, self.matcher.engine.rarity), point) for sentence, point in pairs]
+            pairs = [cased_alike(*pair, self.matcher.engine.rarity) for pair in pairs]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
         return answers
 

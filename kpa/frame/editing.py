@@ -10,6 +10,7 @@ from kpa.errors import KpaError
 from kpa.frame.codebook import SEPARATOR, Row, split_cell
 from kpa.frame.codes import with_codes
 from kpa.frame.decisions import Decisions
+from kpa.frame.labels import plain_wordings
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.tables.table import fold, listed
@@ -60,7 +61,8 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
         raise KpaError("No key points are supplied. Give at least one, or leave out --key-points.")
     rows = [_with_living_parent(row, names, saved) for row in rows]
     targets = [_merge_target(place, rows, names) for place in range(len(rows))]
-    entries = {place: _entry(row, saved) for place, row in enumerate(rows)}
+    wordings = plain_wordings([row.text for row in rows])
+    entries = {place: _entry(row, wordings[place], saved) for place, row in enumerate(rows)}
     for place, target in enumerate(targets):
         if target != place:
             entries[target] = _merged(entries[target], entries.pop(place))
@@ -167,7 +169,8 @@ def _check_tree(parents: dict[int, int | None], rows: Sequence[Row]) -> None:
             above.add(place := parent)
 
 
-def _entry(row: Row, saved: Result | None) -> Entry:
+def _entry(row: Row, wording: str, saved: Result | None) -> Entry:
+    """It is counted by `wording`, unless it keeps an earlier one."""
     was = _saved_point(row, saved)
     if not (was or row.text):
         raise KpaError(f"{row.where} has no text. Give it one, or delete the row.")
@@ -187,7 +190,7 @@ def _entry(row: Row, saved: Result | None) -> Entry:
     )
     same_meaning = (point.description, point.examples) == (old.description, old.examples)
     if not point.counted_as or (was and not same_meaning):
-        point = replace(point, counted_as=point.text)
+        point = replace(point, counted_as=wording or point.text)
     old_heads = saved.coding.heads.get(old.code, ()) if saved else ()
     if not old_heads:
         return Entry(point, new_heads(point))

@@ -50,7 +50,8 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
             for entry in entries
         ]
     if unknown := [entry.point for entry in entries if not entry.point.kind]:
-        for point, is_subject in zip(unknown, are_subjects([point.text for point in unknown], reader), strict=True):
+        subjects = are_subjects([point.counted_as for point in unknown], reader)
+        for point, is_subject in zip(unknown, subjects, strict=True):
             entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))
     return entries
 

@@ -55,7 +55,7 @@ class KeyPointScorer:
         return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> Supports:
-        texts, allowed = [point.text for point in key_points], may_support(key_points)
+        texts, allowed = [point.counted_as or point.text for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
         is_large = theme_shares(key_points, matches) >= LARGE_THEME

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from kpa.text.words import WORD
@@ -73,15 +74,15 @@ def unshouted(text: str) -> str:
     return text.capitalize() if " " in text and is_shouted(text) else text
 
 
-def cased_as(model: str, text: str, rarity: Callable[[str], tuple[int, ...]]) -> str:
-    """The `text`, with a word cased as in the `model` where that is the commoner way, beyond its first letter.
+def cased_alike(sentence: str, label: str, rarity: Callable[[str], tuple[int, ...]]) -> tuple[str, str]:
+    """Where they case a word differently, beyond its first letter, both take the commoner way.
 
-    To a cased network, "nhs" is not "NHS", and "TESCO" is not "Tesco". But "led" is no way to write "LED".
+    To a cased network, "nhs" is not "NHS", and "TESCO" is not "Tesco". But a label's "LED" is no way to write "led".
     """
-    spelt: dict[str, str] = {word.lower(): word for word in WORD.findall(model)}
-
-    def respell(found: Any) -> str:
-        own, word = found[0], spelt.get(found[0].lower(), found[0])
-        return str(own if word[1:] == own[1:] else min(own, word, key=rarity))
-
-    return str(WORD.sub(respell, text))
+    labelled, agreed = {word.lower(): word for word in WORD.findall(label)}, dict[str, str]()
+    for word in WORD.findall(sentence):
+        if (other := labelled.get(word.lower(), word))[1:] != word[1:]:
+            commoner = min(other, word, key=rarity)
+            agreed |= dict.fromkeys((word, other), commoner) if commoner == other or not other.isupper() else {}
+    respelt = partial(WORD.sub, lambda found: agreed.get(found[0], found[0]))
+    return (respelt(sentence), respelt(label)) if agreed else (sentence, label)

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import kpa
@@ -279,6 +280,26 @@ def test_a_name_that_many_give_is_not_counted_as_a_like_one_but_a_synonym_is():
 def test_an_acronym_counts_however_it_is_typed():
     said = ["the nhs is falling apart", "THE NHS IS FALLING APART", "nhs", "hr never answer emails", "More buses"]
     assert own_rows(summarize(said, key_points=["NHS", "HR"])) == [{0, 1, 2}, {3}]
+    assert own_rows(summarize(["The NHS is falling apart", "More buses"], key_points=["nhs"])) == [{0}]
+
+
+def test_a_codebooks_numbers_stay_in_its_labels_and_cost_no_matches():
+    said, labels = ["It costs too much", "Rude staff", "The staff were rude"], ["Too expensive", "Staff are rude"]
+    numbered = [f"{101 + place}. {label} (general)" for place, label in enumerate(labels)]
+    summary = summarize(said, key_points=numbered)
+    assert [point.text for point in summary.key_points] == numbered
+    assert summary.matches == summarize(said, key_points=labels).matches == summarize(said, key_points=summary).matches
+    assert own_rows(summary) == [{0}, {1, 2}]
+
+
+def test_a_definitions_words_to_the_coder_change_no_match():
+    said = ["It costs too much", "The staff were rude", "More buses", "I like the new park"]
+
+    def matches(description):
+        frame = pd.DataFrame({"text": ["Price"], "description": [description]})
+        return summarize(said, key_points=frame).matches
+
+    assert matches("Respondent mentions high costs. Do not use for fines.") == matches("high costs.") != ()
 
 
 def test_a_word_is_not_taken_for_the_acronym_with_its_letters():
