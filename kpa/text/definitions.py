@@ -6,7 +6,8 @@ A small judge finds "Respondent mentions…" true of any comment, and takes "Do 
 import regex
 
 _TEXT = r"(?:comment|response|answer|statement|mention|reference|remark|quote|text)s?|feedback|anything"
-_PERSON = r"(?:respondent|participant|interviewee|commenter|customer|user|employee|student|patient|person)s?|people"
+_WRITER = r"(?:respondent|participant|interviewee|commenter)s?"
+_PERSON = r"(?:customer|user|employee|student|patient|person)s?|people"
 _SAYS = (
     r"(?:mention|say|stat|refer|talk|describ|discuss|express|indicat|report|cit|comment|relat|rais|feel|think|believ)"
     r"(?:e?s|e|r?ed|r?ing)?"
@@ -16,9 +17,10 @@ _USE = (
     r"(?:(?:use|apply|assign) (?:this|the) code|code(?: here)?|this code is (?:used|applied)) "
     r"(?:when(?:ever)?|where|if|for|to)|this code (?:covers|captures|includes|refers to|applies to|is for)"
 )
-# "Response to complaints" and "Feedback on essays" are subjects themselves.
+# "Response to complaints" and "People talking on phones" are subjects themselves.
 _SPEAKER = (
-    rf"(?:(?:the|an?|any|all) )?(?:(?:{_PERSON}|{_TEXT}) (?:(?:that|who|which) )?{_SAYS}(?: (?:{_ABOUT}|to|on))?"
+    rf"(?:(?:the|an?|any|all) )?(?:(?:{_WRITER}|{_TEXT}) (?:(?:that|who|which) )?{_SAYS}(?: (?:{_ABOUT}|to|on))?"
+    rf"|(?:{_PERSON}) (?:(?:mention|say)s?(?: that)?|{_SAYS}(?<!ing) (?:that|about))"
     rf"|(?:{_TEXT}) (?:{_ABOUT})|mentions? of|references? to)"
 )
 _LEAD_IN = regex.compile(
@@ -26,15 +28,16 @@ _LEAD_IN = regex.compile(
     r"|mentions|refers to|relates to|covers|includes|definition:) (?!(?:is|are|was|were)\b)"
 )
 _INSTRUCTION = regex.compile(
-    r"(?i)(?:do not|don['’]t|does not|not to be) (?:use|code|include|apply|cover|confuse)|exclud(?:es?|ing)\b"
-    r"|exclusions?(?: criteria)?:|not for\b|if (?:in doubt|unsure|unclear)|see (?:also|code)|(?:use|code) .*\binstead"
+    r"(?i)(?:do not|don['’]t|not to be) (?:(?:used?|apply) (?:for|when|if|this)|code|include|confuse)"
+    r"|exclud(?:es?|ing)\b|exclusions?(?: criteria)?:|if (?:in doubt|unsure|unclear)|see (?:also|code)"
+    r"|(?:use|code) .*\binstead"
 )
 _BETWEEN = regex.compile(r"(?<=[.;])\s+(?<!\b(?:e\.g|i\.e|incl|excl)\. )")
 _ASIDE = regex.compile(r"(?i) *\((?:not|excl\w*\.?|except) [^()]*\)")
 
 
 def plain_definition(definition: str) -> str:
-    """The first sentence is no instruction, even where it reads as one: "Do not use the app"."""
+    """The first sentence is no instruction, even where it reads as one: "Do not use for work"."""
     first, *others = _BETWEEN.split(_ASIDE.sub("", definition))
     kept = [first, *(sentence for sentence in others if not _INSTRUCTION.match(sentence))]
     return " ".join(sentence[found.end() :] if (found := _LEAD_IN.match(sentence)) else sentence for sentence in kept)
