@@ -8,10 +8,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-import kpa
-from benchmarks.coded_surveys import ENGLISH_SURVEYS, Survey, read_survey
+from benchmarks.coded_surveys import ENGLISH_SURVEYS, Survey, counted, read_survey
 from kpa.evaluation.coding import mean_f1
-from kpa.frame.result import own_rows
 
 SAMPLE = 1200  # answers of each survey
 
@@ -33,7 +31,7 @@ STYLES: dict[str, Style] = {
 def figures(survey: Survey, style: Style) -> tuple[float, float]:
     """F1, and our matches as a multiple of the people's."""
     frame = pd.DataFrame([style(*code) for code in enumerate(survey.labels, 101)], columns=["text", "description"])
-    ours = survey.marks_of(own_rows(kpa.summarize(survey.answers, key_points=frame, flat=True, progress=False)))
+    ours = counted(survey, key_points=frame, flat=True)
     return mean_f1(ours, survey.marks), ours.sum() / survey.marks.sum()
 
 

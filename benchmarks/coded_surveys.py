@@ -70,7 +70,8 @@ def read_survey(name: str) -> Survey:
 
 
 def counted(survey: Survey, **options: Any) -> Marks:
-    return survey.marks_of(own_rows(kpa.summarize(survey.answers, key_points=survey.frame, progress=False, **options)))
+    options.setdefault("key_points", survey.frame)
+    return survey.marks_of(own_rows(kpa.summarize(survey.answers, progress=False, **options)))
 
 
 def untrained(survey: Survey) -> Marks:

@@ -45,7 +45,7 @@ class Groups:
 def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | None = None) -> Groups:
     """Values that differ only in case or spacing are one group, named by their commonest spelling."""
     spellings = Counter(values)
-    keys = {spelling: "" if fold(spelling) == BLANK else fold(spelling) for spelling in spellings}
+    keys = {spelling: "" if (key := fold(spelling)) == BLANK else key for spelling in spellings}
     names: dict[str, str] = {}
     for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
         names.setdefault(keys[spelling], spelling.strip() if keys[spelling] else BLANK)

@@ -131,8 +131,9 @@ def _with_one_frame(
         settings = replace(settings, judge=chat_judge.name)
     table = _table(comments, names, settings.sheet)
     wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names))
-    is_new_language = (leaves_english(frame, whole.comments) for whole in wholes.values())
-    if options.get("model") is None or (inherited.get("model") == Settings.model and all(is_new_language)):
+    has_inherited_default = inherited.get("model") == Settings.model
+    needs_another = has_inherited_default and all(leaves_english(frame, whole.comments) for whole in wholes.values())
+    if options.get("model") is None or needs_another:
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)
     summarizer = Summarizer(

@@ -81,8 +81,11 @@ def cased_alike(sentence: str, label: str, rarity: Callable[[str], tuple[int, ..
     """
     labelled, agreed = {word.lower(): word for word in WORD.findall(label)}, dict[str, str]()
     for word in WORD.findall(sentence):
-        if (other := labelled.get(word.lower(), word))[1:] != word[1:]:
-            commoner = min(other, word, key=rarity)
-            agreed |= dict.fromkeys((word, other), commoner) if commoner == other or not other.isupper() else {}
+        other = labelled.get(word.lower(), word)
+        if other[1:] == word[1:]:
+            continue
+        commoner = min(other, word, key=rarity)
+        if commoner == other or not other.isupper():
+            agreed[word] = agreed[other] = commoner
     respelt = partial(WORD.sub, lambda found: agreed.get(found[0], found[0]))
     return (respelt(sentence), respelt(label)) if agreed else (sentence, label)
