@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
+from kpa.data.codebook_groups import codebook_groups
 from kpa.data.frame_files import coded_comments_groups, contrast_groups, written_answers_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
@@ -14,11 +15,13 @@ from kpa.errors import KpaError
 
 SPLITS = ("train", "validation")
 _details, _wishes = partial(contrast_groups, "written_details"), partial(contrast_groups, "written_wishes")
+_FRAMED = (coded_comments_groups, written_answers_groups, _details, _wishes)
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
     "written_details": _details,
     "written_wishes": _wishes,
+    "written_codebooks": lambda split: codebook_groups(group for groups in _FRAMED for group in groups(split)),
     "translated_answers": partial(translated_groups, "answers", written_answers_groups),
     "translated_details": partial(translated_groups, "details", _details),
     "translated_wishes": partial(translated_groups, "wishes", _wishes),
@@ -36,6 +39,8 @@ CREDITS = {
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
+    "written_codebooks": "model-written labels and definitions (Apache-2.0) for frames of `coded_comments` and of the "
+    "written answers, details and wishes, with their texts.",
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
     "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
     "translated_wishes": "model-written translations of answers that wish opposite things (Apache-2.0).",

@@ -129,6 +129,15 @@ def test_a_teacher_softens_labelled_pairs_and_labels_the_undecided(trained_cross
     assert [pair.label for pair in taught] == pytest.approx([0.75 + a / 4, b / 4, c, d / 4], abs=0.01)
 
 
+def test_a_teacher_reads_the_plain_wording_of_a_codebooks_entry(trained_cross):
+    (text, plain), entry = PAIRS[0], "B12 Cost: use for any mention of it"
+    group = Group(None, None, {"a": text}, {"k": entry}, np.array([[1]]), plain_key_points={"k": plain})
+    (pair,) = training_pairs([group], LossArguments(teacher=str(trained_cross), teacher_weight=1), 0)
+    of_plain, of_entry = kpa.Matcher.from_pretrained(trained_cross).score([text], [plain, entry])[0]
+    assert pair.key_point == entry
+    assert abs(pair.label - of_plain) < abs(pair.label - of_entry) / 10
+
+
 def test_a_set_is_capped_by_whole_groups():
     sizes = [len(group.arguments) for group in mixed_in(["written_answers:100"])]
     assert sum(sizes[:-1]) < 100 <= sum(sizes)

@@ -29,13 +29,15 @@ class LabelledPair:
     label: float  # the chance of a match
     topic: str | None
     stance: int | None
+    plain_key_point: str | None = None  # what a teacher reads in its place
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     pairs = _chosen_pairs(groups, loss, seed)
     if not loss.teacher:
         return pairs
-    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), pairs, "Asking the teacher")
+    plain = [replace(pair, key_point=pair.plain_key_point or pair.key_point) for pair in pairs]
+    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), plain, "Asking the teacher")
     targets = softened(np.array([pair.label for pair in pairs]), scores, loss.teacher_weight)
     return [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
 
@@ -81,7 +83,8 @@ def hard_pairs(scores: NDArray, labels: NDArray, count: int, generator: np.rando
 
 
 def _pairs(group: Group, places: NDArray[np.intp], *, with_topic: bool = True) -> Iterator[LabelledPair]:
-    arguments, key_points = list(group.arguments.values()), list(group.key_points.values())
-    topic = group.topic if with_topic else None
+    arguments, key_points = list(group.arguments.values()), list(group.key_points.items())
+    topic, plain = group.topic if with_topic else None, group.plain_key_points or {}
     for row, column in places.tolist():
-        yield LabelledPair(arguments[row], key_points[column], int(group.labels[row, column]), topic, group.stance)
+        (id, key_point), label = key_points[column], int(group.labels[row, column])
+        yield LabelledPair(arguments[row], key_point, label, topic, group.stance, plain.get(id))
