@@ -12,9 +12,9 @@ from kpa.data.groups import Group, with_description
 DEFINED_SHARE = 0.8  # many codebooks come without their definitions
 
 
-def codebook_groups(originals: Iterable[Group]) -> list[Group]:
-    """Those of the `originals` that have a codebook, with its entries as their key points."""
-    files = {file.stem: file for file in frame_files("written_codebooks")}
+def codebook_groups(data_set: str, originals: Iterable[Group]) -> list[Group]:
+    """Those of the `originals` that have a codebook in `data_set`, with its entries as their key points."""
+    files = {file.stem: file for file in frame_files(data_set)}
     return [_rewritten(group, files[group.name]) for group in originals if group.name in files]
 
 

@@ -9,22 +9,34 @@ from kpa.data.frame_files import coded_comments_groups, contrast_groups, written
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
-from kpa.data.translated_groups import translated_groups
+from kpa.data.translated_groups import translated_codebook_groups, translated_groups
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
 
 SPLITS = ("train", "validation")
 _details, _wishes = partial(contrast_groups, "written_details"), partial(contrast_groups, "written_wishes")
-_FRAMED = (coded_comments_groups, written_answers_groups, _details, _wishes)
+
+
+def _written_codebooks(split: str) -> list[Group]:
+    originals = coded_comments_groups(split) + written_answers_groups(split) + _details(split) + _wishes(split)
+    return codebook_groups("written_codebooks", originals)
+
+
+def _translated_codebooks(split: str) -> list[Group]:
+    answers = translated_codebook_groups("answers", written_answers_groups, split)
+    return answers + translated_codebook_groups("wishes", _wishes, split)
+
+
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
     "written_details": _details,
     "written_wishes": _wishes,
-    "written_codebooks": lambda split: codebook_groups(group for groups in _FRAMED for group in groups(split)),
+    "written_codebooks": _written_codebooks,
     "translated_answers": partial(translated_groups, "answers", written_answers_groups),
     "translated_details": partial(translated_groups, "details", _details),
     "translated_wishes": partial(translated_groups, "wishes", _wishes),
+    "translated_codebooks": _translated_codebooks,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
@@ -44,6 +56,7 @@ CREDITS = {
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
     "translated_details": "model-written translations of answers that have or lack a detail (Apache-2.0).",
     "translated_wishes": "model-written translations of answers that wish opposite things (Apache-2.0).",
+    "translated_codebooks": "model-written labels and definitions for the translated answers and wishes (Apache-2.0).",
     "written_trees": "model-written key point trees on reviews, surveys and debates (Apache-2.0).",
     "roast": "ROAST (Apache-2.0), labelled by its annotators.",
     "mams": "MAMS (Apache-2.0), labelled by its annotators.",

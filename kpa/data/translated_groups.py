@@ -2,28 +2,44 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from kpa.data.codebook_groups import codebook_groups
 from kpa.data.coded_texts import CodedFrame, deal
 from kpa.data.frame_files import frame_files, read_frame
 from kpa.data.groups import Group
 from kpa.errors import KpaError
 
-GROUPS_IN_ENGLISH = 2
+GROUPS_IN_ENGLISH, CODEBOOKS = 2, 2
 
 
 def translated_groups(kind: str, in_english: Callable[[str], list[Group]], split: str) -> list[Group]:
+    """The English frame over all translations; then the translated frame over its language's, and their originals."""
+    frames = _frames(kind, in_english(split))
+    return [group for mixed, own in frames for group in (*deal(mixed, GROUPS_IN_ENGLISH), *deal(own, 1))]
+
+
+def translated_codebook_groups(kind: str, in_english: Callable[[str], list[Group]], split: str) -> list[Group]:
+    """Likewise, with codebooks for the frames."""
+    groups = []
+    for mixed, own in _frames(kind, in_english(split)):
+        groups += codebook_groups("written_codebooks", deal(mixed, GROUPS_IN_ENGLISH))
+        groups += codebook_groups("translated_codebooks", deal(own, CODEBOOKS))
+    return groups
+
+
+def _frames(kind: str, in_english: Sequence[Group]) -> list[tuple[CodedFrame, CodedFrame]]:
     """A translation is in the split of its original."""
-    names = {group.name for group in in_english(split)}
+    names = {group.name for group in in_english}
     originals = {file.name: file for file in frame_files(f"written_{kind}")}
     files = [file for file in frame_files(f"translated_{kind}") if file.stem in names]
-    return [group for file in files for group in groups_of_translation(file, read_frame(originals[file.name]))]
+    return [frames_of_translation(file, read_frame(originals[file.name])) for file in files]
 
 
-def groups_of_translation(file: Path, original: CodedFrame) -> list[Group]:
-    """The English frame over all translations; then the translated frame over its language's, and their originals."""
+def frames_of_translation(file: Path, original: CodedFrame) -> tuple[CodedFrame, CodedFrame]:
+    """The English frame and the translated one, each with its texts."""
     stored = json.loads(file.read_bytes())
     if hashlib.sha256("\n".join(text.text for text in original.texts).encode()).hexdigest() != stored["sha256"]:
         raise KpaError(
@@ -43,4 +59,4 @@ def groups_of_translation(file: Path, original: CodedFrame) -> list[Group]:
         codes=[replace(c, labels=[labels[c.code]], description=None) for c in original.codes if c.code in labels],
         texts=[*texts[language], *(english[id] for id in stored["answers"][language])],
     )
-    return [*deal(mixed, GROUPS_IN_ENGLISH), *deal(translated, 1)]
+    return mixed, translated

@@ -5,7 +5,7 @@ import pytest
 import kpa
 from kpa.data.frame_files import frame_files, read_frame
 from kpa.data.mixing import training_groups
-from kpa.data.translated_groups import groups_of_translation
+from kpa.data.translated_groups import frames_of_translation
 
 
 def codes_by_id(groups):
@@ -40,4 +40,4 @@ def test_a_translation_is_counted_against_the_english_frame_and_its_own():
 def test_translations_of_answers_that_have_changed_are_refused():
     original = read_frame(frame_files("written_answers")[0])
     with pytest.raises(kpa.KpaError, match="translate its answers again"):
-        groups_of_translation(frame_files("translated_answers")[0], replace(original, texts=original.texts[1:]))
+        frames_of_translation(frame_files("translated_answers")[0], replace(original, texts=original.texts[1:]))
