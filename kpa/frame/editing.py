@@ -11,7 +11,7 @@ from kpa.frame.codebook import SEPARATOR, Row, split_cell
 from kpa.frame.codes import with_codes
 from kpa.frame.decisions import Decisions
 from kpa.frame.labels import plain_wordings
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import KeyPoint, wording_of
 from kpa.frame.result import Result
 from kpa.tables.table import fold, listed
 
@@ -52,7 +52,7 @@ class CodeFrame:
 def new_heads(point: KeyPoint) -> tuple[Head, ...]:
     """A head for each wording, still to be fitted. The description and the examples belong to the first."""
     examples = tuple(Answer(text, 1.0, EXAMPLE) for text in point.examples)
-    return Head(point.counted_as or point.text, point.description, examples), *map(Head, point.other_wordings)
+    return Head(wording_of(point), point.description, examples), *map(Head, point.other_wordings)
 
 
 def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:

@@ -31,6 +31,11 @@ class KeyPoint:
     was_extracted: bool = False  # by an earlier run, so that it is judged again as it was at first
 
 
+def wording_of(point: KeyPoint) -> str:
+    """What it is counted by."""
+    return point.counted_as or point.text
+
+
 def is_extracted(point: KeyPoint) -> bool:
     """By this run or an earlier one, and so not written by the analyst."""
     return point.was_extracted or point.source_row is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kpa.coding.encoder import Encoder
 from kpa.coding.sides import NEUTRAL, are_opposed
 from kpa.frame.editing import Entry
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import KeyPoint, wording_of
 from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
@@ -74,7 +74,7 @@ def _on_topic(points: Sequence[KeyPoint], encoder: Encoder) -> Iterator[str]:
     supplied = [point for point in points if point.source_row is None]
     if not (encoder.topic and supplied):
         return
-    topic, *wordings = encoder.embed_whole([encoder.topic, *(point.counted_as or point.text for point in supplied)])
+    topic, *wordings = encoder.embed_whole([encoder.topic, *(wording_of(point) for point in supplied)])
     if erased := [point for point, wording in zip(supplied, wordings, strict=True) if wording @ topic >= SAME_AS_TOPIC]:
         yield (
             f"The count of {named(erased)} is unreliable: that says little more than the topic {encoder.topic!r}, "

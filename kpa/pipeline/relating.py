@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.fitting import Fitter
-from kpa.frame.records import THEME, KeyPoint
+from kpa.frame.records import THEME, KeyPoint, wording_of
 from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.nli import NliScorer
@@ -55,7 +55,7 @@ class KeyPointScorer:
         return cls(name, load_text_scorer(model, settings.precision, revision=settings.scorer_revision))
 
     def __call__(self, key_points: Sequence[KeyPoint], fitter: Fitter) -> Supports:
-        texts, allowed = [point.counted_as or point.text for point in key_points], may_support(key_points)
+        texts, allowed = [wording_of(point) for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
         is_large = theme_shares(key_points, matches) >= LARGE_THEME

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from kpa.coding.heads import Head
-from kpa.frame.records import NON_ANSWER, KeyPoint
+from kpa.frame.records import NON_ANSWER, KeyPoint, wording_of
 from kpa.frame.result import AnyResult, Result
 from kpa.text.non_answers import NonAnswers
 
@@ -30,7 +30,7 @@ def notes_on_counts(result: Result) -> Iterator[str]:
     supplied = [point for point in result.key_points if point.source_row is None]
     non_answers = NonAnswers(result.settings.non_answer)
     skipped = sum(skip.reason == NON_ANSWER for skip in result.skipped)
-    silent = [point for point in supplied if skipped and (point.counted_as or point.text) in non_answers]
+    silent = [point for point in supplied if skipped and wording_of(point) in non_answers]
     if silent:
         yield (
             f"The count of {named(silent)} may be too low, since a comment that says only that is a non-answer. "
@@ -38,7 +38,7 @@ def notes_on_counts(result: Result) -> Iterator[str]:
         )
     parents = {point.parent_id for point in result.key_points}
     bare = (point for point in supplied if not (point.description or point.examples or point.id in parents))
-    others = [point for point in bare if _CATCH_ALL.fullmatch(point.counted_as or point.text)]
+    others = [point for point in bare if _CATCH_ALL.fullmatch(wording_of(point))]
     if others:
         yield (
             f"The count of {named(others)} means little, since a label is matched by its words. "
