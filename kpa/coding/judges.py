@@ -13,7 +13,6 @@ from scipy.special import expit, logit
 from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.fitting import SURE
 from kpa.coding.heads import ANALYST, EXAMPLE
-from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.matcher import Matcher, joined
 from kpa.text.casing import cased_alike, unshouted
 from kpa.text.language import is_foreign
@@ -26,6 +25,8 @@ UNRELATED = (
     "Owls hunt at night.",
 )
 CLEARLY = 1.0  # the logits by which a sentence must beat those
+LEADING = 0.35  # a question leads if that bar is above this, since a head may count an answer below even odds
+LABELS_SAY = 2.0  # the logits by which a label alone may lift the answer. With more, a description could not narrow it
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
 JUDGES_SAY = 0.6  # against the matcher's that seconds it
 # That matcher's logit is kept within the first, since it can be sure where a detail is missing. The second is added.
@@ -34,11 +35,12 @@ SUREST_SECOND, LENIENCE = 3.0, 0.75
 
 @dataclass(frozen=True)
 class Case:
-    """`key_point` includes any description. `question` is what the sentence answers, or ""."""
+    """`key_point` includes any description, and `label` does not. `question` is what the sentence answers, or ""."""
 
     sentence: str
     key_point: str
     question: str
+    label: str = ""
 
 
 class Judge(Protocol):
@@ -52,18 +54,26 @@ class Judge(Protocol):
 
 @dataclass(frozen=True)
 class MatcherJudge:
-    """A question may make the point by itself, as "Do you agree that…?" does, and lend it to any sentence.
-
-    There a sentence that does not clearly beat some unrelated ones is read again without the question.
-    """
+    """A small model takes a long description for details that a sentence must have, so it reads the label alone too."""
 
     name: str
     matcher: Matcher
     _bars: dict[tuple[str, str], float] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        answers = self._answers(cases)
+        described = np.array([case.label not in ("", case.key_point) for case in cases], bool)
+        by_label = self._answers([replace(case, key_point=case.label) for case in compress(cases, described)])
+        answers[described] = by_label.clip(answers[described], expit(logit(answers[described]) + LABELS_SAY))
+        return answers
+
+    def _answers(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        """A question may make the point by itself, as "Do you agree that…?" does, and lend it to any sentence.
+
+        There a sentence that does not clearly beat some unrelated ones is read again without the question.
+        """
         answers, bars = self._read(cases), self._bars_of(cases)
-        is_lent = (bars > EVEN_ODDS) & (answers < bars)
+        is_lent = (bars > LEADING) & (answers < bars)
         answers[is_lent] = self._read([replace(case, question="") for case in compress(cases, is_lent)])
         return answers
 

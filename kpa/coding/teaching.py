@@ -51,7 +51,7 @@ def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter:
             chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
-        values = judge([Case(text, texts[place], question) for place, text, question in asked])
+        values = judge([Case(text, texts[at], question, heads[at].wording) for at, text, question in asked])
         for (place, text, question), value in zip(asked, values.round(DECIMALS).tolist(), strict=True):
             if not np.isnan(value):
                 answers[place].append(Answer(text, value, judge.name, question))

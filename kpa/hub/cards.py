@@ -76,7 +76,6 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         tags=["key-point-analysis", "key-point-hierarchy" if is_scorer else "key-point-matching"],
         eval_results=[figure.result for figure in figures] or None,
     )
-    names = (entry.split(":")[0] for entry in _as_list(recipe.get("training_sets") or []))
     return ModelCard.from_template(
         data,
         template_path=str(shipped_folder("model_cards") / "template.md"),
@@ -87,7 +86,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         config=config,
         curve=ScoreCurve.of(config) if exported_to else None,
         recipe=recipe,
-        training_sets={name: CREDITS[name] for name in names},
+        training_sets={name: CREDITS[name] for name in _training_sets(recipe, is_released)},
         results=results,
         figures=figures,
         command=_command("kph" if is_scorer else "kpm", recipe),
@@ -100,6 +99,14 @@ def card_naming(folder: Path, repo_id: str, revision: str | None = None) -> str:
     arguments = f"MODEL, revision={json.dumps(revision, ensure_ascii=False)})" if revision else "MODEL)"
     text = re.sub(r'(?<=[(=])MODEL(, revision="[^"]*")?\)', lambda _: arguments, text)
     return re.sub(r'^MODEL = ".*"$', f'MODEL = "{repo_id}"', text, flags=re.MULTILINE)
+
+
+def _training_sets(recipe: Mapping[str, Any], is_released: bool) -> list[str]:
+    """A released model's include those of its earlier runs, which have no cards of their own."""
+    names = [entry.split(":")[0] for entry in _as_list(recipe.get("training_sets") or [])]
+    if is_released and (start := recipe.get("init_adapter")):
+        names += _training_sets(read_config(shipped_folder("model_cards") / Path(start).parent.name, RECIPE), True)
+    return names
 
 
 def _is_benchmark(name: str, data_dir: str | None) -> bool:

@@ -119,6 +119,12 @@ def test_a_data_card_names_its_licence(name):
     assert DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.license
 
 
+def test_a_card_credits_the_data_of_the_runs_that_its_adapter_started_from():
+    folder = shipped_folder("model_cards") / "kpm-verifier"
+    assert "banking77" not in (folder / "recipe.json").read_text()
+    assert "`banking77`: BANKING77" in model_card(folder).text
+
+
 def test_the_shipped_weights_stay_under_40_megabytes():
     files = [file for kind in ("safetensors", "npz") for file in shipped_folder("model_cards").glob(f"*/*.{kind}")]
     assert 0 < sum(file.stat().st_size for file in files) < 40_000_000

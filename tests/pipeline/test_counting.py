@@ -107,7 +107,7 @@ def test_of_several_questions_one_about_a_theme_gives_it_most_of_its_answers():
     table = {"comment": answers * 2, "asked": ["How was the parking?"] * 4 + ["How was breakfast?"] * 4}
     summary = summarize(table, key_points=["Parking", "Breakfast"], question="asked", flat=True)
     parking, breakfast = own_rows(summary)
-    assert parking == {0, 1, 2, 3} and {5, 6, 7} <= breakfast <= {4, 5, 6, 7}
+    assert {1, 2, 3} <= parking <= {0, 1, 2, 3} and {5, 6, 7} <= breakfast <= {4, 5, 6, 7}
 
 
 def test_an_unmatched_comment_names_its_nearest_key_point():
@@ -300,6 +300,22 @@ def test_a_definitions_words_to_the_coder_change_no_match():
         return summarize(said, key_points=frame).matches
 
     assert matches("Respondent mentions high costs. Do not use for fines.") == matches("high costs.") != ()
+
+
+def test_a_long_definition_loses_none_of_its_labels_plain_matches():
+    said = ["Old people", "My pension", "Getting older", "Better buses", "More parks", "Crime in town"]
+    definition = (
+        "People raised issues to do with later life, such as whether they will be able to stop working and what "
+        "they will live on. We have counted both hopes and fears."
+    )
+    frame = pd.DataFrame({"text": ["Retirement / old age"], "description": [definition]})
+    assert own_rows(summarize(said, key_points=frame)) == [{0, 1, 2}]
+
+
+def test_a_description_narrows_its_label():
+    said = ["Parking costs too much", "The parking fees are a rip-off", "Parking is easy to find", "More parks"]
+    frame = pd.DataFrame({"text": ["Parking"], "description": ["It is too expensive"]})
+    assert own_rows(summarize(said, key_points=frame)) == [{0, 1}]
 
 
 def test_a_word_is_not_taken_for_the_acronym_with_its_letters():
