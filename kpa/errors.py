@@ -1,13 +1,16 @@
 """The one error that kpa raises for bad input, and how commands report it."""
 
+import atexit
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
+SAME_PRESS = 2.0  # the seconds after Ctrl-C in which another is ignored, so that the command can tidy up
 
 
 class KpaError(ValueError):
@@ -44,17 +47,19 @@ def _interruptible() -> Iterator[None]:
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
-    pressed = threading.Event()
+    pressed: list[float] = []
 
     def interrupt(*_: object) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
+        if not pressed or time.monotonic() > pressed[-1] + SAME_PRESS:
+            pressed.append(time.monotonic())
+            atexit.register(signal.signal, signal.SIGINT, signal.SIG_DFL)  # else one more prints a traceback there
+            raise KeyboardInterrupt
 
     signal.signal(signal.SIGINT, interrupt)
     try:
         yield
     except Exception:
-        if pressed.is_set():
+        if pressed:
             raise KeyboardInterrupt from None
         raise
     finally:

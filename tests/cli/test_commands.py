@@ -143,6 +143,23 @@ def test_ctrl_c_is_an_interrupt_even_if_a_library_disguises_it(capsys):
     assert (stop.value.code, capsys.readouterr().err) == (INTERRUPTED, "interrupted\n")
 
 
+def test_a_second_ctrl_c_neither_cuts_the_tidying_short_nor_prints_a_traceback():
+    program = """
+import atexit, signal
+from kpa.errors import exit_on_error
+signal.signal(signal.SIGINT, signal.default_int_handler)
+atexit.register(signal.raise_signal, signal.SIGINT)
+with exit_on_error():
+    try:
+        signal.raise_signal(signal.SIGINT)
+    finally:
+        signal.raise_signal(signal.SIGINT)
+        print("tidy")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (done.stdout, done.stderr) == ("tidy\n", "interrupted\n")
+
+
 def test_rows_that_where_drops_make_no_groups(tmp_path):
     rows = [["y", "Ayr", text] for text in PRAISE + COMPLAINTS] + [["n", f"Town {n}", "Spam"] for n in range(300)]
     write_csv(tmp_path / "in.csv", ["ok", "town", "comment"], rows)
