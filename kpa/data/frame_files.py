@@ -1,8 +1,9 @@
-"""The frames of the coded comments and of the written answers, details and wishes, whose cards give the format."""
+"""The frames of the coded comments and of the written surveys, whose cards give the format."""
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -46,10 +47,12 @@ def written_answers_groups(split: str) -> list[Group]:
 
 def contrast_groups(data_set: str, split: str) -> list[Group]:
     """A group for each way in which a frame words its codes."""
-    files = frame_files(data_set)
-    held_out = files[HELD_OUT_CONTRASTS_EVERY - 1 :: HELD_OUT_CONTRASTS_EVERY]
-    frames = [read_frame(file) for file in files if (file in held_out) == (split == "validation")]
-    return [group for frame in frames for group in deal(frame, min(len(code.labels) for code in frame.codes))]
+    return [group for file in _files_of(data_set, split) for group in _by_wording(read_frame(file))]
+
+
+def written_replies_groups(split: str) -> list[Group]:
+    frames = [frame for file in _files_of("written_replies", split) for frame in _by_question(file)]
+    return [replace(group, hard=True) for frame in frames for group in _by_wording(frame)]
 
 
 def frame_files(data_set: str) -> list[Path]:
@@ -68,14 +71,10 @@ def read_frame(file: Path, texts_of: Callable[[str], Sequence[str]] = source_tex
     """`texts_of` gives the rows of the source that a frame of real sentences names."""
     stored = json.loads(file.read_bytes())
     codes = read_codes(file)
-    parents = {code.code: code.parent for code in codes}
     sentences = list(stored["coded"])
     if "source" in stored:
         sentences = texts_at(sentences, texts_of(stored["source"]), file, stored)
-    texts = [
-        CodedText(str(number), sentence, _marks(listed.split(), parents))
-        for number, (sentence, listed) in enumerate(zip(sentences, stored["coded"].values(), strict=True))
-    ]
+    texts = _coded(zip(sentences, stored["coded"].values(), strict=True), codes)
     return CodedFrame(file.stem, stored["question"], codes, texts, stored["needs_question"])
 
 
@@ -89,6 +88,27 @@ def texts_at(spans: Sequence[str], rows: Sequence[str], file: Path, stored: Mapp
             "Restore that file, or code the sentences again."
         )
     return sentences
+
+
+def _files_of(data_set: str, split: str) -> list[Path]:
+    files = frame_files(data_set)
+    held_out = files[HELD_OUT_CONTRASTS_EVERY - 1 :: HELD_OUT_CONTRASTS_EVERY]
+    return [file for file in files if (file in held_out) == (split == "validation")]
+
+
+def _by_wording(frame: CodedFrame) -> list[Group]:
+    return deal(frame, min(len(code.labels) for code in frame.codes))
+
+
+def _by_question(file: Path) -> Iterator[CodedFrame]:
+    codes = read_codes(file)
+    for number, (question, coded) in enumerate(json.loads(file.read_bytes())["questions"].items(), 1):
+        yield CodedFrame(f"{file.stem}-{number}", question, codes, _coded(coded.items(), codes), needs_question=True)
+
+
+def _coded(listed: Iterable[tuple[str, str]], codes: Sequence[Code]) -> list[CodedText]:
+    parents = {code.code: code.parent for code in codes}
+    return [CodedText(str(number), text, _marks(own.split(), parents)) for number, (text, own) in enumerate(listed)]
 
 
 def _marks(listed: Sequence[str], parents: Mapping[str, str | None]) -> dict[str, int]:

@@ -17,6 +17,7 @@ class Group:
 
     With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
     Where the key points are a codebook's entries, `plain_key_points` says the same in a few words.
+    A `hard` group is there for what a teacher gets wrong, so none softens its labels.
     """
 
     topic: str | None
@@ -27,6 +28,7 @@ class Group:
     needs_topic: bool = False
     name: str = ""
     plain_key_points: Mapping[str, str] | None = None
+    hard: bool = False
 
 
 def with_description(label: str, description: str) -> str:

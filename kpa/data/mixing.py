@@ -5,7 +5,7 @@ from functools import partial
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
 from kpa.data.codebook_groups import codebook_groups
-from kpa.data.frame_files import coded_comments_groups, contrast_groups, written_answers_groups
+from kpa.data.frame_files import coded_comments_groups, contrast_groups, written_answers_groups, written_replies_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
@@ -32,6 +32,7 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "written_answers": written_answers_groups,
     "written_details": _details,
     "written_wishes": _wishes,
+    "written_replies": written_replies_groups,
     "written_codebooks": _written_codebooks,
     "translated_answers": partial(translated_groups, "answers", written_answers_groups),
     "translated_details": partial(translated_groups, "details", _details),
@@ -51,6 +52,7 @@ CREDITS = {
     "written_answers": "model-written survey answers and codes (Apache-2.0).",
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
+    "written_replies": "model-written answers that lean on their question (Apache-2.0).",
     "written_codebooks": "model-written labels and definitions (Apache-2.0) for frames of `coded_comments` and of the "
     "written answers, details and wishes, with their texts.",
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",

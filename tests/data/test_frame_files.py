@@ -7,7 +7,7 @@ import pytest
 
 from kpa import KpaError
 from kpa.data.comment_sources import source_texts
-from kpa.data.frame_files import frame_files, read_frame, written_answers_groups
+from kpa.data.frame_files import frame_files, read_frame, written_answers_groups, written_replies_groups
 
 CODES = [
     {"code": "a", "kind": "theme", "parent": None, "labels": ["Transport"], "description": None},
@@ -62,6 +62,18 @@ def test_every_eighth_survey_is_held_out_but_none_of_a_question_pair(tmp_path, m
     train = written_answers_groups("train")
     assert len(train) == 16
     assert [group.name for group in train if group.needs_topic] == ["07", "08"]
+
+
+def test_a_reply_is_coded_under_each_of_its_questions(tmp_path, monkeypatch):
+    monkeypatch.setattr("kpa.data.frame_files.shipped_folder", lambda _: tmp_path)
+    questions = {"What is missing?": {"buses": "a1"}, "What is there too much of?": {"buses": "a"}}
+    write_frame(tmp_path / "written_replies/frames/town.json", {}, questions=questions)
+    groups = written_replies_groups("train")
+    assert {group.topic: group.labels.tolist() for group in groups} == {
+        "What is missing?": [[1, 1, 0]],
+        "What is there too much of?": [[1, 0, 0]],
+    }
+    assert all(group.needs_topic and group.hard for group in groups)
 
 
 def test_no_frame_uses_the_texts_that_measure_the_models():

@@ -1,6 +1,7 @@
 """What trains a verifier: an entailment head, hard pairs and mixed-in sets."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -127,6 +128,15 @@ def test_a_teacher_softens_labelled_pairs_and_labels_the_undecided(trained_cross
     (a, b), (c, d) = kpa.Matcher.from_pretrained(trained_cross).score(texts, key_points, "We should ban cars", -1)
     taught = training_pairs([group], LossArguments(teacher=str(trained_cross), teacher_weight=0.25), 0)
     assert [pair.label for pair in taught] == pytest.approx([0.75 + a / 4, b / 4, c, d / 4], abs=0.01)
+
+
+def test_a_hard_group_keeps_its_labels_beside_one_that_is_taught(trained_cross):
+    texts, key_points = zip(*PAIRS, strict=True)
+    group = Group(None, None, dict(enumerate(texts)), dict(enumerate(key_points)), np.array([[1, 0], [-1, 0]]))
+    loss = LossArguments(teacher=str(trained_cross))
+    alone, both = (training_pairs(groups, loss, 0) for groups in ([group], [replace(group, hard=True), group]))
+    assert [pair.label for pair in both] == [1, 0, 0, *(pair.label for pair in alone)]
+    assert [pair.label for pair in training_pairs([replace(group, hard=True)], loss, 0)] == [1, 0, 0]
 
 
 def test_a_teacher_reads_the_plain_wording_of_a_codebooks_entry(trained_cross):

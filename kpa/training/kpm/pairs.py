@@ -30,16 +30,18 @@ class LabelledPair:
     topic: str | None
     stance: int | None
     plain_key_point: str | None = None  # what a teacher reads in its place
+    hard: bool = False  # as its group is
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     pairs = _chosen_pairs(groups, loss, seed)
     if not loss.teacher:
         return pairs
-    plain = [replace(pair, key_point=pair.plain_key_point or pair.key_point) for pair in pairs]
+    asked = [pair for pair in pairs if not pair.hard]
+    plain = [replace(pair, key_point=pair.plain_key_point or pair.key_point) for pair in asked]
     scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), plain, "Asking the teacher")
-    targets = softened(np.array([pair.label for pair in pairs]), scores, loss.teacher_weight)
-    return [replace(pair, label=target) for pair, target in zip(pairs, targets.tolist(), strict=True)]
+    targets = iter(softened(np.array([pair.label for pair in asked]), scores, loss.teacher_weight).tolist())
+    return [pair if pair.hard else replace(pair, label=next(targets)) for pair in pairs]
 
 
 def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | None = None) -> NDArray[np.float64]:
@@ -58,7 +60,7 @@ def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | N
 
 def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     def labels_of(group: Group) -> NDArray:
-        return group.labels.clip(min=0) if loss.teacher else group.labels
+        return group.labels.clip(min=0) if loss.teacher and not group.hard else group.labels
 
     if loss.miner is None:
         return [pair for group in groups for pair in _pairs(group, np.argwhere(labels_of(group) != UNDECIDED))]
@@ -87,4 +89,4 @@ def _pairs(group: Group, places: NDArray[np.intp], *, with_topic: bool = True) -
     topic, plain = group.topic if with_topic else None, group.plain_key_points or {}
     for row, column in places.tolist():
         (id, key_point), label = key_points[column], int(group.labels[row, column])
-        yield LabelledPair(arguments[row], key_point, label, topic, group.stance, plain.get(id))
+        yield LabelledPair(arguments[row], key_point, label, topic, group.stance, plain.get(id), group.hard)
