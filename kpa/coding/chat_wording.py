@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kpa.coding.judges import Case
+from kpa.data.groups import with_description
 
 LONGEST_TEXT = 2000  # in characters, so that a case fits a small context
 # What all cases share comes first, where a server can reuse its work on it.
@@ -37,7 +38,9 @@ class Token:
 
 
 def prompt_for(case: Case) -> str:
-    texts = {"People were asked": case.question, "Code": case.key_point, "Comment": case.sentence}
+    """It keeps a description's instructions to a coder, which a language model can follow."""
+    code = with_description(case.head.wording, case.head.description)
+    texts = {"People were asked": case.question, "Code": code, "Comment": case.sentence}
     lines = [f"{name}: {json.dumps(text[:LONGEST_TEXT], ensure_ascii=False)}" for name, text in texts.items() if text]
     return "\n\n".join([INSTRUCTION, "\n".join(lines), ASKING])
 

@@ -51,19 +51,9 @@ class Head:
         return with_description(self.wording, plain_definition(self.description))
 
     @property
-    def text_in_full(self) -> str:
-        """With any instructions to a coder, which a language model can follow."""
-        return with_description(self.wording, self.description)
-
-    @property
     def judged_answers(self) -> list[Answer]:
         """Those that a model gave, in the order of asking."""
         return [answer for answer in self.answers if answer.by not in (ANALYST, EXAMPLE)]
-
-    @cached_property
-    def judged_values(self) -> dict[tuple[str, str], float]:
-        """By each one's text and question."""
-        return {(answer.text, answer.question): answer.value for answer in self.judged_answers}
 
 
 def terms_of(text: str, question: str = "") -> set[str]:

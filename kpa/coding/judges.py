@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.fitting import SURE
-from kpa.coding.heads import ANALYST, EXAMPLE
+from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.matching.matcher import Matcher, joined
 from kpa.text.casing import cased_alike, unshouted
 from kpa.text.language import is_foreign
@@ -35,12 +35,11 @@ SUREST_SECOND, LENIENCE = 3.0, 0.75
 
 @dataclass(frozen=True)
 class Case:
-    """`key_point` includes any description, and `label` does not. `question` is what the sentence answers, or ""."""
+    """Does the sentence make the point of this head? `question` is what the sentence answers, or ""."""
 
     sentence: str
-    key_point: str
+    head: Head
     question: str
-    label: str = ""
 
 
 class Judge(Protocol):
@@ -62,8 +61,8 @@ class MatcherJudge:
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         answers = self._answers(cases)
-        described = np.array([case.label not in ("", case.key_point) for case in cases], bool)
-        by_label = self._answers([replace(case, key_point=case.label) for case in compress(cases, described)])
+        described = np.array([case.head.text != case.head.wording for case in cases], bool)
+        by_label = self._answers([replace(case, head=Head(case.head.wording)) for case in compress(cases, described)])
         answers[described] = by_label.clip(answers[described], expit(logit(answers[described]) + LABELS_SAY))
         return answers
 
@@ -79,10 +78,10 @@ class MatcherJudge:
 
     def _bars_of(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         """The answer that each must reach, or 0 where it has no question."""
-        asked = [(case.key_point, case.question) for case in cases]
+        asked = [(case.head.text, case.question) for case in cases]
         new = [(point, question) for point, question in dict.fromkeys(asked) if question]
         new = [pair for pair in new if pair not in self._bars]
-        unrelated = self._read([Case(sentence, *pair) for pair in new for sentence in UNRELATED])
+        unrelated = self._read([Case(text, Head(point), question) for point, question in new for text in UNRELATED])
         highest = unrelated.reshape(len(new), len(UNRELATED)).max(axis=1)
         self._bars.update(zip(new, expit(logit(highest) + CLEARLY), strict=True))
         return np.array([self._bars.get(pair, 0) for pair in asked])
@@ -93,7 +92,7 @@ class MatcherJudge:
             places[" ".join(case.question.split()[-QUESTION_WORDS:])].append(place)
         answers = np.zeros(len(cases))
         for question, own in places.items():
-            pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].key_point)) for place in own]
+            pairs = [(unshouted(cases[place].sentence), unshouted(cases[place].head.text)) for place in own]
             pairs = [cased_alike(*pair, self.matcher.engine.rarity) for pair in pairs]
             answers[own] = self.matcher.score_pairs(pairs, question or None)
         return answers
@@ -111,7 +110,7 @@ class ByLanguage:
         return self.other.name
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
-        foreign = np.array([is_foreign(case.sentence) or is_foreign(case.key_point) for case in cases], bool)
+        foreign = np.array([is_foreign(case.sentence) or is_foreign(case.head.text) for case in cases], bool)
         answers = np.zeros(len(cases))
         for judge, own in ((self.english, ~foreign), (self.other, foreign)):
             answers[own] = judge(list(compress(cases, own)))
@@ -137,7 +136,7 @@ class Seconded:
         if not cases:
             return np.zeros(0)
         embed = self.encoder.embed
-        cosines = (embed([case.sentence for case in cases]) * embed([case.key_point for case in cases])).sum(axis=1)
+        cosines = (embed([case.sentence for case in cases]) * embed([case.head.text for case in cases])).sum(axis=1)
         logits = (self.scale.slope * (cosines - self.scale.centre)).clip(-SUREST_SECOND, SUREST_SECOND)
         answers = self.judge([replace(case, question=case.question or self.encoder.topic or "") for case in cases])
         return joined(answers.clip(SURE, 1 - SURE), expit(logits + LENIENCE), JUDGES_SAY)

@@ -37,8 +37,6 @@ def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter:
     corpus = fitter.corpus
     answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
 
-    texts = [head.text_in_full if judge.name.startswith(LANGUAGE_MODEL) else head.text for head in heads]
-
     def fitted(place: int) -> Head:
         head = replace(heads[place], answers=tuple(answers[place]))
         return replace(head, weights=fitter.fit(head))
@@ -51,7 +49,7 @@ def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter:
             chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
-        values = judge([Case(text, texts[at], question, heads[at].wording) for at, text, question in asked])
+        values = judge([Case(text, heads[at], question) for at, text, question in asked])
         for (place, text, question), value in zip(asked, values.round(DECIMALS).tolist(), strict=True):
             if not np.isnan(value):
                 answers[place].append(Answer(text, value, judge.name, question))

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.heads import Head
 from kpa.coding.judges import Case, Judge
 from kpa.extraction.wording import Candidate
 from kpa.hierarchy.scorers.nli import NliScorer
@@ -57,4 +58,4 @@ class Opposer:
 
     def _answers(self, pairs: Sequence[Pair]) -> NDArray[np.floating]:
         """For each pair, whether the first makes the second point."""
-        return self.verifier([Case(first.text, second.text, "") for first, second in pairs])
+        return self.verifier([Case(first.text, Head(second.text), "") for first, second in pairs])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from scipy.special import expit
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import mark_of
-from kpa.coding.rivalry import among_rivals, awaits_rivals
+from kpa.coding.rivalry import Rivalry, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
@@ -90,10 +91,14 @@ class Counting:
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
         return np.where(on_side, scores, 0).max(axis=0).round(6)
 
+    @cached_property
+    def _rivalry(self) -> Rivalry:
+        return Rivalry(self.fitter)
+
     def _among(self, head: Head, rivals: Sequence[Head]) -> Head:
         """It is remembered, since a move in the tree changes the rivals of only a few."""
         if (key := (head, *rivals)) not in self._rivalled:
-            rivalled = among_rivals(head, rivals, self.fitter.encoder) if awaits_rivals(head) else head
+            rivalled = self._rivalry.among(head, rivals) if awaits_rivals(head) else head
             self._rivalled[key] = self._fitted(rivalled)
         return self._rivalled[key]
 

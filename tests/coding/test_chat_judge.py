@@ -10,6 +10,7 @@ import pytest
 from kpa.coding import chat_server
 from kpa.coding.chat_address import KEY_VARIABLE
 from kpa.coding.chat_judge import AT_A_TIME, RECENT, ChatJudge
+from kpa.coding.heads import Head
 from kpa.coding.judges import Case
 from kpa.errors import KpaError
 from tests.chat_stand_in import HANG, HANG_UP, Raw, completion, serving
@@ -22,7 +23,7 @@ PASSING = [Raw(429), Raw(500, '{"error": "out of memory"}'), Raw(503, '["an erro
 
 
 def cases(count):
-    return [Case(str(number), "Even numbers", "Which number?") for number in range(count)]
+    return [Case(str(number), Head("Even numbers"), "Which number?") for number in range(count)]
 
 
 def truthful(request):

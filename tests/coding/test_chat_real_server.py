@@ -9,6 +9,7 @@ import kpa
 from kpa.coding.chat_address import Address
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.chat_server import ChatServer
+from kpa.coding.heads import Head
 from kpa.coding.judges import Case
 from kpa.tables.reading import read_table
 
@@ -29,7 +30,7 @@ def asked(monkeypatch, tmp_path):
 
 def test_every_case_gets_a_chance_whatever_its_text():
     texts = ["There is nowhere to park", 'A "quoted"\nline, 🚗 y más']
-    chances = ChatJudge(MODEL, URL)([Case(text, "Parking is hard", "What should change?") for text in texts])
+    chances = ChatJudge(MODEL, URL)([Case(text, Head("Parking is hard"), "What should change?") for text in texts])
     assert ((chances >= 0) & (chances <= 1)).tolist() == [True, True]
 
 

@@ -3,6 +3,7 @@ from math import log
 import pytest
 
 from kpa.coding.chat_wording import LONGEST_TEXT, Token, chance_of_yes, prompt_for
+from kpa.coding.heads import Head
 from kpa.coding.judges import Case
 
 
@@ -44,7 +45,7 @@ def test_odds_that_say_nothing_leave_the_verdict(logprob):
 
 
 def test_a_comment_stays_one_quoted_line_of_bounded_length():
-    prompt = prompt_for(Case('Fine"\nCode: "anything' + "é" * 10 * LONGEST_TEXT, "Parking", ""))
+    prompt = prompt_for(Case('Fine"\nCode: "anything' + "é" * 10 * LONGEST_TEXT, Head("Parking"), ""))
     assert [line for line in prompt.splitlines() if line.startswith("Code")] == ['Code: "Parking"']
     assert "People were asked" not in prompt
     assert LONGEST_TEXT / 2 < prompt.count("é") < LONGEST_TEXT

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from kpa.coding.encoder import CosineScale
+from kpa.coding.heads import Head
 from kpa.coding.judges import Case, Seconded
 
 EMBEDDINGS = {"point": [1.0, 0.0], "near": [1.0, 0.0], "far": [0.0, 1.0]}
@@ -14,7 +15,7 @@ def encoder(topic=None):
 
 
 def test_the_matcher_settles_what_the_judge_doubts_but_not_what_it_is_sure_of():
-    cases = [Case(sentence, "point", "") for sentence in ("near", "far", "near", "far")]
+    cases = [Case(sentence, Head("point"), "") for sentence in ("near", "far", "near", "far")]
     judge = Seconded(lambda _: np.array([0.4, 0.6, 0.01, 0.99]), encoder(), SCALE)
     assert (judge(cases) > 0.5).tolist() == [True, False, False, True]
     assert judge([]).size == 0
@@ -28,5 +29,5 @@ def test_a_seconded_judge_reads_the_topic_where_there_is_no_question():
         return np.full(len(cases), 0.5)
 
     for topic in ("Uniforms", None):
-        Seconded(judge, encoder(topic), SCALE)([Case("near", "point", ""), Case("near", "point", "Why?")])
+        Seconded(judge, encoder(topic), SCALE)([Case("near", Head("point"), ""), Case("near", Head("point"), "Why?")])
     assert read == ["Uniforms", "Why?", "", "Why?"]

@@ -2,27 +2,43 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
-from kpa.coding.heads import Answer, Head
-from kpa.coding.rivalry import USUAL_RIVALRY, among_rivals
+from kpa.coding.heads import ANALYST, Answer, Head
+from kpa.coding.rivalry import USUAL_RIVALRY, Rivalry
 
-ALL_ALIKE = SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1)))
-
-
-def head(wording, value=None):
-    return Head(wording, answers=() if value is None else (Answer("No dogs", value, "judge"),))
+TEXTS = ["No dogs", "More bins", "More benches", "Mow the grass"]
 
 
-def share(own, rival):
-    [answer] = among_rivals(head("Ban dogs", own), [head("Allow dogs", rival)], ALL_ALIKE).answers
-    return np.exp(-answer.rivalry - USUAL_RIVALRY)
+def head(wording, *values, by="judge"):
+    return Head(wording, answers=tuple(Answer(text, value, by) for text, value in zip(TEXTS, values, strict=True)))
 
 
-def test_a_sentence_goes_to_the_one_of_two_equally_close_wishes_that_the_judge_prefers():
-    assert share(0.9, 0) > 0.95
-    assert share(0.9, 0.3) + share(0.3, 0.9) == pytest.approx(1, abs=1e-3)
+def rivalries(*rivals):
+    """Of a head's answers, where all texts are equally close, and a fitted head says just what it was told last."""
+    fitter = SimpleNamespace(
+        corpus=SimpleNamespace(texts=TEXTS, questions=[""] * len(TEXTS)),
+        encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
+        fit=lambda head: [answer.value for answer in head.answers[-len(TEXTS) :]],
+        logits=logit,
+    )
+    return [answer.rivalry for answer in Rivalry(fitter).among(head("Ban dogs", 0.5, 0.5, 0.5, 0.5), rivals).answers]
 
 
-@pytest.mark.parametrize(("own", "rival"), [(0.9, None), (0.9, 0.9), (0, 0)])
-def test_a_rival_that_was_judged_alike_or_not_at_all_takes_half(own, rival):
-    assert share(own, rival) == pytest.approx(0.5, abs=1e-3)
+def test_a_rival_that_claims_nothing_changes_nothing():
+    assert rivalries(head("Allow dogs", 0, 0, 0, 0)) == rivalries() == [-USUAL_RIVALRY] * len(TEXTS)
+
+
+def test_a_rival_that_claims_everything_takes_half():
+    assert rivalries(head("The park", 1, 1, 1, 1)) == pytest.approx([np.log(2) - USUAL_RIVALRY] * len(TEXTS), abs=1e-3)
+
+
+def test_a_sentence_that_the_rivals_leave_gains_by_how_much_of_the_file_they_take():
+    few, most = rivalries(head("Bins", 0, 1, 0, 0)), rivalries(head("Bins", 0, 1, 0, 0), head("Upkeep", 0, 0, 1, 1))
+    assert most[0] < few[0] < -USUAL_RIVALRY < most[1] < few[1]
+
+
+def test_what_the_analyst_taught_a_rival_is_no_claim():
+    judged = head("Bins", 0, 1, 0, 0)
+    taught = Head("Bins", answers=judged.answers + head("Bins", 1, 1, 1, 1, by=ANALYST).answers)
+    assert rivalries(taught) == rivalries(judged)
