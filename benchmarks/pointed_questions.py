@@ -1,4 +1,4 @@
-"""Counting answers that take their question for granted, on the model-written surveys in `replies/`.
+"""Small surveys whose terse answers take the question for granted: the model-written ones in `replies/`.
 
     python -m benchmarks.pointed_questions --split test
 
@@ -7,28 +7,46 @@ A survey has one question, or several that share a codebook. No model was traine
 
 import argparse
 import json
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import kpa
-from benchmarks.coded_surveys import count_error, mean_f1
-from kpa.frame.result import own_rows
+from kpa.evaluation.coding import Marks, count_error, mean_f1, recovery
+from kpa.frame.result import subtree_rows
 
 FOLDER = Path(__file__).with_name("replies")
 
 
-def figures(file: Path, question: str | None, model: str = "default") -> tuple[float, float, float]:
-    """F1, count error, and the matches as a multiple of the writer's."""
-    survey = json.loads(file.read_bytes())
-    rows = [(asked, *coded) for asked, own in survey["questions"].items() for coded in own.items()]
-    questions, answers, given = map(list, zip(*rows, strict=True))
-    table, labels = {"comment": answers, "asked": questions}, list(survey["codes"].values())
-    summary = kpa.summarize(table, key_points=labels, question=question, flat=True, progress=False, model=model)
-    matched = own_rows(summary)
-    ours = np.array([[row in own for own in matched] for row in range(len(rows))])
-    theirs = np.array([[code in own.split() for code in survey["codes"]] for own in given])
-    return mean_f1(ours, theirs), count_error(ours, theirs), ours.sum() / theirs.sum()
+@dataclass(frozen=True)
+class Survey:
+    table: dict[str, list[str]]
+    labels: list[str]
+    marks: Marks
+
+    @classmethod
+    def read(cls, file: Path) -> "Survey":
+        survey = json.loads(file.read_bytes())
+        rows = [(asked, *coded) for asked, own in survey["questions"].items() for coded in own.items()]
+        questions, answers, given = map(list, zip(*rows, strict=True))
+        marks = np.array([[code in own.split() for code in survey["codes"]] for own in given])
+        return cls({"comment": answers, "asked": questions}, list(survey["codes"].values()), marks)
+
+    def summarised(self, **options: Any) -> Marks:
+        nodes = subtree_rows(kpa.summarize(self.table, progress=False, **options))
+        return np.array([[row in own for own in nodes] for row in range(len(self.marks))])
+
+    def counted(self, **options: Any) -> tuple[float, float, float]:
+        """F1, count error, and the matches as a multiple of the writer's."""
+        ours, theirs = self.summarised(key_points=self.labels, flat=True, **options), self.marks
+        return mean_f1(ours, theirs), count_error(ours, theirs), ours.sum() / theirs.sum()
+
+    def recovered(self, **options: Any) -> tuple[float, int, float]:
+        """Recovery, the nodes, and the share of answers that they match."""
+        nodes = self.summarised(question="asked", **options)
+        return recovery(nodes, self.marks), nodes.shape[1], nodes.any(axis=1).mean()
 
 
 if __name__ == "__main__":
@@ -36,7 +54,9 @@ if __name__ == "__main__":
     parser.add_argument("--split", default="dev", choices=["dev", "test"])
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
-    files = sorted((FOLDER / arguments.split).glob("*.json"))
+    surveys = [Survey.read(file) for file in sorted((FOLDER / arguments.split).glob("*.json"))]
     for title, question in ("with the question", "asked"), ("without it", None):
-        means = np.mean([figures(file, question, arguments.model) for file in files], axis=0)
-        print("{}: {:.3f} / {:.2f} / {:.2f}".format(title, *means), flush=True)
+        means = np.mean([survey.counted(question=question, model=arguments.model) for survey in surveys], axis=0)
+        print("counted {}: {:.3f} / {:.2f} / {:.2f}".format(title, *means), flush=True)
+    means = np.mean([survey.recovered(model=arguments.model) for survey in surveys], axis=0)
+    print("without the frame: recovery {:.3f} by {:.0f} nodes, which match {:.0%}".format(*means))

@@ -63,4 +63,5 @@ def _interruptible() -> Iterator[None]:
             raise KeyboardInterrupt from None
         raise
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if not pressed:  # else the same press may still come again
+            signal.signal(signal.SIGINT, signal.default_int_handler)

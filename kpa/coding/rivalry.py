@@ -2,14 +2,13 @@
 
 A judge sees one key point at a time. It grants a sentence to every close one, where a person would choose among them,
 and refuses a loose fit that a person would accept for want of a better. So its odds are multiplied by the key point's
-share in a softmax over the cosines, in which each rival weighs by its own claim to the sentence. They rise where the
-rivals claim that sentence less than they do most. The result is stored with the answer, and later edits to the rivals
-change nothing.
+share in a softmax over the cosines, in which each rival weighs by its own claim to the sentence. The odds also rise
+where the rivals claim this sentence less than the average one. The result is stored with the answer, and later edits
+to the rivals change nothing.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,9 @@ from kpa.coding.heads import ANALYST, Head
 SHARPNESS = 10.0
 TAKEN = 2.0  # the logits between a sentence that no rival claims and one that some rival is sure of
 USUAL_RIVALRY = 0.8  # even a right match leaves some share to its neighbours, which should cost it nothing
-SURVEYED = 500  # sentences, to tell how much the rivals usually claim
+SURVEYED = 500  # sentences, for the average claim
+
+Sided = tuple[Head, str | None]  # with the side that it counts
 
 
 def awaits_rivals(head: Head) -> bool:
@@ -29,27 +30,34 @@ def awaits_rivals(head: Head) -> bool:
 
 
 class Rivalry:
-    def __init__(self, fitter: Fitter) -> None:
-        corpus = fitter.corpus
-        self._fitter, self._claims = fitter, cache(self._claims_of)
-        self._places = {asked: at for at, asked in enumerate(zip(corpus.texts, corpus.questions, strict=True))}
-        self._surveyed = list(range(0, len(corpus.texts), len(corpus.texts) // SURVEYED + 1))
+    """For heads that were judged on the `fitter`'s corpus. Their rivals may come from another."""
 
-    def among(self, head: Head, rivals: Sequence[Head]) -> Head:
+    def __init__(self, fitter: Fitter) -> None:
+        self._fitter, corpus = fitter, fitter.corpus
+        self._places = {asked: at for at, asked in enumerate(zip(corpus.texts, corpus.questions, strict=True))}
+        self._claims: dict[Sided, NDArray[np.float32]] = {}
+
+    def among(self, head: Head, side: str | None, rivals: Sequence[Sided]) -> Head:
         """The head with the rivalry of each of its judge's answers, to be fitted again."""
-        judged, others = head.judged_answers, {rival.text: rival for rival in rivals if rival.text != head.text}
-        texts, embed = sorted(others), self._fitter.encoder.embed
-        places = np.array([self._places[answer.text, answer.question] for answer in judged] + self._surveyed)
-        claims = np.reshape([self._claims(others[text])[places] for text in texts], (len(texts), len(places)))
-        strongest = claims.max(axis=0, initial=0)
-        cosines = embed([head.text, *texts]).astype(float) @ embed([answer.text for answer in judged]).T
-        shares = claims[:, : len(judged)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
-        taken = strongest[: len(judged)] - strongest[len(judged) :].mean()
-        rivalries = np.round(np.log1p(shares.sum(axis=0)) + TAKEN * taken - USUAL_RIVALRY, DECIMALS).tolist()
-        settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in zip(judged, rivalries, strict=True)}
+        judged, embed = head.judged_answers, self._fitter.encoder.embed
+        others = {(rival.text, own or ""): (rival, own) for rival, own in rivals if rival.text != head.text}
+        keys, on_side = sorted(others), np.flatnonzero(self._fitter.corpus.on_side(side))
+        asked = [self._places[answer.text, answer.question] for answer in judged]
+        places = np.concatenate([asked, on_side[:: len(on_side) // SURVEYED + 1]])
+        claims = np.reshape([self._claims_of(others[key])[places] for key in keys], (len(keys), len(places)))
+        strongest, usual = np.split(claims.max(axis=0, initial=0), [len(asked)])
+        cosines = embed([head.text, *(text for text, _ in keys)]).astype(float) @ embed([a.text for a in judged]).T
+        shares = claims[:, : len(asked)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
+        rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean()) - USUAL_RIVALRY
+        pairs = zip(judged, rivalries.round(DECIMALS).tolist(), strict=True)
+        settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
         return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)
 
-    def _claims_of(self, head: Head) -> NDArray[np.floating]:
-        """For each sentence, as the head was before it met its own rivals and the analyst."""
-        answers = tuple(replace(answer, rivalry=None) for answer in head.answers if answer.by != ANALYST)
-        return expit(self._fitter.logits(self._fitter.fit(replace(head, answers=answers))))
+    def _claims_of(self, rival: Sided) -> NDArray[np.float32]:
+        """For each sentence, as the rival was before it met its own rivals and the analyst."""
+        if rival not in self._claims:
+            (head, side), fitter = rival, self._fitter
+            answers = tuple(replace(answer, rivalry=None) for answer in head.answers if answer.by != ANALYST)
+            chances = expit(fitter.logits(fitter.fit(replace(head, answers=answers))))
+            self._claims[rival] = (chances * fitter.corpus.on_side(side)).astype(np.float32)
+        return self._claims[rival]

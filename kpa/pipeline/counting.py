@@ -11,7 +11,7 @@ from scipy.special import expit
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import mark_of
-from kpa.coding.rivalry import Rivalry, awaits_rivals
+from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
@@ -35,7 +35,7 @@ class Counting:
     models: Models
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
-    _rivalled: dict[tuple[Head, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _rivalled: dict[tuple[Sided, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def scorer(self) -> KeyPointScorer:
@@ -72,13 +72,13 @@ class Counting:
         point, own = entry.point, subtrees([other.point for other in entries])[entry.point.id]
         keeps_to_kind = is_extracted(point) and (point.kind == THEME or point.side is not None)
         rivals = [
-            head
+            (head, other.side_of(head))
             for other in entries
             if other.point.id not in own and (other.point.kind == point.kind or not keeps_to_kind)
             for head in other.heads
             if not are_opposed(point.side, other.side_of(head))
         ]
-        return Entry(point, tuple(self._among(head, rivals) for head in entry.heads))
+        return Entry(point, tuple(self._among(head, entry.side_of(head), rivals) for head in entry.heads))
 
     def scores(self, entry: Entry) -> Floats:
         """Each sentence's probability, by the entry's best head. A head matches only its own side."""
@@ -95,10 +95,10 @@ class Counting:
     def _rivalry(self) -> Rivalry:
         return Rivalry(self.fitter)
 
-    def _among(self, head: Head, rivals: Sequence[Head]) -> Head:
+    def _among(self, head: Head, side: str | None, rivals: Sequence[Sided]) -> Head:
         """It is remembered, since a move in the tree changes the rivals of only a few."""
-        if (key := (head, *rivals)) not in self._rivalled:
-            rivalled = self._rivalry.among(head, rivals) if awaits_rivals(head) else head
+        if (key := ((head, side), *rivals)) not in self._rivalled:
+            rivalled = self._rivalry.among(head, side, rivals) if awaits_rivals(head) else head
             self._rivalled[key] = self._fitted(rivalled)
         return self._rivalled[key]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, starmap, zip_longest
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sides import NEGATIVE, NO_SIDE, may_match
 from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.cores import core_candidates
-from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
+from kpa.extraction.coverage import GRANULARITIES, choose, typicality, with_nearest, wording_power
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.meaning import as_meant
 from kpa.extraction.opposites import Opposer
@@ -27,7 +27,7 @@ from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_can
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.common_answers import CommonAnswer
-from kpa.pipeline.counting import Counting
+from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.roots import NOTABLE
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of
@@ -35,6 +35,7 @@ from kpa.text.words import count_words, words_of
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
+SMALL = 500  # sentences, among which a point may be made a few times and never twice alike
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -66,7 +67,7 @@ class Extraction:
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
         self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
-        self._answers = WholeAnswers(corpus)
+        self._answers, self._has_judge = WholeAnswers(corpus), counting.fitter.has_judge
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
@@ -164,7 +165,10 @@ class Extraction:
         return sum(self._counts[place] for place in places if words <= set(words_of(texts[place]))) <= 1
 
     def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
-        """The sides take turns, so that much praise can't crowd out the complaints."""
+        """The sides take turns, so that much praise can't crowd out the complaints.
+
+        Where a small file yields few, looser matches are enough for a point to be tried on the judge.
+        """
         if not candidates:
             return []
         sample = self._sample
@@ -177,20 +181,29 @@ class Extraction:
         agrees = may_match(sides, sample.sides)
         closeness[~agrees] = -1
         scores, seed_scores = np.split(closeness, [len(candidates)])
-        typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
-        quality = [one.quality for one in candidates] * typical**TYPICALITY_POWER
-        quality *= self._topic.novelty(candidates) if self._topic else 1
+        quality = np.array([one.quality for one in candidates]) * (
+            self._topic.novelty(candidates) if self._topic else 1
+        )
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity = GRANULARITIES[self._settings.granularity]
 
-        def ranked(own: NDArray[np.intp], sentences: int) -> Iterator[Candidate]:
-            weighed = quality[own] ** wording_power(sentences)
-            places = choose(scores[own], weighed, seed_scores, self._counts, granularity, self._least)
-            return (candidates[own[place]] for place in places)
+        def chosen(scores: Floats, seed_scores: Floats) -> list[int]:
+            weighed = (
+                quality * typicality([one.text for one in candidates], sample.holders, scores >= 0) ** TYPICALITY_POWER
+            )
+            rankings = []
+            for own, sentences in _by_side(sides[: len(candidates)], sample.sides):
+                own_quality = weighed[own] ** wording_power(sentences)
+                places = choose(scores[own], own_quality, seed_scores, self._counts, granularity, self._least)
+                rankings.append(own[list(islice(places, most))].tolist())
+            return [place for place in chain.from_iterable(zip_longest(*rankings)) if place is not None]
 
-        rankings = starmap(ranked, _by_side(sides[: len(candidates)], sample.sides))
-        return list(islice(filter(None, chain.from_iterable(zip_longest(*rankings))), most))
+        found = chosen(scores, seed_scores)
+        if len(found) < LEAST_POOL and len(sample.texts) <= SMALL and self._has_judge and not seeds:
+            looser = with_nearest(scores, self._counts, self._least)
+            found += chosen(looser, looser[found])
+        return [candidates[place] for place in found[:most]]
 
     def _with_opposites(
         self, chosen: Sequence[Candidate], seeds: Sequence[KeyPoint], candidates: Sequence[Candidate], opposer: Opposer

@@ -14,15 +14,17 @@ def head(wording, *values, by="judge"):
     return Head(wording, answers=tuple(Answer(text, value, by) for text, value in zip(TEXTS, values, strict=True)))
 
 
-def rivalries(*rivals):
+def rivalries(*rivals, side=None):
     """Of a head's answers, where all texts are equally close, and a fitted head says just what it was told last."""
+    sides = {None: np.ones(len(TEXTS), bool), "positive": np.array([False, False, True, True])}
     fitter = SimpleNamespace(
-        corpus=SimpleNamespace(texts=TEXTS, questions=[""] * len(TEXTS)),
+        corpus=SimpleNamespace(texts=TEXTS, questions=[""] * len(TEXTS), on_side=sides.get),
         encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
         fit=lambda head: [answer.value for answer in head.answers[-len(TEXTS) :]],
         logits=logit,
     )
-    return [answer.rivalry for answer in Rivalry(fitter).among(head("Ban dogs", 0.5, 0.5, 0.5, 0.5), rivals).answers]
+    settled = Rivalry(fitter).among(head("Ban dogs", 0.5, 0.5, 0.5, 0.5), None, [(rival, side) for rival in rivals])
+    return [answer.rivalry for answer in settled.answers]
 
 
 def test_a_rival_that_claims_nothing_changes_nothing():
@@ -36,6 +38,10 @@ def test_a_rival_that_claims_everything_takes_half():
 def test_a_sentence_that_the_rivals_leave_gains_by_how_much_of_the_file_they_take():
     few, most = rivalries(head("Bins", 0, 1, 0, 0)), rivalries(head("Bins", 0, 1, 0, 0), head("Upkeep", 0, 0, 1, 1))
     assert most[0] < few[0] < -USUAL_RIVALRY < most[1] < few[1]
+
+
+def test_a_rival_has_no_claim_to_the_other_side():
+    assert rivalries(head("A fine park", 1, 1, 1, 1), side="positive") == rivalries(head("A fine park", 0, 0, 1, 1))
 
 
 def test_what_the_analyst_taught_a_rival_is_no_claim():

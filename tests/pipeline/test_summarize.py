@@ -17,6 +17,7 @@ import pytest
 import kpa
 from kpa.cli import main
 from kpa.data.opinions import roast_reviews
+from kpa.frame.result import subtree_rows
 from kpa.tables.writing import write_csv
 from kpa.text.sampling import stable_sample
 
@@ -98,6 +99,15 @@ def test_twenty_comments_are_enough_and_a_few_are_not():
     assert len(summarize(["The bus is late"] * 20).key_points) == 1
     with pytest.raises(kpa.KpaError, match="Too few comments to summarise: 2 in 32 rows"):
         summarize(["n/a"] * 30 + ["Late bus", "Dirty bus"])
+
+
+def test_a_small_survey_has_the_points_that_no_two_people_put_alike():
+    survey = json.loads((EXAMPLE.parents[1] / "benchmarks/replies/dev/accounting-software-churn.json").read_bytes())
+    [coded] = survey["questions"].values()
+    marks = np.array([[code in own.split() for code in survey["codes"]] for own in coded.values()])
+    nodes = subtree_rows(kpa.summarize(list(coded)))
+    found = {marks[sorted(rows)].sum(axis=0).argmax() for rows in nodes if marks[sorted(rows)].mean(axis=0).max() > 0.5}
+    assert len(found) >= 4
 
 
 def test_keys_struck_at_random_make_no_key_point(data_dir):
