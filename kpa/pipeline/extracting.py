@@ -181,18 +181,15 @@ class Extraction:
         agrees = may_match(sides, sample.sides)
         closeness[~agrees] = -1
         scores, seed_scores = np.split(closeness, [len(candidates)])
-        quality = np.array([one.quality for one in candidates]) * (
-            self._topic.novelty(candidates) if self._topic else 1
-        )
+        quality = np.array([one.quality for one in candidates])
+        quality *= self._topic.novelty(candidates) if self._topic else 1
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity = GRANULARITIES[self._settings.granularity]
 
         def chosen(scores: Floats, seed_scores: Floats) -> list[int]:
-            weighed = (
-                quality * typicality([one.text for one in candidates], sample.holders, scores >= 0) ** TYPICALITY_POWER
-            )
-            rankings = []
+            typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
+            weighed, rankings = quality * typical**TYPICALITY_POWER, []
             for own, sentences in _by_side(sides[: len(candidates)], sample.sides):
                 own_quality = weighed[own] ** wording_power(sentences)
                 places = choose(scores[own], own_quality, seed_scores, self._counts, granularity, self._least)
