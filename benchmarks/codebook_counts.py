@@ -15,8 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.coded_surveys import ENGLISH_SURVEYS, Survey, counted, read_survey
-from kpa.evaluation.coding import count_error, mean_f1
+from benchmarks.coded_surveys import ENGLISH_SURVEYS, Survey, agreement, counted, read_survey
 
 SAMPLE = 1200  # answers of each survey
 FOLDER = Path(__file__).with_name("codebooks")
@@ -30,11 +29,6 @@ def codebooks(name: str, survey: Survey) -> Iterator[tuple[str, pd.DataFrame]]:
         yield f"{style}, labels alone", codebook[["text"]]
 
 
-def figures(survey: Survey, codebook: pd.DataFrame, model: str | None) -> tuple[float, float, float]:
-    ours = counted(survey, key_points=codebook, flat=True, model=model)
-    return mean_f1(ours, survey.marks), count_error(ours, survey.marks), ours.sum() / survey.marks.sum()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--surveys", nargs="+", default=ENGLISH_SURVEYS)
@@ -44,7 +38,8 @@ def main() -> None:
     for name in options.surveys:
         survey = read_survey(name).sample(SAMPLE)
         for style, codebook in codebooks(name, survey):
-            rows[style].append(figures(survey, codebook, options.model))
+            ours = counted(survey, key_points=codebook, flat=True, model=options.model)
+            rows[style].append(agreement(ours, survey.marks))
     print("| codebook | F1 | count error | matches, as a multiple of the people's |\n|---|---|---|---|")
     for style, own in rows.items():
         print("| {} | {:.3f} | {:.2f} | {:.2f} |".format(style, *np.mean(own, axis=0)))

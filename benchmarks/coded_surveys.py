@@ -59,7 +59,16 @@ class Survey:
         return [self.answers[span.row][span.start : span.end] for span in spans], [span.row for span in spans]
 
     def marks_of(self, columns: Iterable[Iterable[int]]) -> Marks:
-        return np.array([np.isin(range(len(self.answers)), list(rows)) for rows in columns]).T
+        return as_marks(columns, len(self.answers))
+
+
+def as_marks(columns: Iterable[Iterable[int]], answers: int) -> Marks:
+    return np.array([np.isin(range(answers), list(rows)) for rows in columns]).T
+
+
+def agreement(ours: Marks, theirs: Marks) -> tuple[float, float, float]:
+    """F1, count error, and our matches as a multiple of theirs."""
+    return mean_f1(ours, theirs), count_error(ours, theirs), ours.sum() / theirs.sum()
 
 
 def read_survey(name: str) -> Survey:

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 import kpa
-from kpa.evaluation.coding import Marks, count_error, mean_f1, recovery
+from benchmarks.coded_surveys import agreement, as_marks
+from kpa.evaluation.coding import Marks, recovery
 from kpa.frame.result import subtree_rows
 
 FOLDER = Path(__file__).with_name("replies")
@@ -35,13 +36,10 @@ class Survey:
         return cls({"comment": answers, "asked": questions}, list(survey["codes"].values()), marks)
 
     def summarised(self, **options: Any) -> Marks:
-        nodes = subtree_rows(kpa.summarize(self.table, progress=False, **options))
-        return np.array([[row in own for own in nodes] for row in range(len(self.marks))])
+        return as_marks(subtree_rows(kpa.summarize(self.table, progress=False, **options)), len(self.marks))
 
     def counted(self, **options: Any) -> tuple[float, float, float]:
-        """F1, count error, and the matches as a multiple of the writer's."""
-        ours, theirs = self.summarised(key_points=self.labels, flat=True, **options), self.marks
-        return mean_f1(ours, theirs), count_error(ours, theirs), ours.sum() / theirs.sum()
+        return agreement(self.summarised(key_points=self.labels, flat=True, **options), self.marks)
 
     def recovered(self, **options: Any) -> tuple[float, int, float]:
         """Recovery, the nodes, and the share of answers that they match."""

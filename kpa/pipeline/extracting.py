@@ -193,8 +193,9 @@ class Extraction:
             for own, sentences in _by_side(sides[: len(candidates)], sample.sides):
                 own_quality = weighed[own] ** wording_power(sentences)
                 places = choose(scores[own], own_quality, seed_scores, self._counts, granularity, self._least)
-                rankings.append(own[list(islice(places, most))].tolist())
-            return [place for place in chain.from_iterable(zip_longest(*rankings)) if place is not None]
+                rankings.append(map(own.item, places))
+            in_turn = (place for place in chain.from_iterable(zip_longest(*rankings)) if place is not None)
+            return list(islice(in_turn, most))
 
         found = chosen(scores, seed_scores)
         if len(found) < LEAST_POOL and len(sample.texts) <= SMALL and self._has_judge and not seeds:
