@@ -13,7 +13,15 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from kpa.matching.models import MODELS, BiEncoder, MatcherModel
 from kpa.runtime.engines import Network
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import ADAPTER, FUSION_FOLDER, TRAINER_STATE, adapter_base, model_folder, reading_model
+from kpa.runtime.loading import (
+    ADAPTER,
+    FUSION_FOLDER,
+    TRAINER_STATE,
+    WEIGHTS_ONLY,
+    adapter_base,
+    model_folder,
+    reading_model,
+)
 
 if TYPE_CHECKING:
     from kpa.matching.sbert import Fusion
@@ -49,7 +57,7 @@ def load_encoder(name: str | Path, revision: str | None = None) -> tuple[Any, An
     """A plain `AutoModel` and its tokenizer."""
     folder = model_folder(name, revision)
     with reading_model(name):
-        encoder = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+        encoder = AutoModel.from_pretrained(folder, **WEIGHTS_ONLY)
         return encoder, AutoTokenizer.from_pretrained(folder)
 
 
@@ -63,7 +71,7 @@ def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle
             encoder, tokenizer = load_encoder(*adapter_base(folder))
             model = merge_adapter(MODELS[config.model_type](config, encoder), folder)
         else:
-            model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+            model = AutoModel.from_pretrained(folder, **WEIGHTS_ONLY)
             tokenizer = AutoTokenizer.from_pretrained(folder)
     if not getattr(config, "sbert_fusion", None):
         return ModelBundle(model, tokenizer)

@@ -15,7 +15,7 @@ from transformers import PreTrainedTokenizerFast
 
 from kpa.errors import KpaError
 from kpa.runtime.engines import Network
-from kpa.runtime.loading import FUSION_FOLDER, reading_model
+from kpa.runtime.loading import FUSION_FOLDER, WEIGHTS_ONLY, reading_model
 from kpa.runtime.torch_engine import TorchEngine
 
 logger = logging.getLogger(__name__)
@@ -44,8 +44,7 @@ def pooling_to_train(folder: Path) -> str:
 
 def _load(folder: Path) -> SentenceTransformer:
     with reading_model(folder):
-        options = {"use_safetensors": True, "dtype": torch.float32}
-        return SentenceTransformer(str(folder), device="cpu", model_kwargs=options).float()
+        return SentenceTransformer(str(folder), device="cpu", model_kwargs=dict(WEIGHTS_ONLY)).float()
 
 
 def _prompt(model: SentenceTransformer) -> str:
