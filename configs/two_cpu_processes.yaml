@@ -1,7 +1,8 @@
 # MULTI_GPU is what makes accelerate start several processes itself; MULTI_CPU expects MPI.
-# On a machine without a GPU they talk through gloo. On one with a GPU, add --use_cpu --ddp_backend gloo.
+# The ids hide any real GPU, so the processes run on the processor and talk through gloo.
 compute_environment: LOCAL_MACHINE
 distributed_type: MULTI_GPU
+gpu_ids: "-1,-1"
 use_cpu: false
 num_processes: 2
 mixed_precision: "no"

@@ -21,6 +21,12 @@ def launched_on_cpu() -> bool:
     return os.environ.get("ACCELERATE_USE_CPU", "").lower() in ("1", "true", "yes")
 
 
+def leave_gpu_alone() -> None:
+    """From now on, run as if so launched."""
+    if has_gpu():
+        os.environ["ACCELERATE_USE_CPU"] = "true"
+
+
 def has_gpu() -> bool:
     if launched_on_cpu() or not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
         return False

@@ -15,7 +15,7 @@ from transformers.hf_argparser import string_to_bool
 
 from kpa.errors import KpaError
 from kpa.runtime.folders import shipped_folder
-from kpa.runtime.hardware import has_native_bf16, launched_on_cpu
+from kpa.runtime.hardware import has_native_bf16, launched_on_cpu, leave_gpu_alone
 from kpa.runtime.processes import is_main_process
 
 logger = logging.getLogger(__name__)
@@ -57,6 +57,8 @@ class RunArguments(TrainingArguments):
         self.push_to_hub: bool
         self.pushes, self.push_to_hub = self.push_to_hub, False
         self.use_cpu: bool = self.use_cpu or launched_on_cpu() or not torch.accelerator.is_available()
+        if self.use_cpu:
+            leave_gpu_alone()  # for the teacher, the miner and the precision of scoring too
         self.bf16: bool
         if self.bf16 and not has_native_bf16("cpu" if self.use_cpu else torch.accelerator.current_accelerator().type):
             logger.warning("This machine has no native bf16, and emulating it is slow: training in fp32.")

@@ -70,3 +70,8 @@ def test_a_launch_on_the_processor_leaves_the_gpu_alone(four_gpus, monkeypatch):
     assert hardware.best_device().type == "cuda"
     monkeypatch.setenv("ACCELERATE_USE_CPU", "True")  # what configs/one_cpu.yaml sets
     assert RunArguments(output_dir="unused").device.type == hardware.best_device().type == "cpu"
+
+
+def test_use_cpu_keeps_every_model_of_the_run_off_the_gpu(four_gpus, monkeypatch):
+    monkeypatch.setenv("ACCELERATE_USE_CPU", "False")
+    assert RunArguments(output_dir="unused", use_cpu=True).device.type == hardware.best_device().type == "cpu"
