@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+import numpy as np
+
 from kpa.frame.records import THEME, KeyPoint
 from kpa.hierarchy.relations import CountedPair
 from kpa.hierarchy.scorers.nli import NliScorer
@@ -10,7 +12,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 
 LEAST_DICE = 0.1  # no pair that shares fewer sentences was labelled
-SAME_GROUND = 0.7  # Dice's coefficient from which two themes are one, whatever they are called
+SAME_GROUND = 0.7  # two themes are one, whatever they are called, if each counts more of the other's sentences
 
 
 def repeats(key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScorer | None) -> dict[int, int]:
@@ -26,7 +28,8 @@ def repeats(key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScore
         if (dice := evidence.dice(first.id, second.id)) > LEAST_DICE
     }
     chances = dict(zip(pairs, scorer.repeat_chances(list(pairs.values())), strict=True)) if scorer else {}
-    chances |= {ids: 1.0 for ids, pair in pairs.items() if pair.are_themes and pair.dice > SAME_GROUND}
+    mutual = np.minimum(evidence.inclusion, evidence.inclusion.T)
+    chances |= {ids: 1.0 for ids, pair in pairs.items() if pair.are_themes and mutual[ids] > SAME_GROUND}
     found: dict[int, int] = {}
     for first, second in sorted(chances, key=lambda ids: (ids[1], -chances[ids])):
         if chances[first, second] > EVEN_ODDS and first not in found:

@@ -46,5 +46,10 @@ def test_without_fitted_weights_only_themes_on_the_same_ground_are_one(scorer):
         assert found(unfitted, POINT, ["The tickets cost too much", "Tickets are too expensive"], 0) == {}
 
 
+def test_a_theme_does_not_lend_its_name_to_a_broader_one():
+    points, evidence = counted((THEME, None, range(60)), (THEME, None, range(100)))  # "Traffic" and "Transport"
+    assert repeats(points, evidence, None) == {}
+
+
 def test_the_repeat_of_a_repeat_is_no_repeat():
     assert found(None, THEME, "abc", 2) == {1: 0}
