@@ -2,7 +2,8 @@
 
     python -m benchmarks.pointed_questions --split test
 
-A survey has one question, or several that share a codebook. No model was trained on them.
+A survey has one question, or several that share a codebook. No model was trained on them. `dev-translated` has
+dev in eight other languages, translated by a model.
 """
 
 import argparse
@@ -49,7 +50,7 @@ class Survey:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", default="dev", choices=["dev", "test"])
+    parser.add_argument("--split", default="dev", choices=["dev", "test", "dev-translated"])
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
     surveys = [Survey.read(file) for file in sorted((FOLDER / arguments.split).glob("*.json"))]

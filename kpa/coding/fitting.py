@@ -23,7 +23,7 @@ BIAS_SPREAD, GAIN_SPREAD, EMBEDDING_SPREAD, TERM_SPREAD, QUESTION_SPREAD = 1.8, 
 GENEROSITY = 1.0  # where a judge will correct it, the prior logit is this much above the matcher's in training
 NEEDED = 20.0  # the weight of a term without which there is no match
 SURE = 1e-3  # a judge's answers are kept this far from 0 and 1
-JUDGE_TRUST, TRUST = 3.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
+JUDGE_TRUST, TRUST = 5.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations an answer is worth
 TAUGHT_JUDGE_TRUST = 1.5  # once the analyst has answered, whose sense of a code may not be the judge's
 # The analyst answers about the doubtful comments and mostly says no, which leaves a head too shy of new ones.
 # So its logit is lifted, by the first number once it has the second number of answers.

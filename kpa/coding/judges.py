@@ -26,9 +26,8 @@ UNRELATED = (
 )
 CLEARLY = 1.0  # the logits by which a sentence must beat those
 LEADING = 0.35  # a question leads if that bar is above this, since a head may count an answer below even odds
-LABELS_SAY = 2.0  # the logits by which a label alone may lift the answer. With more, a description could not narrow it
 LANGUAGE_MODEL = "language model: "  # begins the name of such a judge, so that it can pass for no other
-JUDGES_SAY = 0.6  # against the matcher's that seconds it
+JUDGES_SAY = 0.8  # against the matcher's that seconds it
 # That matcher's logit is kept within the first, since it can be sure where a detail is missing. The second is added.
 SUREST_SECOND, LENIENCE = 3.0, 0.75
 
@@ -53,20 +52,11 @@ class Judge(Protocol):
 
 @dataclass(frozen=True)
 class MatcherJudge:
-    """A small model takes a long description for details that a sentence must have, so it reads the label alone too."""
-
     name: str
     matcher: Matcher
     _bars: dict[tuple[str, str], float] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __call__(self, cases: Sequence[Case]) -> NDArray[np.float64]:
-        answers = self._answers(cases)
-        described = np.array([case.head.text != case.head.wording for case in cases], bool)
-        by_label = self._answers([replace(case, head=Head(case.head.wording)) for case in compress(cases, described)])
-        answers[described] = by_label.clip(answers[described], expit(logit(answers[described]) + LABELS_SAY))
-        return answers
-
-    def _answers(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         """A question may make the point by itself, as "Do you agree that…?" does, and lend it to any sentence.
 
         There a sentence that does not clearly beat some unrelated ones is read again without the question.

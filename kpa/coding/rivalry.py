@@ -18,8 +18,10 @@ from kpa.coding.fitting import DECIMALS, Fitter
 from kpa.coding.heads import ANALYST, Head
 
 SHARPNESS = 10.0
-TAKEN = 2.0  # the logits between a sentence that no rival claims and one that some rival is sure of
-USUAL_RIVALRY = 0.8  # even a right match leaves some share to its neighbours, which should cost it nothing
+TAKEN = 1.5  # the logits between a sentence that no rival claims and one that some rival is sure of
+# Even a right match leaves some share to its neighbours, which should cost it nothing. A point is allowed more, since
+# a judge holds a sentence to each of a claim's words, and grants a subject to whatever touches on it.
+USUAL_FOR_POINT, USUAL_FOR_THEME = 1.0, 0.4
 SURVEYED = 500  # sentences, for the average claim
 
 Sided = tuple[Head, str | None]  # with the side that it counts
@@ -37,7 +39,7 @@ class Rivalry:
         self._places = {asked: at for at, asked in enumerate(zip(corpus.texts, corpus.questions, strict=True))}
         self._claims: dict[Sided, NDArray[np.float32]] = {}
 
-    def among(self, head: Head, side: str | None, rivals: Sequence[Sided]) -> Head:
+    def among(self, head: Head, side: str | None, rivals: Sequence[Sided], *, is_theme: bool) -> Head:
         """The head with the rivalry of each of its judge's answers, to be fitted again."""
         judged, embed = head.judged_answers, self._fitter.encoder.embed
         others = {(rival.text, own or ""): (rival, own) for rival, own in rivals if rival.text != head.text}
@@ -48,7 +50,8 @@ class Rivalry:
         strongest, usual = np.split(claims.max(axis=0, initial=0), [len(asked)])
         cosines = embed([head.text, *(text for text, _ in keys)]).astype(float) @ embed([a.text for a in judged]).T
         shares = claims[:, : len(asked)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
-        rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean()) - USUAL_RIVALRY
+        rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean())
+        rivalries -= USUAL_FOR_THEME if is_theme else USUAL_FOR_POINT
         pairs = zip(judged, rivalries.round(DECIMALS).tolist(), strict=True)
         settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
         return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)

@@ -25,4 +25,4 @@ def _rewritten(group: Group, file: Path) -> Group:
     for code in group.key_points:
         label, definition = chance.choice(entries[code])
         key_points[code] = with_description(label, definition) if chance.random() < DEFINED_SHARE else label
-    return replace(group, key_points=key_points, plain_key_points=group.key_points)
+    return replace(group, key_points=key_points)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,9 +49,14 @@ def contrast_groups(data_set: str, split: str) -> list[Group]:
     return [group for file in _files_of(data_set, split) for group in _by_wording(read_frame(file))]
 
 
-def written_replies_groups(split: str) -> list[Group]:
-    frames = [frame for file in _files_of("written_replies", split) for frame in _by_question(file)]
-    return [replace(group, hard=True) for frame in frames for group in _by_wording(frame)]
+def reply_groups(data_set: str, split: str) -> list[Group]:
+    """Likewise, for each question of a survey."""
+    return [group for survey in reply_surveys(data_set, split) for frame in survey for group in _by_wording(frame)]
+
+
+def reply_surveys(data_set: str, split: str) -> list[list[CodedFrame]]:
+    """A frame for each question."""
+    return [list(_by_question(file)) for file in _files_of(data_set, split)]
 
 
 def frame_files(data_set: str) -> list[Path]:

@@ -16,8 +16,7 @@ class Group:
     """The arguments and key points of one topic and stance. `labels` is [arguments, key points].
 
     With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
-    Where the key points are a codebook's entries, `plain_key_points` says the same in a few words.
-    A `hard` group is there for what a teacher gets wrong, so none softens its labels.
+    A group that `is_foreign` has texts in other languages than English, and no teacher is asked about it.
     """
 
     topic: str | None
@@ -27,8 +26,7 @@ class Group:
     labels: NDArray[np.int8]
     needs_topic: bool = False
     name: str = ""
-    plain_key_points: Mapping[str, str] | None = None
-    hard: bool = False
+    is_foreign: bool = False
 
 
 def with_description(label: str, description: str) -> str:

@@ -1,14 +1,16 @@
 """The data sets that a recipe can mix into training, by name."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
 from kpa.data.codebook_groups import codebook_groups
-from kpa.data.frame_files import coded_comments_groups, contrast_groups, written_answers_groups, written_replies_groups
+from kpa.data.frame_files import coded_comments_groups, contrast_groups, reply_groups, written_answers_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
+from kpa.data.stray_groups import stray_groups
 from kpa.data.translated_groups import translated_codebook_groups, translated_groups
 from kpa.data.written_groups import written_groups
 from kpa.errors import KpaError
@@ -27,17 +29,22 @@ def _translated_codebooks(split: str) -> list[Group]:
     return answers + translated_codebook_groups("wishes", _wishes, split)
 
 
+_FOREIGN_SETS: dict[str, Callable[[str], list[Group]]] = {
+    "foreign_replies": partial(reply_groups, "foreign_replies"),
+    "translated_answers": partial(translated_groups, "answers", written_answers_groups),
+    "translated_details": partial(translated_groups, "details", _details),
+    "translated_wishes": partial(translated_groups, "wishes", _wishes),
+    "translated_codebooks": _translated_codebooks,
+}
 TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "coded_comments": coded_comments_groups,
     "written_answers": written_answers_groups,
     "written_details": _details,
     "written_wishes": _wishes,
-    "written_replies": written_replies_groups,
+    "written_replies": partial(reply_groups, "written_replies"),
+    "stray_replies": stray_groups,
     "written_codebooks": _written_codebooks,
-    "translated_answers": partial(translated_groups, "answers", written_answers_groups),
-    "translated_details": partial(translated_groups, "details", _details),
-    "translated_wishes": partial(translated_groups, "wishes", _wishes),
-    "translated_codebooks": _translated_codebooks,
+    **_FOREIGN_SETS,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
     "mams": mams_groups,
@@ -53,6 +60,8 @@ CREDITS = {
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
     "written_replies": "model-written answers that lean on their question (Apache-2.0).",
+    "stray_replies": "model-written answers under another survey's question (Apache-2.0).",
+    "foreign_replies": "model-written surveys and codes in 15 languages (Apache-2.0).",
     "written_codebooks": "model-written labels and definitions (Apache-2.0) for frames of `coded_comments` and of the "
     "written answers, details and wishes, with their texts.",
     "translated_answers": "translations of model-written survey answers, by a model, into 15 languages (Apache-2.0).",
@@ -74,4 +83,4 @@ def training_groups(name: str, split: str = "train") -> list[Group]:
         raise KpaError(f"There is no training set {name!r}. Choose from {', '.join(TRAINING_SETS)}.")
     if split not in SPLITS:
         raise KpaError(f"{name} has no split {split!r}. Choose from {', '.join(SPLITS)}.")
-    return TRAINING_SETS[name](split)
+    return [replace(group, is_foreign=name in _FOREIGN_SETS) for group in TRAINING_SETS[name](split)]

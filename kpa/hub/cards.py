@@ -16,7 +16,7 @@ from kpa.data.mixing import CREDITS
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
 from kpa.hub.run_files import RESULTS
 from kpa.matching.curve import ScoreCurve
-from kpa.matching.names import MULTILINGUAL
+from kpa.matching.names import MULTILINGUAL, SHIPPED
 from kpa.runtime.folders import shipped_folder
 from kpa.runtime.loading import read_config
 
@@ -102,10 +102,11 @@ def card_naming(folder: Path, repo_id: str, revision: str | None = None) -> str:
 
 
 def _training_sets(recipe: Mapping[str, Any], is_released: bool) -> list[str]:
-    """A released model's include those of its earlier runs, which have no cards of their own."""
+    """A released model's include those of a teacher that is not shipped, and so has no card of its own."""
     names = [entry.split(":")[0] for entry in _as_list(recipe.get("training_sets") or [])]
-    if is_released and (start := recipe.get("init_adapter")):
-        names += _training_sets(read_config(shipped_folder("model_cards") / Path(start).parent.name, RECIPE), True)
+    teacher = recipe.get("teacher")
+    if is_released and teacher and teacher not in SHIPPED:
+        names += _training_sets(read_config(shipped_folder("model_cards") / Path(teacher).name, RECIPE), True)
     return names
 
 

@@ -35,7 +35,7 @@ class Counting:
     models: Models
     english: bool  # whether that is the comments' main language
     multilingual: bool  # whether many are in another
-    _rivalled: dict[tuple[Sided, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _rivalled: dict[tuple[object, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def scorer(self) -> KeyPointScorer:
@@ -78,7 +78,7 @@ class Counting:
             for head in other.heads
             if not are_opposed(point.side, other.side_of(head))
         ]
-        return Entry(point, tuple(self._among(head, entry.side_of(head), rivals) for head in entry.heads))
+        return Entry(point, tuple(self._among(head, entry, rivals) for head in entry.heads))
 
     def scores(self, entry: Entry) -> Floats:
         """Each sentence's probability, by the entry's best head. A head matches only its own side."""
@@ -95,10 +95,11 @@ class Counting:
     def _rivalry(self) -> Rivalry:
         return Rivalry(self.fitter)
 
-    def _among(self, head: Head, side: str | None, rivals: Sequence[Sided]) -> Head:
+    def _among(self, head: Head, entry: Entry, rivals: Sequence[Sided]) -> Head:
         """It is remembered, since a move in the tree changes the rivals of only a few."""
-        if (key := ((head, side), *rivals)) not in self._rivalled:
-            rivalled = self._rivalry.among(head, side, rivals) if awaits_rivals(head) else head
+        side, is_theme = entry.side_of(head), entry.point.kind == THEME
+        if (key := (head, side, is_theme, *rivals)) not in self._rivalled:
+            rivalled = self._rivalry.among(head, side, rivals, is_theme=is_theme) if awaits_rivals(head) else head
             self._rivalled[key] = self._fitted(rivalled)
         return self._rivalled[key]
 

@@ -23,12 +23,11 @@ def add_adapter(model: torch.nn.Module, rank: int, heads: Sequence[str] = (), st
     config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets, modules_to_save=list(heads) or None)
     adapted = get_peft_model(model, config)
     if start:
-        start_from(adapted, Path(start))
+        _start_from(adapted, Path(start))
     return adapted
 
 
-def start_from(model: PeftModel, folder: Path, share: float = 1) -> None:
-    """Give the adapter the weights of a saved one, or move its own that `share` of the way to them."""
+def _start_from(model: PeftModel, folder: Path) -> None:
     with reading_model(folder):
         weights = load_file(folder / "adapter_model.safetensors")
     own = get_peft_model_state_dict(model, save_embedding_layers=False)
@@ -36,7 +35,7 @@ def start_from(model: PeftModel, folder: Path, share: float = 1) -> None:
     weights |= {name: own[name] * ("lora_B" not in name) for name in idle}
     if {name: tensor.shape for name, tensor in weights.items()} != {name: tensor.shape for name, tensor in own.items()}:
         raise KpaError(f"{folder} is an adapter of another model or rank. Give the flags that trained it.")
-    set_peft_model_state_dict(model, {name: own[name].lerp(weights[name].to(own[name]), share) for name in own})
+    set_peft_model_state_dict(model, {name: weights[name].to(own[name]) for name in own})
 
 
 def save_adapter(model: PeftModel, folder: Path, base_model: str, revision: str | None) -> None:

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import logit
 
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.rivalry import USUAL_RIVALRY, Rivalry
+from kpa.coding.rivalry import USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
 
 TEXTS = ["No dogs", "More bins", "More benches", "Mow the grass"]
 
@@ -14,7 +14,7 @@ def head(wording, *values, by="judge"):
     return Head(wording, answers=tuple(Answer(text, value, by) for text, value in zip(TEXTS, values, strict=True)))
 
 
-def rivalries(*rivals, side=None):
+def rivalries(*rivals, side=None, is_theme=False):
     """Of a head's answers, where all texts are equally close, and a fitted head says just what it was told last."""
     sides = {None: np.ones(len(TEXTS), bool), "positive": np.array([False, False, True, True])}
     fitter = SimpleNamespace(
@@ -23,21 +23,28 @@ def rivalries(*rivals, side=None):
         fit=lambda head: [answer.value for answer in head.answers[-len(TEXTS) :]],
         logits=logit,
     )
-    settled = Rivalry(fitter).among(head("Ban dogs", 0.5, 0.5, 0.5, 0.5), None, [(rival, side) for rival in rivals])
+    own, sided = head("Ban dogs", 0.5, 0.5, 0.5, 0.5), [(rival, side) for rival in rivals]
+    settled = Rivalry(fitter).among(own, None, sided, is_theme=is_theme)
     return [answer.rivalry for answer in settled.answers]
 
 
 def test_a_rival_that_claims_nothing_changes_nothing():
-    assert rivalries(head("Allow dogs", 0, 0, 0, 0)) == rivalries() == [-USUAL_RIVALRY] * len(TEXTS)
+    assert rivalries(head("Allow dogs", 0, 0, 0, 0)) == rivalries() == [-USUAL_FOR_POINT] * len(TEXTS)
+
+
+def test_a_theme_is_allowed_less_than_a_point():
+    assert [-USUAL_FOR_THEME] * len(TEXTS) == rivalries(is_theme=True) > rivalries()
 
 
 def test_a_rival_that_claims_everything_takes_half():
-    assert rivalries(head("The park", 1, 1, 1, 1)) == pytest.approx([np.log(2) - USUAL_RIVALRY] * len(TEXTS), abs=1e-3)
+    assert rivalries(head("The park", 1, 1, 1, 1)) == pytest.approx(
+        [np.log(2) - USUAL_FOR_POINT] * len(TEXTS), abs=1e-3
+    )
 
 
 def test_a_sentence_that_the_rivals_leave_gains_by_how_much_of_the_file_they_take():
     few, most = rivalries(head("Bins", 0, 1, 0, 0)), rivalries(head("Bins", 0, 1, 0, 0), head("Upkeep", 0, 0, 1, 1))
-    assert most[0] < few[0] < -USUAL_RIVALRY < most[1] < few[1]
+    assert most[0] < few[0] < -USUAL_FOR_POINT < most[1] < few[1]
 
 
 def test_a_rival_has_no_claim_to_the_other_side():

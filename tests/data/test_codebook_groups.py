@@ -25,6 +25,6 @@ def test_a_codebook_has_the_split_and_the_codes_of_its_original(data_dir, split)
     assert groups
     for group in groups:
         original = originals[tuple(group.arguments)]
-        assert group.plain_key_points == original.key_points != group.key_points
+        assert group.key_points != original.key_points
         assert list(group.key_points) == list(original.key_points)
         assert (group.labels == original.labels).all()

@@ -7,7 +7,8 @@ import pytest
 
 from kpa import KpaError
 from kpa.data.comment_sources import source_texts
-from kpa.data.frame_files import frame_files, read_frame, written_answers_groups, written_replies_groups
+from kpa.data.frame_files import frame_files, read_frame, reply_groups, written_answers_groups
+from kpa.data.stray_groups import stray_groups
 
 CODES = [
     {"code": "a", "kind": "theme", "parent": None, "labels": ["Transport"], "description": None},
@@ -68,12 +69,26 @@ def test_a_reply_is_coded_under_each_of_its_questions(tmp_path, monkeypatch):
     monkeypatch.setattr("kpa.data.frame_files.shipped_folder", lambda _: tmp_path)
     questions = {"What is missing?": {"buses": "a1"}, "What is there too much of?": {"buses": "a"}}
     write_frame(tmp_path / "written_replies/frames/town.json", {}, questions=questions)
-    groups = written_replies_groups("train")
+    groups = reply_groups("written_replies", "train")
     assert {group.topic: group.labels.tolist() for group in groups} == {
         "What is missing?": [[1, 1, 0]],
         "What is there too much of?": [[1, 0, 0]],
     }
-    assert all(group.needs_topic and group.hard for group in groups)
+    assert all(group.needs_topic for group in groups)
+
+
+def test_a_stray_answer_is_another_surveys_and_makes_none_of_its_questions_commonest_codes(tmp_path, monkeypatch):
+    monkeypatch.setattr("kpa.data.frame_files.shipped_folder", lambda _: tmp_path)
+    monkeypatch.setattr("kpa.data.stray_groups.CODES", 2)
+    town = {"What is missing?": {"a few more buses": "a1"}, "What else?": {"a tram or two": "a"}}
+    write_frame(tmp_path / "written_replies/frames/town.json", {}, questions=town)
+    write_frame(tmp_path / "written_replies/frames/zoo.json", {}, questions={"Why?": {"to see owls": "", "fun": ""}})
+    missing, other, why = stray_groups("train")
+    assert [list(group.arguments.values()) for group in (missing, other)] == [["to see owls"]] * 2
+    assert sorted(why.arguments.values()) == ["a few more buses", "a tram or two"]
+    assert (missing.topic, missing.needs_topic) == ("What is missing?", True)
+    assert list(missing.key_points.values()) == ["Transport", "More buses"]
+    assert missing.labels.tolist() == [[0, 0]]
 
 
 def test_no_frame_uses_the_texts_that_measure_the_models():

@@ -39,11 +39,16 @@ def test_a_training_set_has_a_card_that_names_its_licence(name):
     assert DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.license
 
 
-@pytest.mark.parametrize("name", TRAINING_SETS)
+@pytest.mark.parametrize("name", sorted(TRAINING_SETS.keys() - {"stray_replies"}))
 def test_a_training_set_has_matches_and_noes(groups, name):
     found = groups(name, "train")
     assert {0, 1} <= {label for group in found for label in np.unique(group.labels)} <= {-1, 0, 1}
     assert all(group.labels.shape == (len(group.arguments), len(group.key_points)) for group in found)
+
+
+@pytest.mark.parametrize(("name", "is_foreign"), [("written_replies", False), ("foreign_replies", True)])
+def test_a_set_in_other_languages_says_so(name, is_foreign):
+    assert {group.is_foreign for group in training_groups(name, "validation")} == {is_foreign}
 
 
 @pytest.mark.parametrize("name", ["roast", "coded_comments"])

@@ -119,8 +119,8 @@ def test_a_data_card_names_its_licence(name):
     assert DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.license
 
 
-def test_a_card_credits_the_data_of_the_runs_that_its_adapter_started_from():
-    folder = shipped_folder("model_cards") / "kpm-verifier"
+def test_a_card_credits_the_data_of_a_teacher_that_has_no_card():
+    folder = shipped_folder("model_cards") / "kpm-multilingual-verifier"
     assert "banking77" not in (folder / "recipe.json").read_text()
     assert "`banking77`: BANKING77" in model_card(folder).text
 

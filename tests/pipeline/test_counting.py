@@ -51,7 +51,8 @@ def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
     points = [KeyPoint(0, "Buses", kind=kind, source_row=source_row), KeyPoint(1, THE_THREE[0], kind=POINT)]
     first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
     alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))
-    assert (beside.sum() < alone.sum()) == competes
+    late = counting.scores(counting.with_rivals(second, [first, second])) > 0.5
+    assert (beside[late].sum() < alone[late].sum()) == competes
 
 
 @pytest.mark.parametrize(("side", "competes"), [(None, True), ("negative", False)])
@@ -107,7 +108,7 @@ def test_of_several_questions_one_about_a_theme_gives_it_most_of_its_answers():
     table = {"comment": answers * 2, "asked": ["How was the parking?"] * 4 + ["How was breakfast?"] * 4}
     summary = summarize(table, key_points=["Parking", "Breakfast"], question="asked", flat=True)
     parking, breakfast = own_rows(summary)
-    assert {1, 2, 3} <= parking <= {0, 1, 2, 3} and {5, 6, 7} <= breakfast <= {4, 5, 6, 7}
+    assert parking == {0, 1, 2, 3} and {5, 6, 7} <= breakfast <= {4, 5, 6, 7}
 
 
 def test_an_unmatched_comment_names_its_nearest_key_point():

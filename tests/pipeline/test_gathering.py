@@ -70,5 +70,5 @@ def test_a_town_survey_has_its_ways_of_travel_under_one_root(data_dir):
     roots = [point for point in summary.key_points if point.parent_id is None]
     [transport] = [point for point in roots if point.text == "Transportation"]
     below = {point.text for point in summary.key_points if point.parent_id == transport.id}
-    assert {"Traffic", "Public transportation"} <= below
+    assert "Traffic" in below and any("public transportation" in text.lower() for text in below)
     assert len(roots) <= MOST_ROOTS

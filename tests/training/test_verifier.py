@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 import kpa
 from kpa.data.groups import Group
 from kpa.data.mixing import CREDITS, TRAINING_SETS
-from kpa.training.kpm.arguments import LossArguments, ModelArguments
+from kpa.training.kpm.arguments import LossArguments
 from kpa.training.kpm.mixture import mixed_in
 from kpa.training.kpm.pairs import hard_pairs, training_pairs
 
@@ -82,7 +82,7 @@ def test_an_adapter_leaves_out_frozen_layers_but_scores_alike_and_can_start_a_de
     whole, alone = (kpa.Matcher.from_pretrained(one, precision="fp32") for one in (first, first / "adapter"))
     assert alone.score_pairs(PAIRS) == pytest.approx(whole.score_pairs(PAIRS), abs=1e-3)
     for frozen, expected in (1, {"1", "2", "3"}), (3, {"2", "3"}):
-        start = ["--init_adapter", first / "adapter", "--init_share", 0.5, "--frozen_layers", frozen]
+        start = ["--init_adapter", first / "adapter", "--frozen_layers", frozen]
         assert layers(run_kpm(tmp_path / str(frozen), *flags, *start)) == expected
 
 
@@ -91,24 +91,6 @@ def test_a_run_may_start_from_an_earlier_adapter(trained_bi, run_kpm, tmp_path):
     run_kpm(tmp_path, *flags, "--lora_rank", 4, "--init_adapter", trained_bi / "adapter")
     before, after = (kpa.Matcher.from_pretrained(run / "adapter").score_pairs(PAIRS) for run in (trained_bi, tmp_path))
     assert after == pytest.approx(before, abs=1e-4)
-
-
-def test_a_trained_adapter_may_move_part_of_the_way_back_to_its_start(trained_bi, run_kpm, tmp_path):
-    flags = ["--architecture", "bi", "--use_topic", "--lora_rank", 4, "--init_adapter", trained_bi / "adapter"]
-    flags += ["--learning_rate", 0.01, "--max_steps", 2]
-    runs = trained_bi, run_kpm(tmp_path / "whole", *flags), run_kpm(tmp_path / "back", *flags, "--init_share", 0.25)
-    start, whole, back = (
-        torch.cat([weights.flatten() for weights in load_file(run / "adapter/adapter_model.safetensors").values()])
-        for run in runs
-    )
-    assert (whole - start).abs().max() > 0.005
-    assert torch.allclose(back.float(), (0.25 * start + 0.75 * whole).float(), atol=1e-3)
-
-
-@pytest.mark.parametrize(("start", "share"), [(None, 0.5), ("earlier", 1), ("earlier", -0.5)])
-def test_a_share_needs_a_start_and_lies_between_none_and_all(start, share):
-    with pytest.raises(kpa.KpaError, match="--init_share needs"):
-        ModelArguments(lora_rank=4, init_adapter=start, init_share=share)
 
 
 def test_hard_pairs_are_labelled_and_mostly_rank_high():
@@ -130,22 +112,31 @@ def test_a_teacher_softens_labelled_pairs_and_labels_the_undecided(trained_cross
     assert [pair.label for pair in taught] == pytest.approx([0.75 + a / 4, b / 4, c, d / 4], abs=0.01)
 
 
-def test_a_hard_group_keeps_its_labels_beside_one_that_is_taught(trained_cross):
+def test_a_foreign_group_keeps_its_labels_beside_one_that_is_taught(trained_cross):
     texts, key_points = zip(*PAIRS, strict=True)
     group = Group(None, None, dict(enumerate(texts)), dict(enumerate(key_points)), np.array([[1, 0], [-1, 0]]))
     loss = LossArguments(teacher=str(trained_cross))
-    alone, both = (training_pairs(groups, loss, 0) for groups in ([group], [replace(group, hard=True), group]))
+    alone, both = (training_pairs(groups, loss, 0) for groups in ([group], [replace(group, is_foreign=True), group]))
     assert [pair.label for pair in both] == [1, 0, 0, *(pair.label for pair in alone)]
-    assert [pair.label for pair in training_pairs([replace(group, hard=True)], loss, 0)] == [1, 0, 0]
+    assert [pair.label for pair in training_pairs([replace(group, is_foreign=True)], loss, 0)] == [1, 0, 0]
 
 
-def test_a_teacher_reads_the_plain_wording_of_a_codebooks_entry(trained_cross):
-    (text, plain), entry = PAIRS[0], "B12 Cost: use for any mention of it"
-    group = Group(None, None, {"a": text}, {"k": entry}, np.array([[1]]), plain_key_points={"k": plain})
-    (pair,) = training_pairs([group], LossArguments(teacher=str(trained_cross), teacher_weight=1), 0)
-    of_plain, of_entry = kpa.Matcher.from_pretrained(trained_cross).score([text], [plain, entry])[0]
-    assert pair.key_point == entry
-    assert abs(pair.label - of_plain) < abs(pair.label - of_entry) / 10
+def test_key_points_are_quoted_from_a_subjects_english_texts_and_scored_by_the_teacher(trained_cross, tiny_sbert):
+    def group(topic, *texts, **options):
+        return Group(topic, None, dict(enumerate(texts)), {"k": "Other"}, np.zeros((len(texts), 1), np.int8), **options)
+
+    town = ["The buses are always late.", "Rents are too high.", "We need more parks.", "The buses never come."]
+    groups = [group("Town", *town[:2]), group("Town", *town[2:]), group("Town", "Zu laut.", is_foreign=True)]
+    groups.append(group("Hotel", "The beds are hard."))  # too few texts for a key point
+    loss = LossArguments(teacher=str(trained_cross), miner=str(tiny_sbert), quoted_key_points=True, topic_dropout=0)
+    quoted = [pair for pair in training_pairs(groups, loss, 0) if pair.key_point != "Other"]
+    (key_point,) = {pair.key_point for pair in quoted}
+    assert key_point.lower() in " ".join(town).lower()
+    assert sorted((pair.argument, pair.topic) for pair in quoted) == [(text, "Town") for text in sorted(town)]
+    scores = kpa.Matcher.from_pretrained(trained_cross).score([pair.argument for pair in quoted], [key_point], "Town")
+    assert [pair.label for pair in quoted] == pytest.approx(scores[:, 0], abs=0.01)
+    with pytest.raises(kpa.KpaError, match="--teacher"):
+        LossArguments(quoted_key_points=True, miner="default")
 
 
 def test_a_set_is_capped_by_whole_groups():

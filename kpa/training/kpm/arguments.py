@@ -31,7 +31,6 @@ class ModelArguments:
     max_length: int | None = flag(None, f"Tokens to read. By default {MAX_LENGTH}, or a trained matcher's own.")
     lora_rank: int = flag(0, "Train a LoRA adapter of this rank in place of all weights.")
     init_adapter: str | None = flag(None, "Start that adapter from an earlier run's `adapter` folder.")
-    init_share: float = flag(0.0, "After training, move the adapter this share of the way back to --init_adapter.")
     frozen_layers: int = flag(0, "Leave the embeddings and this many of the lowest layers untrained.")
     encoder_dropout: float | None = flag(None, "In place of the encoder's own. 0 is much faster on a processor.")
     precision: str = flag("auto", "For evaluation; after training, int8 means fp32.", choices=list(PRECISIONS))
@@ -43,8 +42,6 @@ class ModelArguments:
             raise KpaError("--entailment_head needs --architecture cross, and no --sbert_fusion.")
         if self.init_adapter and not self.lora_rank:
             raise KpaError("--init_adapter needs the --lora_rank of that adapter.")
-        if self.init_share and not (self.init_adapter and 0 < self.init_share < 1):
-            raise KpaError("--init_share needs --init_adapter, and must be between 0 and 1.")
         if (self.max_length is not None and self.max_length < 8) or min(self.lora_rank, self.frozen_layers) < 0:
             raise KpaError("--max_length must be at least 8, and --lora_rank and --frozen_layers at least 0.")
         if not 0 <= (self.encoder_dropout or 0) <= 1:
@@ -87,6 +84,7 @@ class LossArguments:
     teacher_weight: float = flag(0.5, "The teacher's share in the target of a labelled pair.")
     miner: str | None = flag(None, "cross: train on the pairs that this bi-encoder ranks high, in place of all.")
     mined_pairs: float = flag(3.0, "cross: how many pairs --miner picks for each text.")
+    quoted_key_points: bool = flag(False, "cross: also pair the texts with wordings cut out of them, for --teacher.")
 
     def __post_init__(self) -> None:
         for name in ("undecided_target", "topic_dropout", "teacher_weight"):
@@ -94,6 +92,8 @@ class LossArguments:
                 raise KpaError(f"--{name} must be between 0 and 1.")
         if not self.mined_pairs > 0:
             raise KpaError("--mined_pairs must be above 0.")
+        if self.quoted_key_points and not (self.teacher and self.miner):
+            raise KpaError("--quoted_key_points needs a --miner to choose their pairs, and a --teacher to score them.")
 
 
 OWN_ARGUMENTS = (ModelArguments, DataArguments, LossArguments)

@@ -15,6 +15,7 @@ from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
 from kpa.runtime.engines import INPUTS_AT_A_TIME
 from kpa.training.kpm.arguments import LossArguments
+from kpa.training.kpm.quoting import quoted_groups
 from kpa.training.kpm.targets import softened
 
 # A judge is asked mostly about the top of a key point's list, so a pair's chance falls with this power of its rank.
@@ -29,19 +30,17 @@ class LabelledPair:
     label: float  # the chance of a match
     topic: str | None
     stance: int | None
-    plain_key_point: str | None = None  # what a teacher reads in its place
-    hard: bool = False  # as its group is
+    is_foreign: bool = False  # as its group is
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
-    pairs = _chosen_pairs(groups, loss, seed)
+    pairs = _chosen_pairs([*groups, *(quoted_groups(groups) if loss.quoted_key_points else [])], loss, seed)
     if not loss.teacher:
         return pairs
-    asked = [pair for pair in pairs if not pair.hard]
-    plain = [replace(pair, key_point=pair.plain_key_point or pair.key_point) for pair in asked]
-    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), plain, "Asking the teacher")
+    asked = [pair for pair in pairs if not pair.is_foreign]
+    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), asked, "Asking the teacher")
     targets = iter(softened(np.array([pair.label for pair in asked]), scores, loss.teacher_weight).tolist())
-    return [pair if pair.hard else replace(pair, label=next(targets)) for pair in pairs]
+    return [pair if pair.is_foreign else replace(pair, label=next(targets)) for pair in pairs]
 
 
 def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | None = None) -> NDArray[np.float64]:
@@ -60,7 +59,7 @@ def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | N
 
 def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     def labels_of(group: Group) -> NDArray:
-        return group.labels.clip(min=0) if loss.teacher and not group.hard else group.labels
+        return group.labels.clip(min=0) if loss.teacher and not group.is_foreign else group.labels
 
     if loss.miner is None:
         return [pair for group in groups for pair in _pairs(group, np.argwhere(labels_of(group) != UNDECIDED))]
@@ -85,8 +84,8 @@ def hard_pairs(scores: NDArray, labels: NDArray, count: int, generator: np.rando
 
 
 def _pairs(group: Group, places: NDArray[np.intp], *, with_topic: bool = True) -> Iterator[LabelledPair]:
-    arguments, key_points = list(group.arguments.values()), list(group.key_points.items())
-    topic, plain = group.topic if with_topic else None, group.plain_key_points or {}
+    arguments, key_points = list(group.arguments.values()), list(group.key_points.values())
+    topic = group.topic if with_topic else None
     for row, column in places.tolist():
-        (id, key_point), label = key_points[column], int(group.labels[row, column])
-        yield LabelledPair(arguments[row], key_point, label, topic, group.stance, plain.get(id), group.hard)
+        label = int(group.labels[row, column])
+        yield LabelledPair(arguments[row], key_points[column], label, topic, group.stance, group.is_foreign)

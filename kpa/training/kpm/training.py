@@ -15,7 +15,7 @@ from kpa.data.loading import data_script
 from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
-from kpa.runtime.adapters import save_adapter, start_from
+from kpa.runtime.adapters import save_adapter
 from kpa.training.command_line import RunArguments, changed_flags
 from kpa.training.fine_tuning import RECORD, checksum_of, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
@@ -77,8 +77,6 @@ def train(
     trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
     if not model.lora_rank:
         return Trained(bundle, None, metrics)
-    if model.init_adapter and model.init_share:
-        start_from(trainable, Path(model.init_adapter), model.init_share)
     stands_alone = not (is_trained_matcher(model) or bundle.fusion)
     if not stands_alone:
         logger.info("The adapter is merged in and not saved apart, since that takes a plain encoder and no fusion.")
