@@ -27,7 +27,7 @@ JUDGE_TRUST, TRUST = 5.0, {ANALYST: 6.0, EXAMPLE: 6.0}  # how many observations 
 TAUGHT_JUDGE_TRUST = 1.5  # once the analyst has answered, whose sense of a code may not be the judge's
 # The analyst answers about the doubtful comments and mostly says no, which leaves a head too shy of new ones.
 # So its logit is lifted, by the first number once it has the second number of answers.
-TAUGHT_LIFT, TAUGHT_ANSWERS = 0.45, 5
+TAUGHT_LIFT, TAUGHT_ANSWERS = 0.25, 5
 STAND_INS, STAND_IN_DEPTH = 30, 200  # sentences, and the rank of the last
 NEWTON_STEPS, LARGEST_STEP = 12, 2.0
 DECIMALS = 4  # of all that a head stores, which is rounded before any use so that a saved head scores the same

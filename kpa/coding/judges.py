@@ -109,7 +109,7 @@ class ByLanguage:
 
 @dataclass(frozen=True)
 class Seconded:
-    """A judge whose answers are joined with the matcher's, for a matcher that is about as good as it is.
+    """A judge whose answers are joined with the matcher's, for a matcher that is good enough to add to them.
 
     It reads the matcher's topic in place of a missing question. Other judges don't: it harms the multilingual one.
     """

@@ -15,7 +15,7 @@ from kpa.matching.bundle import ModelBundle, load_bundle
 from kpa.matching.models import CLASS_TOKEN_LAST
 from kpa.matching.names import BI_ENCODER, matcher_folder
 from kpa.runtime.folders import make_weights_readable
-from kpa.runtime.loading import WEIGHTS_ONLY, model_config, reading_model
+from kpa.runtime.loading import LOAD_OPTIONS, model_config, reading_model
 from kpa.tables.staging import check_writable, staged_folder
 
 logger = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def _sentence_transformer(bundle: ModelBundle, scratch: Path) -> SentenceTransfo
     with reading_model(scratch):
         encoder.save_pretrained(scratch)
         bundle.tokenizer.save_pretrained(scratch)
-        steps = [modules.Transformer(str(scratch), max_seq_length=config.max_length, model_kwargs=dict(WEIGHTS_ONLY))]
+        steps = [modules.Transformer(str(scratch), max_seq_length=config.max_length, model_kwargs=dict(LOAD_OPTIONS))]
     size, layers = encoder.config.hidden_size, encoder.config.num_hidden_layers
     if weights:
         first = layers + 1 - len(weights)  # the embeddings count as layer 0

@@ -16,8 +16,8 @@ from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.loading import (
     ADAPTER,
     FUSION_FOLDER,
+    LOAD_OPTIONS,
     TRAINER_STATE,
-    WEIGHTS_ONLY,
     adapter_base,
     model_folder,
     reading_model,
@@ -57,7 +57,7 @@ def load_encoder(name: str | Path, revision: str | None = None) -> tuple[Any, An
     """A plain `AutoModel` and its tokenizer."""
     folder = model_folder(name, revision)
     with reading_model(name):
-        encoder = AutoModel.from_pretrained(folder, **WEIGHTS_ONLY)
+        encoder = AutoModel.from_pretrained(folder, **LOAD_OPTIONS)
         return encoder, AutoTokenizer.from_pretrained(folder)
 
 
@@ -71,7 +71,7 @@ def load_bundle(folder: Path, device: torch.device | None = None) -> ModelBundle
             encoder, tokenizer = load_encoder(*adapter_base(folder))
             model = merge_adapter(MODELS[config.model_type](config, encoder), folder)
         else:
-            model = AutoModel.from_pretrained(folder, **WEIGHTS_ONLY)
+            model = AutoModel.from_pretrained(folder, **LOAD_OPTIONS)
             tokenizer = AutoTokenizer.from_pretrained(folder)
     if not getattr(config, "sbert_fusion", None):
         return ModelBundle(model, tokenizer)

@@ -15,7 +15,7 @@ from transformers import PreTrainedTokenizerFast
 
 from kpa.errors import KpaError
 from kpa.runtime.engines import Network
-from kpa.runtime.loading import FUSION_FOLDER, WEIGHTS_ONLY, reading_model
+from kpa.runtime.loading import FUSION_FOLDER, LOAD_OPTIONS, reading_model
 from kpa.runtime.torch_engine import TorchEngine
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def pooling_to_train(folder: Path) -> str:
 
 def _load(folder: Path) -> SentenceTransformer:
     with reading_model(folder):
-        return SentenceTransformer(str(folder), device="cpu", model_kwargs=dict(WEIGHTS_ONLY)).float()
+        return SentenceTransformer(str(folder), device="cpu", model_kwargs=dict(LOAD_OPTIONS)).float()
 
 
 def _prompt(model: SentenceTransformer) -> str:

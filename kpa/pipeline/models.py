@@ -101,7 +101,7 @@ class Models:
             judge = self._judge_named(judge_of(model, multilingual=multilingual))
         if judge.name == MULTILINGUAL_VERIFIER and model != judge.name:
             return ByLanguage(self.verifier(english=True), judge) if english else judge
-        # The small encoder is as good as its judge only once a topic is taken out.
+        # The small encoder adds to its judge only once a topic is taken out.
         is_seconded = self._encoder_name == "accurate" or (model == "default" and self.encoder.topic)
         return Seconded(judge, self.encoder, scale) if is_seconded else judge
 

@@ -12,7 +12,7 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 
 LEAST_DICE = 0.1  # no pair that shares fewer sentences was labelled
-SAME_GROUND = 0.7  # two themes are one, whatever they are called, if each counts more of the other's sentences
+SAME_GROUND = 0.7  # two themes are one, whatever their names, if each has over this share of the other's sentences
 
 
 def repeats(key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScorer | None) -> dict[int, int]:

@@ -8,7 +8,7 @@ from typing import Any
 from kpa.runtime.engine_choice import load_engine
 from kpa.runtime.engines import Engine, Network
 from kpa.runtime.hardware import resolve_precision
-from kpa.runtime.loading import WEIGHTS_ONLY, adapter_base, fingerprint, model_folder, reading_model
+from kpa.runtime.loading import LOAD_OPTIONS, adapter_base, fingerprint, model_folder, reading_model
 
 MAX_LENGTH = 40  # tokens
 
@@ -28,7 +28,7 @@ def untrained_network(name: str, revision: str | None, classes: Sequence[str]) -
     folder = model_folder(name, revision)
     with reading_model(name):
         model = AutoModelForSequenceClassification.from_pretrained(
-            folder, id2label=dict(enumerate(classes)), ignore_mismatched_sizes=True, **WEIGHTS_ONLY
+            folder, id2label=dict(enumerate(classes)), ignore_mismatched_sizes=True, **LOAD_OPTIONS
         )
         narrow_positions(model)
         return network_of(model, AutoTokenizer.from_pretrained(folder))

@@ -22,7 +22,7 @@ def launched_on_cpu() -> bool:
 
 
 def leave_gpu_alone() -> None:
-    """From now on, run as if so launched."""
+    """For the rest of this process, as if so launched. Without a GPU there is nothing to change."""
     if has_gpu():
         os.environ["ACCELERATE_USE_CPU"] = "true"
 

@@ -21,7 +21,7 @@ FORMAT_VERSION = 4  # the newest that this release reads. 2 added `head_activati
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _UNWANTED = ["checkpoint-*/*", "last-checkpoint/*", "onnx/*", "openvino/*", "predictions_*.json"]
 # For every `from_pretrained`. On a GPU, transformers would otherwise download kernels from the Hub and run them.
-WEIGHTS_ONLY: Mapping[str, Any] = {"use_safetensors": True, "dtype": "float32", "use_kernels": False}
+LOAD_OPTIONS: Mapping[str, Any] = {"use_safetensors": True, "dtype": "float32", "use_kernels": False}
 
 MODULES = "modules.json"  # lists the steps of a sentence-transformers model
 ADAPTER = "adapter_config.json"

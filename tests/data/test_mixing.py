@@ -46,9 +46,10 @@ def test_a_training_set_has_matches_and_noes(groups, name):
     assert all(group.labels.shape == (len(group.arguments), len(group.key_points)) for group in found)
 
 
-@pytest.mark.parametrize(("name", "is_foreign"), [("written_replies", False), ("foreign_replies", True)])
-def test_a_set_in_other_languages_says_so(name, is_foreign):
-    assert {group.is_foreign for group in training_groups(name, "validation")} == {is_foreign}
+@pytest.mark.parametrize("name", TRAINING_SETS)
+def test_a_set_is_foreign_if_its_card_names_other_languages(groups, name):
+    languages = DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.language
+    assert {group.is_foreign for group in groups(name, "train")} == {languages not in ("en", ["en"])}
 
 
 @pytest.mark.parametrize("name", ["roast", "coded_comments"])

@@ -1,6 +1,7 @@
 """Counts with the shipped matcher and verifier, on small files whose right results are plain."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -52,7 +53,17 @@ def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
     first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
     alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))
     late = counting.scores(counting.with_rivals(second, [first, second])) > 0.5
-    assert (beside[late].sum() < alone[late].sum()) == competes
+    assert late.any() and (beside[late].sum() < alone[late].sum()) == competes
+
+
+def test_one_wording_is_counted_more_strictly_as_a_theme_than_as_a_point():
+    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
+    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    point = KeyPoint(0, "Buses", kind=POINT)
+    (judged,) = counting.with_heads([Entry(point, new_heads(point))])
+    entries = judged, Entry(replace(point, kind=THEME), judged.heads)
+    as_point, as_theme = (counting.scores(counting.with_rivals(entry, [entry])).sum() for entry in entries)
+    assert as_theme < as_point
 
 
 @pytest.mark.parametrize(("side", "competes"), [(None, True), ("negative", False)])

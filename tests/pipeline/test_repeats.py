@@ -46,9 +46,9 @@ def test_without_fitted_weights_only_themes_on_the_same_ground_are_one(scorer):
         assert found(unfitted, POINT, ["The tickets cost too much", "Tickets are too expensive"], 0) == {}
 
 
-def test_a_theme_does_not_lend_its_name_to_a_broader_one():
-    points, evidence = counted((THEME, None, range(60)), (THEME, None, range(100)))  # "Traffic" and "Transport"
-    assert repeats(points, evidence, None) == {}
+def test_a_theme_does_not_lend_its_name_to_a_broader_one(scorer):
+    (narrow, broad), evidence = counted((THEME, None, range(60)), (THEME, None, range(100)))
+    assert repeats([replace(narrow, text="Traffic"), replace(broad, text="Transport")], evidence, scorer) == {}
 
 
 def test_the_repeat_of_a_repeat_is_no_repeat():

@@ -14,7 +14,7 @@ from kpa.matching.names import BI_ENCODERS, holds_matcher
 from kpa.matching.pooling import POOLINGS
 from kpa.runtime.deberta import narrow_positions
 from kpa.runtime.engines import Network
-from kpa.runtime.loading import ADAPTER, WEIGHTS_ONLY, adapter_base, model_folder, read_config, reading_model
+from kpa.runtime.loading import ADAPTER, LOAD_OPTIONS, adapter_base, model_folder, read_config, reading_model
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def load_classifier(name: str | Path, revision: str | None = None) -> Classifier
             "Name an NLI model, or put the labels' names under id2label in its config.json."
         )
     with reading_model(name):
-        model = AutoModelForSequenceClassification.from_pretrained(folder, **WEIGHTS_ONLY)
+        model = AutoModelForSequenceClassification.from_pretrained(folder, **LOAD_OPTIONS)
         return Classifier(model, AutoTokenizer.from_pretrained(folder), entailment, _label(labels, "contradict"))
 
 

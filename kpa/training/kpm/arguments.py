@@ -93,7 +93,7 @@ class LossArguments:
         if not self.mined_pairs > 0:
             raise KpaError("--mined_pairs must be above 0.")
         if self.quoted_key_points and not (self.teacher and self.miner):
-            raise KpaError("--quoted_key_points needs a --miner to choose their pairs, and a --teacher to score them.")
+            raise KpaError("--quoted_key_points is for cross-encoders, and needs a --miner and a --teacher.")
 
 
 OWN_ARGUMENTS = (ModelArguments, DataArguments, LossArguments)

@@ -9,7 +9,7 @@ from transformers import AutoModelForSequenceClassification
 from kpa.hierarchy.scorers.networks import load_classifier
 from kpa.matching.config import CrossEncoderConfig
 from kpa.matching.models import CrossEncoder
-from kpa.runtime.loading import WEIGHTS_ONLY, model_folder, reading_model
+from kpa.runtime.loading import LOAD_OPTIONS, model_folder, reading_model
 
 
 @torch.no_grad()
@@ -46,7 +46,7 @@ def _nli(name: str, revision: str | None) -> tuple[Any, int]:
 def _reranker(name: str, revision: str | None) -> tuple[Any, int]:
     folder = model_folder(name, revision)
     with reading_model(name):
-        return AutoModelForSequenceClassification.from_pretrained(folder, **WEIGHTS_ONLY), 0
+        return AutoModelForSequenceClassification.from_pretrained(folder, **LOAD_OPTIONS), 0
 
 
 def _no_and_yes(by_label: Tensor, match: int) -> Tensor:

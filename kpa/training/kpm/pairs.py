@@ -34,11 +34,12 @@ class LabelledPair:
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
+    teacher = matcher_of(load_model(loss.teacher, None, "auto", shared=True)) if loss.teacher else None
     pairs = _chosen_pairs([*groups, *(quoted_groups(groups) if loss.quoted_key_points else [])], loss, seed)
-    if not loss.teacher:
+    if teacher is None:
         return pairs
     asked = [pair for pair in pairs if not pair.is_foreign]
-    scores = scores_of(matcher_of(load_model(loss.teacher, None, "auto", shared=True)), asked, "Asking the teacher")
+    scores = scores_of(teacher, asked, "Asking the teacher")
     targets = iter(softened(np.array([pair.label for pair in asked]), scores, loss.teacher_weight).tolist())
     return [pair if pair.is_foreign else replace(pair, label=next(targets)) for pair in pairs]
 
