@@ -51,7 +51,7 @@ class Survey:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="dev", choices=["dev", "test", "dev-translated"])
-    parser.add_argument("--model", default="default")
+    parser.add_argument("--model", help="by default, the one that a summary chooses")
     arguments = parser.parse_args()
     surveys = [Survey.read(file) for file in sorted((FOLDER / arguments.split).glob("*.json"))]
     for title, question in ("with the question", "asked"), ("without it", None):

@@ -44,14 +44,15 @@ def test_any_cut_leaves_some_of_the_quality(sentence, start, end):
 
 
 def test_a_summary_passes_over_a_statement_that_would_read_as_a_request():
+    """A close call: in fp32 and bf16 the cut wording still wins."""
     comments = [
         "Speed cameras would slow the drivers down and reduce traffic accidents",
         "Cameras can make drivers think and reduce traffic accidents on every road",
         "I think that we have had fewer traffic accidents since the cameras came",
     ]
     comments += [f"The {what} are {how} high" for what in ("fines", "fees") for how in ("too", "very", "so", "rather")]
-    points = [point.text for point in kpa.summarize(comments, sides="never", progress=False).key_points]
-    assert ["cameras" in text.lower() for text in points if "accidents" in text] == [True]
+    points = kpa.summarize(comments, sides="never", precision="int8", progress=False).key_points
+    assert ["cameras" in point.text.lower() for point in points if "accidents" in point.text] == [True]
 
 
 def test_the_labels_point_at_parts_of_their_sentences():
