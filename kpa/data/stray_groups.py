@@ -1,4 +1,4 @@
-"""Answers that ignore their question. Without them, a verifier lets "How was the parking?" lend "Parking" to any."""
+"""Answers that ignore their question, to teach that "How was the parking?" does not lend "Parking" to every answer."""
 
 import random
 from collections import Counter
@@ -27,6 +27,5 @@ def stray_groups(split: str) -> list[Group]:
 def _with_strays(frame: CodedFrame, strays: list[str]) -> CodedFrame:
     uses = Counter(code for text in frame.texts for code in text.marks)
     commonest = sorted(frame.codes, key=lambda code: -uses[code.code])[:CODES]
-    return replace(
-        frame, codes=commonest, texts=[CodedText(f"stray {row}", text, {}) for row, text in enumerate(strays)]
-    )
+    texts = [CodedText(f"stray {row}", text, {}) for row, text in enumerate(strays)]
+    return replace(frame, codes=commonest, texts=texts)
