@@ -29,6 +29,11 @@ def summarize(comments, **options):
     return kpa.summarize(comments, progress=False, **options)
 
 
+def counting_of(case):
+    comments = read_comments(read_table(CASES / case), Settings(text_column="text"))
+    return Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+
+
 def test_a_short_sentence_with_several_points_counts_for_each():
     rows = own_rows(summarize(CASES / "several-points.txt", key_points=THE_THREE, flat=True))
     assert [sum(row in own for own in rows) for row in range(21)] == [1] * 18 + [2, 3, 3]
@@ -47,8 +52,7 @@ def test_one_doctor_is_not_another():
 
 @pytest.mark.parametrize(("source_row", "kind", "competes"), [(0, THEME, False), (None, THEME, True), (0, POINT, True)])
 def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
-    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
-    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    counting = counting_of("several-points.txt")
     points = [KeyPoint(0, "Buses", kind=kind, source_row=source_row), KeyPoint(1, THE_THREE[0], kind=POINT)]
     first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
     alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))
@@ -57,8 +61,7 @@ def test_a_point_is_no_rival_of_an_extracted_theme(source_row, kind, competes):
 
 
 def test_one_wording_is_counted_more_strictly_as_a_theme_than_as_a_point():
-    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
-    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    counting = counting_of("several-points.txt")
     point = KeyPoint(0, "Buses", kind=POINT)
     (judged,) = counting.with_heads([Entry(point, new_heads(point))])
     entries = judged, Entry(replace(point, kind=THEME), judged.heads)
@@ -153,8 +156,7 @@ def test_two_requests_in_one_breath_count_twice(austin):
 
 
 def test_an_extracted_point_counts_as_the_same_words_supplied():
-    comments = read_comments(read_table(CASES / "several-points.txt"), Settings(text_column="text"))
-    counting = Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    counting = counting_of("several-points.txt")
 
     def scores(source_row):
         points = [KeyPoint(id, text, kind=POINT, source_row=source_row) for id, text in enumerate(THE_THREE)]

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 
 import kpa
+from benchmarks import pointed_questions
 from kpa.cli import main
 from kpa.data.opinions import roast_reviews
 from kpa.frame.result import subtree_rows
@@ -102,10 +103,8 @@ def test_twenty_comments_are_enough_and_a_few_are_not():
 
 
 def test_a_small_survey_has_the_points_that_no_two_people_put_alike():
-    survey = json.loads((EXAMPLE.parents[1] / "benchmarks/replies/dev/accounting-software-churn.json").read_bytes())
-    [coded] = survey["questions"].values()
-    marks = np.array([[code in own.split() for code in survey["codes"]] for own in coded.values()])
-    nodes = subtree_rows(kpa.summarize(list(coded)))
+    survey = pointed_questions.Survey.read(pointed_questions.FOLDER / "dev/accounting-software-churn.json")
+    marks, nodes = survey.marks, subtree_rows(kpa.summarize(survey.table["comment"]))
     found = {marks[sorted(rows)].sum(axis=0).argmax() for rows in nodes if marks[sorted(rows)].mean(axis=0).max() > 0.5}
     assert len(found) >= 4
 
