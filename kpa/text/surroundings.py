@@ -8,7 +8,7 @@ import regex
 from kpa.text.headings import HEADING
 from kpa.text.words import EMOJI
 
-_HELLO = r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|to whom it may concern)"
+_HELLO = r"(?i:hi|hiya|hello|hey|dear|good (?:morning|afternoon|evening)|to whom it may concern)"
 _ANYONE = r"(?i:there|all|team|everyone|sirs?|madam|sir ?(?:or|/) ?madam)"
 _FAREWELL = (
     r"(?i:(?:with )?(?:(?:kind|best|warm)(?:est)? )?regards|best wishes|sincerely|yours (?:sincerely|faithfully|truly))"
@@ -28,10 +28,13 @@ _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
 _AROUND = regex.compile(
     "|".join(
         [
-            rf"\A\s*+{_HELLO}(?: {_ANYONE})?[,:!]",
+            rf"\A\s*+{_HELLO}(?: {_ANYONE})?(?:[,:!]|\.(?= +\w))",
+            rf"\A\s*+Dear{_ADDRESSEE},",
             rf"\A\s*+{_HELLO}(?: {_ANYONE}|{_ADDRESSEE})?(?:[,:]{_LINE_END}|(?= *{_BREAK}{{2}}))",
             rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|-- ){_LINE_END}\s*+{_SIGNATURE}",
             rf"(?:{_LINE_START}{_THANKS}, |(?<={_BREAK}{{2}})(?!Best){_THANKS}{_BREAK}){_NAME}\s*\Z",
+            # An export may put a whole letter on one line.
+            rf"(?<=[.!?]  ?)(?:{_FAREWELL},? {_NAME}|{_THANKS}, \p{{Lu}}\p{{Ll}}++)\s*\Z",
             rf"{_LINE_START}On .{{5,200}}\swrote:(?:\s*+>.*+)+",
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
@@ -47,7 +50,7 @@ _AROUND = regex.compile(
         ]
     )
 )
-_MAY_HAVE_ANY = regex.compile(rf"[\r\n@#:]|\A\s*+{_HELLO}")  # several times faster
+_MAY_HAVE_ANY = regex.compile(rf"[\r\n@#:]|\A\s*+{_HELLO}|[.!?]  ?(?:{_FAREWELL}|{_THANKS})")  # several times faster
 
 
 def without_surroundings(text: str) -> str:
