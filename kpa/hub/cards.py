@@ -66,7 +66,7 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     figures = (_hierarchy_figures if is_scorer else _matching_figures)(recipe, results, own_data)
     has_own_texts = recipe.get("corpora_dir") if is_scorer else own_data
     language = "multilingual" if config.get("similarity_model") == MULTILINGUAL else "en"
-    base = recipe["model_name_or_path"]
+    base, teacher_recipe = recipe["model_name_or_path"], _unshipped_teacher(recipe) if is_released else {}
     data = ModelCardData(
         model_name=title,
         base_model=base if is_hub_id(base) else None,
@@ -86,7 +86,8 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
         config=config,
         curve=ScoreCurve.of(config) if exported_to else None,
         recipe=recipe,
-        training_sets={name: CREDITS[name] for name in _training_sets(recipe, is_released)},
+        teacher_recipe=teacher_recipe,
+        training_sets={name: CREDITS[name] for name in _training_sets(recipe, teacher_recipe)},
         results=results,
         figures=figures,
         command=_command("kph" if is_scorer else "kpm", recipe),
@@ -101,13 +102,15 @@ def card_naming(folder: Path, repo_id: str, revision: str | None = None) -> str:
     return re.sub(r'^MODEL = ".*"$', f'MODEL = "{repo_id}"', text, flags=re.MULTILINE)
 
 
-def _training_sets(recipe: Mapping[str, Any], is_released: bool) -> list[str]:
-    """A released model's include those of a teacher that is not shipped, and so has no card of its own."""
-    names = [entry.split(":")[0] for entry in _as_list(recipe.get("training_sets") or [])]
-    teacher = recipe.get("teacher")
-    if is_released and teacher and teacher not in SHIPPED:
-        names += _training_sets(read_config(shipped_folder("model_cards") / Path(teacher).name, RECIPE), True)
-    return names
+def _unshipped_teacher(recipe: Mapping[str, Any]) -> dict[str, Any]:
+    """The recipe of a released model's teacher, if that has no card of its own to credit its training sets."""
+    if not (teacher := recipe.get("teacher")) or teacher in SHIPPED:
+        return {}
+    return read_config(shipped_folder("model_cards") / Path(teacher).name, RECIPE)
+
+
+def _training_sets(*recipes: Mapping[str, Any]) -> list[str]:
+    return [entry.split(":")[0] for recipe in recipes for entry in _as_list(recipe.get("training_sets") or [])]
 
 
 def _is_benchmark(name: str, data_dir: str | None) -> bool:
