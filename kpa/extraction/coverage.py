@@ -16,7 +16,6 @@ from kpa.coding.heads import terms_of
 Floats = NDArray[np.floating]
 
 MATCH_WORTH = 0.1  # of a bare match; a sentence identical to its key point adds 1
-FURTHEST = 0.8  # how far below 0 a near sentence may score. It is under 1, since one of another side scores -1
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses
 # How much a good wording counts against the sentences gained, by the number of sentences. A large corpus has a
 # well-worded candidate for every point; in a small one, insisting on it would lose whole points.
@@ -75,17 +74,6 @@ def choose(
             yield place
             best = np.maximum(best, worth[place])
             taken.append(matched)
-
-
-def with_nearest(scores: Floats, counts: NDArray[np.intp], min_count: float) -> Floats:
-    """`scores` in which a candidate with no matches to spare also matches its nearest sentences, if they are near.
-
-    In a small file few people put a point alike, and the judge may yet count them together.
-    """
-    order = np.argsort(-scores, axis=1, kind="stable")
-    needed = (counts[order[:, :-1]].cumsum(axis=1) < min_count + 1).sum(axis=1, keepdims=True)
-    last = np.take_along_axis(scores, np.take_along_axis(order, needed, axis=1), axis=1).clip(-FURTHEST, 0)
-    return (scores - last) / (1 - last)
 
 
 def _worth(scores: Floats) -> Floats:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -16,8 +16,9 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sides import NEGATIVE, NO_SIDE, may_match
 from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.cores import core_candidates
-from kpa.extraction.coverage import GRANULARITIES, choose, typicality, with_nearest, wording_power
+from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
+from kpa.extraction.hearing import heard
 from kpa.extraction.meaning import as_meant
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.stances import on_their_usual_sides
@@ -36,6 +37,7 @@ LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merg
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
 SMALL = 500  # sentences, among which a point may be made a few times and never twice alike
+MOST_HEARD = 100  # of such a file's best worded candidates
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -68,6 +70,7 @@ class Extraction:
         self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._answers, self._has_judge = WholeAnswers(corpus), counting.fitter.has_judge
+        self._verifier = partial(counting.models.verifier, english=counting.english)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
     def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
@@ -76,7 +79,7 @@ class Extraction:
         phrases = self._phrases
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
-        points = self._points(candidates, seeds, max(LEAST_POOL, room - len(themes)))
+        points = self._points(candidates, seeds, room - len(themes))
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
         found = enumerate(zip([*themes, *points], _sides([*themes, *points], self._sample), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, self._sample) for id, (candidate, side) in found]
@@ -164,10 +167,10 @@ class Extraction:
         places = {place for term in terms_of(text) for place in self._sample.holders.get(term, ())}
         return sum(self._counts[place] for place in places if words <= set(words_of(texts[place]))) <= 1
 
-    def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], most: int) -> list[Candidate]:
+    def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], room: int) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints.
 
-        Where a small file yields few, looser matches are enough for a point to be tried on the judge.
+        Where a small file leaves room, a verifier's matches then choose more.
         """
         if not candidates:
             return []
@@ -185,7 +188,7 @@ class Extraction:
         quality *= self._topic.novelty(candidates) if self._topic else 1
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
-        granularity = GRANULARITIES[self._settings.granularity]
+        granularity, most = GRANULARITIES[self._settings.granularity], max(LEAST_POOL, room)
 
         def chosen(scores: Floats, seed_scores: Floats) -> list[int]:
             typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
@@ -198,9 +201,11 @@ class Extraction:
             return list(islice(in_turn, most))
 
         found = chosen(scores, seed_scores)
-        if len(found) < LEAST_POOL and len(sample.texts) <= SMALL and self._has_judge and not seeds:
-            looser = with_nearest(scores, self._counts, self._least)
-            found += chosen(looser, looser[found])
+        if len(found) < room and len(sample.texts) <= SMALL and self._has_judge and not seeds:
+            best = [*found, *np.argsort(-quality, kind="stable")[:MOST_HEARD].tolist()]
+            wordings = {place: self._casing.tidy(candidates[place].text) for place in best}
+            judged = np.where(agrees, heard(wordings, scores, sample, self._verifier()), -1)
+            found += chosen(judged, judged[found])
         return [candidates[place] for place in found[:most]]
 
     def _with_opposites(

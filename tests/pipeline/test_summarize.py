@@ -103,10 +103,10 @@ def test_twenty_comments_are_enough_and_a_few_are_not():
 
 
 def test_a_small_survey_has_the_points_that_no_two_people_put_alike():
-    survey = pointed_questions.Survey.read(pointed_questions.FOLDER / "dev/accounting-software-churn.json")
-    marks, nodes = survey.marks, subtree_rows(kpa.summarize(survey.table["comment"]))
+    survey = pointed_questions.Survey.read(pointed_questions.FOLDER / "dev/university-module-evaluation.json")
+    marks, nodes = survey.marks, subtree_rows(kpa.summarize(survey.table, question="asked"))
     found = {marks[sorted(rows)].sum(axis=0).argmax() for rows in nodes if marks[sorted(rows)].mean(axis=0).max() > 0.5}
-    assert len(found) >= 4
+    assert len(found) >= 10  # of 16 codes; the matcher alone yields 3
 
 
 def test_keys_struck_at_random_make_no_key_point(data_dir):
