@@ -15,6 +15,7 @@ _FAREWELL = (
 )
 _THANKS = r"(?i:(?:many )?thanks|thank you|cheers|best)(?i: in advance)?"
 _NAME = r"\p{Lu}[\p{Ll}'’.-][\p{L}'’.-]*+(?: \p{Lu}[\p{L}'’.-]*+){0,3}"
+_WORD, _INITIAL = r"\p{Lu}\p{Ll}[\p{L}'’-]*+", r"(?:\p{Lu}|Mrs?|Ms|Dr)\.?"
 _ADDRESSEE = rf"(?:(?<=\p{{Ll}}) \p{{Lu}}{{2,4}}\b)?(?: {_NAME})?(?: team)?"
 _LINE_START, _LINE_END, _BREAK = r"(?<![^\r\n])", r" *+(?![^\r\n])", r"(?:\r?\n)"
 # A line of a signature is no postscript, and has no two words in lower case in a row.
@@ -28,13 +29,12 @@ _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
 _AROUND = regex.compile(
     "|".join(
         [
-            rf"\A\s*+{_HELLO}(?: {_ANYONE})?(?:[,:!]|\.(?= +\w))",
-            rf"\A\s*+Dear{_ADDRESSEE},",
+            rf"\A\s*+{_HELLO}(?: {_ANYONE})?(?:[,:!]|(?<!(?i:dear))\.(?= +\w))",
             rf"\A\s*+{_HELLO}(?: {_ANYONE}|{_ADDRESSEE})?(?:[,:]{_LINE_END}|(?= *{_BREAK}{{2}}))",
             rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|-- ){_LINE_END}\s*+{_SIGNATURE}",
             rf"(?:{_LINE_START}{_THANKS}, |(?<={_BREAK}{{2}})(?!Best){_THANKS}{_BREAK}){_NAME}\s*\Z",
             # An export may put a whole letter on one line.
-            rf"(?<=[.!?]  ?)(?:{_FAREWELL},? {_NAME}|{_THANKS}, \p{{Lu}}\p{{Ll}}++)\s*\Z",
+            rf"(?<=[.!?]  ?)(?:{_FAREWELL}, (?:{_INITIAL} ){{0,2}}(?:{_WORD} )?|(?!Best){_THANKS}, ){_WORD}\s*\Z",
             rf"{_LINE_START}On .{{5,200}}\swrote:(?:\s*+>.*+)+",
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
