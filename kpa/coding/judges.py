@@ -132,6 +132,11 @@ class Seconded:
         return joined(answers.clip(SURE, 1 - SURE), expit(logits + LENIENCE), JUDGES_SAY)
 
 
+def is_language_model(judge: Judge) -> bool:
+    """Its answers are slow or paid for, so it is asked sparingly."""
+    return judge.name.startswith(LANGUAGE_MODEL)
+
+
 def mark_of(model: str) -> str:
     """A matcher's name as a judge. One in a folder called `analyst` must not pass for the analyst."""
     return f"./{model}" if model in (ANALYST, EXAMPLE) else model

@@ -16,12 +16,16 @@ from scipy.special import expit
 
 from kpa.coding.fitting import DECIMALS, Fitter
 from kpa.coding.heads import ANALYST, Head
+from kpa.coding.teaching import ROUNDS
 
 SHARPNESS = 10.0
 TAKEN = 1.5  # the logits between a sentence that no rival claims and one that some rival is sure of
 # Even a right match leaves some share to its neighbours, which should cost it nothing. A point is allowed more, since
 # a judge holds a sentence to each of a claim's words, and grants a subject to whatever touches on it.
 USUAL_FOR_POINT, USUAL_FOR_THEME = 1.0, 0.4
+# A head that was asked thoroughly is bolder with the sentences that its judge never read. If those are nearly all,
+# its allowance is this much less.
+BOLDNESS = 0.2
 SURVEYED = 500  # sentences, for the average claim
 
 Sided = tuple[Head, str | None]  # with the side that it counts
@@ -52,6 +56,8 @@ class Rivalry:
         shares = claims[:, : len(asked)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
         rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean())
         rivalries -= USUAL_FOR_THEME if is_theme else USUAL_FOR_POINT
+        if len(judged) > sum(ROUNDS):
+            rivalries += BOLDNESS * (1 - len(judged) / len(on_side))
         pairs = zip(judged, rivalries.round(DECIMALS).tolist(), strict=True)
         settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
         return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)

@@ -9,31 +9,44 @@ from tqdm import tqdm
 
 from kpa.coding.fitting import DECIMALS, Fitter
 from kpa.coding.heads import Answer, Head
-from kpa.coding.judges import LANGUAGE_MODEL, Case, Judge
+from kpa.coding.judges import Case, Judge, is_language_model
 from kpa.runtime.processes import is_main_process
 
 # The first round is spread down the matcher's ranking. Later ones ask where the head is least sure.
 ROUNDS = (20, 10, 10)
+THOROUGH_ROUNDS = (20, 20, 20, 20)
 # The spread reaches this share of the sentences, or this many if that is more.
 DEEPEST_SHARE, LEAST_DEPTH = 0.12, 60
 HEADS_AT_A_TIME = 30  # enough cases to fill a network's batches, and few enough for a progress bar to move
 
 
 def taught(
-    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, *, progress: bool = False
+    heads: Sequence[Head],
+    sides: Sequence[str | None],
+    fitter: Fitter,
+    judge: Judge,
+    *,
+    thorough: bool = False,
+    progress: bool = False,
 ) -> list[Head]:
-    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side."""
+    """The heads with the judge's answers added, fitted. Each is asked about sentences of its own side.
+
+    With `thorough` it is asked twice as much, unless it is a language model.
+    """
     done: list[Head] = []
-    step = 1 if judge.name.startswith(LANGUAGE_MODEL) else HEADS_AT_A_TIME
+    step = 1 if is_language_model(judge) else HEADS_AT_A_TIME
+    rounds = THOROUGH_ROUNDS if thorough and not is_language_model(judge) else ROUNDS
     with tqdm(total=len(heads), desc="Judging", unit=" wordings", disable=not (progress and is_main_process())) as bar:
         for start in range(0, len(heads), step):
             part = slice(start, start + step)
-            done += _taught_together(heads[part], sides[part], fitter, judge)
+            done += _taught_together(heads[part], sides[part], fitter, judge, rounds)
             bar.update(len(heads[part]))
     return done
 
 
-def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge) -> list[Head]:
+def _taught_together(
+    heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, rounds: Sequence[int]
+) -> list[Head]:
     corpus = fitter.corpus
     answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
 
@@ -41,7 +54,7 @@ def _taught_together(heads: Sequence[Head], sides: Sequence[str | None], fitter:
         head = replace(heads[place], answers=tuple(answers[place]))
         return replace(head, weights=fitter.fit(head))
 
-    for number, count in enumerate(ROUNDS):
+    for number, count in enumerate(rounds):
         asked = []
         for place, open_ in enumerate(unasked):
             candidates, weights = np.flatnonzero(open_), fitted(place).weights

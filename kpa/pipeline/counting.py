@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
-from kpa.coding.judges import mark_of
+from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
 from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
@@ -41,17 +41,17 @@ class Counting:
     def scorer(self) -> KeyPointScorer:
         return self.models.scorer(english=self.english)
 
+    @property
+    def judge(self) -> Judge:
+        return self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
+
     def with_heads(self, entries: Sequence[Entry]) -> list[Entry]:
         """The entries with every head fitted. One that is judged and fitted already is left alone."""
-        pairs = dict.fromkeys((head, entry.side_of(head)) for entry in entries for head in entry.heads)
-        new = [(head, side) for head, side in pairs if self._needs_judge(head)]
-        self.models.encoder.embed([head.text for head, _ in pairs if head.weights is None or self._needs_judge(head)])
-        judged = {}
-        if new:
-            heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
-            judge = self.models.judge(self.fitter.scale, english=self.english, multilingual=self.multilingual)
-            done = taught(heads, sides, self.fitter, judge, progress=self.models.progress)
-            judged = dict(zip(new, done, strict=True))
+        heads = [head for entry in entries for head in entry.heads]
+        self.models.encoder.embed([head.text for head in heads if head.weights is None or self._needs_judge(head)])
+        # More questions count a frame better, but find no better tree, where there are also far more wordings to ask.
+        judged = self._judged([entry for entry in entries if is_extracted(entry.point)], thorough=False)
+        judged |= self._judged([entry for entry in entries if not is_extracted(entry.point)], thorough=True)
 
         def ready(entry: Entry) -> Entry:
             heads = (judged.get((head, entry.side_of(head)), head) for head in entry.heads)
@@ -94,6 +94,15 @@ class Counting:
     @cached_property
     def _rivalry(self) -> Rivalry:
         return Rivalry(self.fitter)
+
+    def _judged(self, entries: Sequence[Entry], *, thorough: bool) -> dict[Sided, Head]:
+        """What becomes of each of their heads that needs the judge."""
+        pairs = dict.fromkeys((head, entry.side_of(head)) for entry in entries for head in entry.heads)
+        if not (new := [(head, side) for head, side in pairs if self._needs_judge(head)]):
+            return {}
+        heads, sides = [_unjudged(head) for head, _ in new], [side for _, side in new]
+        done = taught(heads, sides, self.fitter, self.judge, thorough=thorough, progress=self.models.progress)
+        return dict(zip(new, done, strict=True))
 
     def _among(self, head: Head, entry: Entry, rivals: Sequence[Sided]) -> Head:
         """It is remembered, since a move in the tree changes the rivals of only a few."""

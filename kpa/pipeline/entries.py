@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from kpa.coding.encoder import Encoder
+from kpa.coding.judges import Judge, is_language_model
 from kpa.coding.reader import Reader
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.topic import Topic
@@ -31,7 +32,7 @@ def settle_entries(
     phrases, answers = [], []
     if extracts(frame, settings):
         extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
-        found = extraction.key_points([entry.point for entry in entries], _opposer(counting))
+        found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _quick_judge(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
         phrases, answers = extraction.headings(), extraction.common_answers()
     entries, supports = _arranged(entries, frame, counting)
@@ -67,6 +68,12 @@ def _opposer(counting: Counting) -> Opposer | None:
         return None
     scorer = counting.scorer.text
     return Opposer(scorer, counting.models.verifier(english=counting.english)) if scorer else None
+
+
+def _quick_judge(counting: Counting) -> Judge | None:
+    if not counting.fitter.has_judge:
+        return None
+    return counting.models.verifier(english=counting.english) if is_language_model(counting.judge) else counting.judge
 
 
 def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.heads import terms_of
+from kpa.coding.judges import Judge
 from kpa.coding.sides import NEGATIVE, NO_SIDE, may_match
 from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.cores import core_candidates
@@ -69,17 +70,18 @@ class Extraction:
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
         self._readers = counting.models.readers(english=counting.english)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
-        self._answers, self._has_judge = WholeAnswers(corpus), counting.fitter.has_judge
-        self._verifier = partial(counting.models.verifier, english=counting.english)
+        self._answers = WholeAnswers(corpus)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
 
-    def key_points(self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None) -> list[KeyPoint]:
+    def key_points(
+        self, seeds: Sequence[KeyPoint] = (), opposer: Opposer | None = None, judge: Judge | None = None
+    ) -> list[KeyPoint]:
         """New ones, numbered after the `seeds`. Themes lead; then the one that adds most, and any opposite of it."""
         room = most_key_points(self._settings) - len(seeds)
         phrases = self._phrases
         themes = self._themes(phrases, min(MOST_THEMES, room // NODES_PER_THEME)) if phrases else []
         candidates = self._candidates(phrases, themes)
-        points = self._points(candidates, seeds, room - len(themes))
+        points = self._points(candidates, seeds, room - len(themes), judge)
         points = self._with_opposites(points, seeds, candidates, opposer) if opposer else points
         found = enumerate(zip([*themes, *points], _sides([*themes, *points], self._sample), strict=True), len(seeds))
         return [self._key_point(id, candidate, side, self._sample) for id, (candidate, side) in found]
@@ -167,10 +169,12 @@ class Extraction:
         places = {place for term in terms_of(text) for place in self._sample.holders.get(term, ())}
         return sum(self._counts[place] for place in places if words <= set(words_of(texts[place]))) <= 1
 
-    def _points(self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], room: int) -> list[Candidate]:
+    def _points(
+        self, candidates: Sequence[Candidate], seeds: Sequence[KeyPoint], room: int, judge: Judge | None
+    ) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints.
 
-        Where a small file leaves room, a verifier's matches then choose more.
+        Where a small file yields too few to fill the `room`, the `judge`'s matches then choose more.
         """
         if not candidates:
             return []
@@ -201,10 +205,10 @@ class Extraction:
             return list(islice(in_turn, most))
 
         found = chosen(scores, seed_scores)
-        if len(found) < room and len(sample.texts) <= SMALL and self._has_judge and not seeds:
+        if judge and len(found) < room and len(sample.texts) <= SMALL and not seeds:
             best = [*found, *np.argsort(-quality, kind="stable")[:MOST_HEARD].tolist()]
             wordings = {place: self._casing.tidy(candidates[place].text) for place in best}
-            judged = np.where(agrees, heard(wordings, scores, sample, self._verifier()), -1)
+            judged = np.where(agrees, heard(wordings, scores, sample, judge), -1)
             found += chosen(judged, judged[found])
         return [candidates[place] for place in found[:most]]
 

@@ -12,6 +12,7 @@ from kpa.coding.corpus import build_corpus
 from kpa.coding.encoder import CosineScale
 from kpa.coding.fitting import Fitter
 from kpa.coding.heads import ANALYST, Answer, Head
+from kpa.coding.judges import LANGUAGE_MODEL
 from kpa.coding.teaching import ROUNDS, spread, taught
 
 WORDS = ["bus", "airport", "rent", "park", "late", "slow", "dear", "big", "old", "new", "far", "wet"]
@@ -57,6 +58,13 @@ def test_a_few_dozen_answers_teach_that_a_detail_is_needed():
     (head,) = taught([head], [None], fitter, judge)
     assert matched(fitter, head) == {text for text in SENTENCES if text.startswith("bus airport")}
     assert len({case.sentence for case in judge.cases}) == len(judge.cases) == sum(ROUNDS)
+
+
+def test_a_language_model_is_asked_no_more_than_its_notice_says():
+    judge = Rule(lambda case: "rent" in case.sentence)
+    judge.name = LANGUAGE_MODEL + "tiny"
+    taught([Head("rent")], [None], fitter_of(), judge, thorough=True)
+    assert len(judge.cases) == sum(ROUNDS)
 
 
 def test_an_unanswered_case_is_not_stored():

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import logit
 
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.rivalry import USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
+from kpa.coding.rivalry import BOLDNESS, USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
 
 TEXTS = ["No dogs", "More bins", "More benches", "Mow the grass"]
 
@@ -34,6 +34,18 @@ def test_a_rival_that_claims_nothing_changes_nothing():
 
 def test_a_theme_is_allowed_less_than_a_point():
     assert [-USUAL_FOR_THEME] * len(TEXTS) == rivalries(is_theme=True) > rivalries()
+
+
+@pytest.mark.parametrize(("asked", "unread"), [(40, 0), (80, 0.2), (100, 0)])
+def test_a_thorough_head_is_allowed_less_the_more_sentences_its_judge_never_read(asked, unread):
+    texts = list(map(str, range(100)))
+    fitter = SimpleNamespace(
+        corpus=SimpleNamespace(texts=texts, questions=[""] * 100, on_side=lambda _: np.ones(100, bool)),
+        encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
+    )
+    own = Head("Ban dogs", answers=tuple(Answer(text, 0.5, "judge") for text in texts[:asked]))
+    settled = Rivalry(fitter).among(own, None, [], is_theme=False)
+    assert settled.answers[0].rivalry == pytest.approx(BOLDNESS * unread - USUAL_FOR_POINT)
 
 
 def test_a_rival_that_claims_everything_takes_half():

@@ -343,3 +343,10 @@ def test_a_common_answer_is_on_the_side_that_gives_it_most(usual, stray):
     table = {"comment": [*comments, *["Obviously"] * 21], "stance": [*["pro", "con"] * 20, *[usual] * 20, stray]}
     [point] = [one for one in summarize(table).key_points if one.text == "Obviously"]
     assert point.side in (usual, None) and point.comments >= 20
+
+
+def test_the_judge_is_asked_twice_as_much_about_a_supplied_key_point_as_about_an_extracted_one():
+    comments = THE_THREE * 9 + [f"I take route {route}" for route in range(90)]
+    extracted, supplied = (summarize(comments, key_points=frame, max_key_points=3) for frame in (None, THE_THREE))
+    for summary, asked in (extracted, 40), (supplied, 80):
+        assert {len(head.judged_answers) for heads in summary.coding.heads.values() for head in heads} == {asked}
