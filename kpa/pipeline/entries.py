@@ -18,6 +18,8 @@ from kpa.pipeline.extracting import Extraction
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.settling import Settling, only
 
+SMALL = 500  # sentences, among which a point may be made a few times and never twice alike
+
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:
     return settings.extend or not frame.entries
@@ -32,7 +34,7 @@ def settle_entries(
     phrases, answers = [], []
     if extracts(frame, settings):
         extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
-        found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _quick_judge(counting))
+        found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _hearer(frame, counting))
         entries += [Entry(point, new_heads(point)) for point in found]
         phrases, answers = extraction.headings(), extraction.common_answers()
     entries, supports = _arranged(entries, frame, counting)
@@ -70,10 +72,12 @@ def _opposer(counting: Counting) -> Opposer | None:
     return Opposer(scorer, counting.models.verifier(english=counting.english)) if scorer else None
 
 
-def _quick_judge(counting: Counting) -> Judge | None:
-    if not counting.fitter.has_judge:
+def _hearer(frame: CodeFrame, counting: Counting) -> Judge | None:
+    """The judge that helps to choose the points of a small file without a frame."""
+    if frame.entries or len(counting.fitter.corpus.texts) > SMALL or not counting.fitter.has_judge:
         return None
-    return counting.models.verifier(english=counting.english) if is_language_model(counting.judge) else counting.judge
+    judge = counting.judge
+    return counting.models.verifier(english=counting.english) if is_language_model(judge) else judge
 
 
 def _arranged(entries: list[Entry], frame: CodeFrame, counting: Counting) -> tuple[list[Entry], Supports | None]:

@@ -37,8 +37,7 @@ from kpa.text.words import count_words, words_of
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
-SMALL = 500  # sentences, among which a point may be made a few times and never twice alike
-MOST_HEARD = 100  # of such a file's best worded candidates
+MOST_HEARD = 100  # of the best worded candidates
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
 SAME_SUBJECT = 0.8  # the cosine from which a subject only repeats a theme
@@ -174,7 +173,7 @@ class Extraction:
     ) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints.
 
-        Where a small file yields too few to fill the `room`, the `judge`'s matches then choose more.
+        Where they are too few to fill the `room`, a `judge`'s matches then choose more, with no regard to `seeds`.
         """
         if not candidates:
             return []
@@ -205,7 +204,7 @@ class Extraction:
             return list(islice(in_turn, most))
 
         found = chosen(scores, seed_scores)
-        if judge and len(found) < room and len(sample.texts) <= SMALL and not seeds:
+        if judge and len(found) < room:
             best = [*found, *np.argsort(-quality, kind="stable")[:MOST_HEARD].tolist()]
             wordings = {place: self._casing.tidy(candidates[place].text) for place in best}
             judged = np.where(agrees, heard(wordings, scores, sample, judge), -1)
