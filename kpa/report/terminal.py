@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from kpa.estimates.audits import estimates
 from kpa.estimates.changes import Change, obstacle, since_earlier_wave
+from kpa.estimates.comparison import compare
+from kpa.estimates.groups import Groups, groups_of
 from kpa.estimates.shares import Population, percent
 from kpa.estimates.side_counts import SideCount, side_counts
 from kpa.frame.records import KeyPoint
@@ -14,14 +16,14 @@ from kpa.frame.result import Result, subtree_rows
 from kpa.frame.tree import Branch, roots_by_side
 from kpa.report.remarks import audit_in_words, estimate_in_words, sides_in_words, tags_of
 
-_SHOWN_WORDINGS = 2
+_SHOWN_WORDINGS, _SHOWN_DIFFERENCES = 2, 8
 _CHANGES = 'The change since the earlier wave is in percentage points; "rose" and "fell" mean by more than chance.'
 # Escape codes and overrides of direction would let a comment redraw the terminal.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(summary: Result) -> str:
-    """The counts, then each side's trees with the largest first. Notes are left to the caller."""
+    """The counts, each side's trees with the largest first, and where groups differ. Notes are left to the caller."""
     counts, base = summary.counts, Population.of(summary)
     subtrees = subtree_rows(summary)
     shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary)
@@ -53,12 +55,28 @@ def render(summary: Result) -> str:
             stem = "│ " if branch.children else "  "
             details = *checked.get(point.id, ()), *_details(point, by_side.get(point.id, ()))
             lines += (" " * len(figures) + below + stem + line for line in details)
+    lines += (line for groups in groups_of(summary) for line in ("", *_differences(summary, groups)))
     return "\n".join(lines)
 
 
 def harmless(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would act on."""
     return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
+def _differences(summary: Result, groups: Groups) -> Iterator[str]:
+    """The surest first. Of two groups, one is lower wherever the other is higher."""
+    shares = compare(summary, groups)
+    shown = ("higher",) if len({share.group for share in shares}) == 2 else ("higher", "lower")
+    differing = [share for share in shares if share.difference in shown]
+    surest = sorted(differing, key=lambda share: share.p_value)[:_SHOWN_DIFFERENCES]
+    verdict = "these differ from the other groups" if differing else "no group differs from the others"
+    yield f"By {harmless(groups.column)}, {verdict} by more than chance{':' if differing else '.'}"
+    for share in surest:
+        figures = f"{percent(share.share)} in {share.group}, against {percent(share.rest_share)}"
+        yield "  " + harmless(f"{summary.key_points[share.key_point_id].text}: {figures}")
+    if more := len(differing) - len(surest):
+        yield f"  and {more:,} more"
 
 
 def _outline(branches: Sequence[Branch], indent: str | None = None) -> Iterator[tuple[Branch, str, str]]:

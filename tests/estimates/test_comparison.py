@@ -47,6 +47,25 @@ def test_a_difference_that_many_tests_would_give_by_chance_is_not_marked():
     assert not first.difference
 
 
+@pytest.mark.parametrize(
+    ("groups", "lines"),
+    [
+        ([(11, 100), (10, 100)], []),
+        ([(10, 100), (40, 100)], ["  point: 40.0% in 1, against 10.0%"]),
+        ([(40, 100)] * 5 + [(15, 100)], ["  point: 15.0% in 5, against 40.0%"]),
+    ],
+)
+def test_the_terminal_says_where_groups_differ(groups, lines):
+    verdict, *shown = str(survey(groups)).split("\n\n")[-1].splitlines()
+    assert verdict.startswith("By group, these differ" if lines else "By group, no group differs")
+    assert shown == lines
+
+
+def test_the_terminal_shows_only_the_surest_of_many_differences():
+    _, first, *others, last = str(survey([(100, 100)] + [(80, 100), (20, 100)] * 5)).split("\n\n")[-1].splitlines()
+    assert (first, len(others), last) == ("  point: 100.0% in 0, against 50.0%", 7, "  and 3 more")
+
+
 def test_a_lone_group_differs_from_nothing():
     (share,) = compare(survey([(3, 10)]))
     assert (share.p_value, share.difference) == (1, "")
