@@ -20,6 +20,7 @@ from kpa.evaluation.coding import Marks, recovery
 from kpa.frame.result import subtree_rows
 
 FOLDER = Path(__file__).with_name("replies")
+THIRDS = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ class Survey:
         nodes = self.summarised(question="asked", **options)
         return recovery(nodes, self.marks), nodes.shape[1], nodes.any(axis=1).mean()
 
+    def extended(self, third: int, **options: Any) -> tuple[float, int]:
+        """With every third code left out of the frame: their recovery by the key points added, and the number added."""
+        kept = [label for place, label in enumerate(self.labels) if place % THIRDS != third]
+        added = self.summarised(key_points=kept, extend=True, flat=True, question="asked", **options)[:, len(kept) :]
+        return recovery(added, self.marks[:, third::THIRDS]), added.shape[1]
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -59,3 +66,5 @@ if __name__ == "__main__":
         print("counted {}: {:.3f} / {:.2f} / {:.2f}".format(title, *means), flush=True)
     means = np.mean([survey.recovered(model=arguments.model) for survey in surveys], axis=0)
     print("without the frame: recovery {:.3f} by {:.0f} nodes, which match {:.0%}".format(*means))
+    extended = [survey.extended(third, model=arguments.model) for survey in surveys for third in range(THIRDS)]
+    print("extending two thirds of it: recovery {:.3f} by {:.1f} new nodes".format(*np.mean(extended, axis=0)))

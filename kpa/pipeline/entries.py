@@ -34,7 +34,7 @@ def settle_entries(
     phrases, answers = [], []
     if extracts(frame, settings):
         extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
-        found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _hearer(frame, counting))
+        found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _hearer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
         phrases, answers = extraction.headings(), extraction.common_answers()
     entries, supports = _arranged(entries, frame, counting)
@@ -72,9 +72,9 @@ def _opposer(counting: Counting) -> Opposer | None:
     return Opposer(scorer, counting.models.verifier(english=counting.english)) if scorer else None
 
 
-def _hearer(frame: CodeFrame, counting: Counting) -> Judge | None:
-    """The judge that helps to choose the points of a small file without a frame."""
-    if frame.entries or len(counting.fitter.corpus.texts) > SMALL or not counting.fitter.has_judge:
+def _hearer(counting: Counting) -> Judge | None:
+    """The judge that helps to choose the points of a small file."""
+    if len(counting.fitter.corpus.texts) > SMALL or not counting.fitter.has_judge:
         return None
     judge = counting.judge
     return counting.models.verifier(english=counting.english) if is_language_model(judge) else judge

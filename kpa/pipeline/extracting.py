@@ -173,7 +173,7 @@ class Extraction:
     ) -> list[Candidate]:
         """The sides take turns, so that much praise can't crowd out the complaints.
 
-        Where they are too few to fill the `room`, a `judge`'s matches then choose more, with no regard to `seeds`.
+        Where they are too few to fill the `room`, a `judge`'s matches then choose more.
         """
         if not candidates:
             return []
@@ -186,29 +186,28 @@ class Extraction:
             closeness[is_complaint] += HEAD_START * (1 - closeness[is_complaint])
         agrees = may_match(sides, sample.sides)
         closeness[~agrees] = -1
-        scores, seed_scores = np.split(closeness, [len(candidates)])
+        supplied = {place: seed.counted_as for place, seed in enumerate(seeds, len(candidates))}
         quality = np.array([one.quality for one in candidates])
         quality *= self._topic.novelty(candidates) if self._topic else 1
         # One that is against its own sentence reads otherwise than it was meant, as "Better battery life" may.
         quality *= [agrees[place, one.sentence] for place, one in enumerate(candidates)]
         granularity, most = GRANULARITIES[self._settings.granularity], max(LEAST_POOL, room)
 
-        def chosen(scores: Floats, seed_scores: Floats) -> list[int]:
-            typical = typicality([one.text for one in candidates], sample.holders, scores >= 0)
+        def chosen(scores: Floats, taken: list[int]) -> list[int]:
+            typical = typicality([one.text for one in candidates], sample.holders, scores[: len(candidates)] >= 0)
             weighed, rankings = quality * typical**TYPICALITY_POWER, []
             for own, sentences in _by_side(sides[: len(candidates)], sample.sides):
                 own_quality = weighed[own] ** wording_power(sentences)
-                places = choose(scores[own], own_quality, seed_scores, self._counts, granularity, self._least)
+                places = choose(scores[own], own_quality, scores[taken], self._counts, granularity, self._least)
                 rankings.append(map(own.item, places))
             in_turn = (place for place in chain.from_iterable(zip_longest(*rankings)) if place is not None)
             return list(islice(in_turn, most))
 
-        found = chosen(scores, seed_scores)
+        found = chosen(closeness, [*supplied])
         if judge and len(found) < room:
             best = [*found, *np.argsort(-quality, kind="stable")[:MOST_HEARD].tolist()]
-            wordings = {place: self._casing.tidy(candidates[place].text) for place in best}
-            judged = np.where(agrees, heard(wordings, scores, sample, judge), -1)
-            found += chosen(judged, judged[found])
+            wordings = supplied | {place: self._casing.tidy(candidates[place].text) for place in best}
+            found += chosen(np.where(agrees, heard(wordings, closeness, sample, judge), -1), [*supplied, *found])
         return [candidates[place] for place in found[:most]]
 
     def _with_opposites(

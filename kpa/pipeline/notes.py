@@ -10,6 +10,7 @@ from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import Counting
+from kpa.pipeline.pruning import LEAST_NEW
 from kpa.summary.count_notes import named, notes_on_counts
 from kpa.tables.table import listed
 from kpa.text.language import ENGLISH
@@ -32,6 +33,11 @@ def notes_on(
         yield f"{truncated:,} sentences are longer than the model reads, and were matched on their start."
     if not result.key_points:
         yield f"No point is made by {min_count} or more comments. Try --min-count 1."
+    elif settings.extend and settings.key_points and all(point.source_row is None for point in result.key_points):
+        yield (
+            f"--extend added no key point. One needs {max(min_count, LEAST_NEW)} comments that the frame's points "
+            "lack, and room under any --max-key-points. The comments that fit no key point are in unmatched.csv."
+        )
     if saved and saved.coding.heads and saved.coding.space != result.coding.space:
         yield (
             "The frame was saved with another model or topic, so it was fitted again from its stored answers. "

@@ -165,6 +165,17 @@ def test_seeds_all_stay_and_are_not_extracted_again():
     assert len(summary.key_points) == 8
 
 
+def test_extending_a_small_file_adds_a_point_that_no_two_people_put_alike_and_then_says_that_none_is_left():
+    dear = ["Too expensive", "It costs too much", "The price is too high", "Far too pricey", "It is overpriced"]
+    closed = ["The business has closed", "The company is being wound up", "We have ceased trading"]
+    closed += ["I sold the shop in May"]
+    comments = [*dear, *closed, "The bank feed drops out", "I moved abroad"]
+    extended = summarize(comments, key_points=dear[:1], extend=True, judge="auto")
+    assert [(point.comments >= 3, point.is_new) for point in extended.key_points] == [(True, False), (True, True)]
+    assert extended.key_points[1].text in closed and not extended.notes
+    assert "--extend added no key point" in summarize(comments, key_points=extended, extend=True, judge="auto").notes[0]
+
+
 @pytest.mark.parametrize("columns", [{}, {"Rating": [5] * 12 + [1] * 12}])
 def test_praise_and_complaint_are_summarised_apart(columns):
     summary = summarize({"review": REVIEWS, **columns}, sides="auto")
