@@ -128,7 +128,7 @@ def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, str
 
     `known` has the sides that need no reading, by places among the sentences that the corpus was built from.
     """
-    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment.for_wordings())
+    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment)
     sides = np.array([corpus.side_index(known.get(own[0])) for own in corpus.places])
     new = [at for at, own in enumerate(corpus.places) if own[0] not in known]
     sides[new] = sentiment.sides([corpus.texts[at] for at in new], corpus.leanings[new])

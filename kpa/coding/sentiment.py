@@ -1,8 +1,8 @@
-"""Praise and complaint, as the shipped head of sides reads them, and a slower network where that is unsure."""
+"""Praise and complaint, as a quick head of sides and a slower network read them."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, pairwise
 
@@ -25,8 +25,8 @@ SIDES = (NEGATIVE, POSITIVE)
 
 # From these probabilities up, a text takes no side. Few are both, so the head seldom gives that more than even odds.
 LEAST_NEITHER, LEAST_BOTH = 0.5, 0.25
-SURE = 0.7  # the head's probability of a class from which the network isn't asked
-MOST_ASKED = 10_000  # the least sure texts, so that the network's time has a bound
+MOST_ASKED = 5000  # the texts that the head is least sure of, so that the network's time has a bound
+NETWORKS_SAY = 0.7  # against the head's
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
 HEADED = 2  # the leaning under a heading such as "Pros:", which is two ratings' worth
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
@@ -46,12 +46,16 @@ def word_features(text: str) -> dict[str, float]:
 
 
 class SidesNetwork:
-    """It reads English. It is loaded when it is first asked, and reads no text twice."""
+    """It is loaded when it is first asked, and reads no text twice. The `english` one is the quicker."""
 
-    def __init__(self, precision: str, *, progress: bool, shared: bool) -> None:
-        folder = shipped_folder("model_cards") / "sides"
+    def __init__(self, precision: str, *, english: bool, progress: bool, shared: bool) -> None:
+        self._english = english
+        folder = shipped_folder("model_cards") / ("sides" if english else "sides-multilingual")
         self._engine = cache(partial(load_classifier, folder, CLASSES, precision, shared=shared))
         self._label, self.known = "Reading sides" if progress else None, Embeddings.empty(HEAD)
+
+    def reads(self, text: str) -> bool:
+        return not (self._english and is_foreign(text))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         self.known = self.known.including(texts, lambda new: self._engine().run(new, self._label))
@@ -64,11 +68,6 @@ class Sentiment:
 
     reader: Reader
     network: SidesNetwork | None = None
-    sure: float = SURE
-
-    def for_wordings(self) -> "Sentiment":
-        """The network reads every text. Key points are few, and a wrong side shows."""
-        return replace(self, sure=np.inf)
 
     def reads(self, language: str) -> bool:
         return language == ENGLISH or self.reader.model == MULTILINGUAL
@@ -76,12 +75,12 @@ class Sentiment:
     def chances(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """An array [texts, `CLASSES`]."""
         chances = self.reader.probabilities(HEAD, texts, map(word_features, texts), "Reading sides")
-        sureness = chances.max(axis=1)
-        unsure = np.argsort(sureness, kind="stable")[: np.count_nonzero(sureness < self.sure)].tolist()
-        english = (at for at in unsure if not is_foreign(texts[at]))
-        if self.network and (asked := list(islice(english, MOST_ASKED))):
+        if self.network is None:
+            return chances
+        unsure = np.argsort(chances.max(axis=1), kind="stable").tolist()
+        if asked := list(islice((at for at in unsure if self.network.reads(texts[at])), MOST_ASKED)):
             logits = self.network.logits([texts[at] for at in asked])
-            chances[asked] = softmax((logits + np.log(chances[asked])) / 2, axis=1)
+            chances[asked] = softmax(NETWORKS_SAY * logits + (1 - NETWORKS_SAY) * np.log(chances[asked]), axis=1)
         return chances
 
     def values(self, texts: Sequence[str]) -> NDArray[np.float64]:
@@ -102,6 +101,14 @@ class Sentiment:
         is_praise = np.where(has_none, evidence > 1, praise > complaint)
         sides = np.where(is_praise, SIDES.index(POSITIVE), SIDES.index(NEGATIVE))
         return np.where(has_none & (np.abs(leanings) < HEADED), NO_SIDE, sides)
+
+    def clearness(self, texts: Sequence[str], *, plainly: bool) -> NDArray[np.float64]:
+        """How clearly each text takes its side, from 0 to 1.
+
+        With `plainly` only the head scores that, since the network is as sure of an anecdote as of a verdict.
+        """
+        sides, values = self.sides(texts), (Sentiment(self.reader) if plainly else self).values(texts)
+        return np.where(sides == SIDES.index(POSITIVE), values, -values).clip(min=0) * (sides != NO_SIDE)
 
     def finds_both_sides(self, texts: Sequence[str]) -> bool:
         values = self.values(stable_sample(texts, SAMPLE))

@@ -14,11 +14,9 @@ from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
 from kpa.pipeline.arranging import arrange
 from kpa.pipeline.counting import Counting, Floats
-from kpa.pipeline.extracting import Extraction
+from kpa.pipeline.extracting import SMALL, Extraction
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.settling import Settling, only
-
-SMALL = 500  # sentences, among which a point may be made a few times and never twice alike
 
 
 def extracts(frame: CodeFrame, settings: Settings) -> bool:

@@ -37,6 +37,7 @@ from kpa.text.words import count_words, words_of
 LEAST_POOL = 24  # however few are wanted, since the narrower ones are then merged into those
 MOST_THEMES, NODES_PER_THEME = 24, 3
 FEW, FEW_SENTENCES = 12, 50  # so few key points, or those of so few sentences, need no headings
+SMALL = 500  # sentences, among which a point may be made a few times, never twice alike and never plainly
 MOST_HEARD = 100  # of the best worded candidates
 LEAST_THEME = 0.004  # of the sentences, for a theme to have to itself
 CLEAR, STEEPNESS = 0.5, 2  # the logit from which a sentence is clearly on a theme, and how much sharper that is
@@ -152,8 +153,7 @@ class Extraction:
             return found
         if (sentiment := self._sample.sentiment) is None:
             return on_their_usual_sides(found, self._sample)
-        texts = [one.encoded_as for one in found]
-        clearness = np.abs(sentiment.values(texts)) * (sentiment.sides(texts) != NO_SIDE)
+        clearness = sentiment.clearness([one.encoded_as for one in found], plainly=len(self._sample.texts) > SMALL)
         clearness[[one.is_subject and keeps_subjects for one in found]] = 1
         return [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]
 

@@ -40,7 +40,7 @@ class Models:
             settings = replace(settings, judge="auto")
         self.settings, self.progress = settings, progress
         self._known, self._shared, self._chat_judge = known, shared, chat_judge
-        self.sides_network = SidesNetwork(settings.precision, progress=progress, shared=shared)
+        self.sides_network = cache(partial(SidesNetwork, settings.precision, progress=progress, shared=shared))
         self.scorer = cache(partial(KeyPointScorer.load, settings))
         self._editor = cache(partial(load_editor, settings.precision, shared=shared))
         self._judges: dict[str, Judge] = {}

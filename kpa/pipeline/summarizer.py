@@ -132,7 +132,7 @@ class Summarizer:
             return corpus
         if not is_split:
             return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
-        network = self.models.sides_network if comments.language == ENGLISH else None
+        network = self.models.sides_network(english=not comments.is_multilingual)
         return with_sentiment(corpus, replace(sentiment, network=network), known_sides(self.frame.saved, comments))
 
     def _has_stances(self, comments: Comments) -> bool:

@@ -1,4 +1,4 @@
-"""Train the network of sides, report its figures on ROAST's validation reviews, and write it to `--output_dir`."""
+"""Train a network of sides, report its figures on ROAST's validation reviews, and write it to `--output_dir`."""
 
 import json
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from kpa.training.heads.sides import MOST_OF_A_CLASS, examples, figures, roast_e
 @dataclass
 class SidesArguments(ClassifierArguments):
     most_of_a_class: int = flag(MOST_OF_A_CLASS, "The most texts of one class from each source of reviews.")
+    other_languages: bool = flag(False, "Also train on the model-written feedback in other languages than English.")
     without_domain: str | None = flag(None, "A domain to leave out of training, such as hotels.")
 
 
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _targets(model: SidesArguments) -> tuple[list[str], NDArray]:
-    found = examples(model.most_of_a_class)
+    found = examples(model.most_of_a_class, ["english", "other"] if model.other_languages else ["english"])
     domains = sorted({one.domain for one in found})
     if model.without_domain not in (None, *domains):
         raise KpaError(f"--without_domain {model.without_domain} is not a domain. Name one of {', '.join(domains)}.")

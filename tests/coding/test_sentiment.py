@@ -1,7 +1,9 @@
-"""The shipped head and network of sides. They were trained on texts like these, and on none of them."""
+"""The shipped heads and networks of sides. They were trained on texts like these, and on none of them."""
 
+import pandas as pd
 import pytest
 
+import kpa
 from kpa.coding.corpus import build_corpus, with_sentiment
 from kpa.coding.reader import shipped_head
 from kpa.coding.sentiment import CLASSES, HEAD, Sentiment
@@ -20,7 +22,7 @@ def models():
 def corpus_of(models):
     def build(text, rating=None):
         corpus = build_corpus([(0, text)], models.encoder, [rating])
-        return with_sentiment(corpus, Sentiment(models.reader(english=True), models.sides_network), {})
+        return with_sentiment(corpus, Sentiment(models.reader(english=True), models.sides_network(english=True)), {})
 
     return build
 
@@ -45,6 +47,11 @@ def side_of(corpus):
         ("The balcony", None),
         ("This hotel is 🔥", "positive"),
         ("The new menu is 👎", "negative"),
+        ("A bigger locker would have been nice", "negative"),
+        ("Please make this in navy!", "negative"),
+        ("The handle came off in the first week", "negative"),
+        ("They fixed it the same afternoon", "positive"),
+        ("Really like it, just wish it had a timer", None),
         ("We arrived on a Tuesday", None),
         ("The room was small but very clean", None),
     ],
@@ -68,23 +75,45 @@ def test_a_clause_has_its_own_side_unless_a_stance_gave_the_sentence_one(corpus_
     assert found == [["negative", "positive"], ["pro", "pro"]]
 
 
-def test_the_network_reads_only_unsure_english_sentences_but_every_wording(corpus_of):
-    fresh = Models(Settings(), None, progress=False, shared=False)
-    sentiment = Sentiment(fresh.reader(english=True), fresh.sides_network, sure=0.9)
-    sentiment.sides(["The staff were wonderful", "Wir sind am Dienstag mit dem Zug angekommen"])
-    assert not len(fresh.sides_network.known.keys)
-    sentiment.sides(["There is a fridge in the room"])
-    assert len(fresh.sides_network.known.keys) == 1
-
-    misread = "The room was very confortable"  # by the head, which is sure of it
+def test_the_english_network_overrules_a_head_that_is_sure_and_reads_no_other_language(corpus_of, models):
+    head, german = Sentiment(models.reader(english=True)), ["Wir sind am Dienstag mit dem Zug angekommen"]
+    both = Sentiment(head.reader, models.sides_network(english=True))
+    assert (both.chances(german) == head.chances(german)).all()
+    misread = "The room was very confortable"
     corpus = corpus_of(misread)
-    assert corpus.side_name(corpus.sides_of([misread], [0])[0]) == "positive"
+    assert head.values([misread]) < 0 and corpus.side_name(corpus.sides_of([misread], [0])[0]) == "positive"
+
+
+def test_a_plain_verdict_is_a_clearer_wording_than_a_fact_and_what_has_no_side_is_none(models):
+    sentiment = Sentiment(models.reader(english=True), models.sides_network(english=True))
+    texts = ["The service is terrible", "A bigger locker would have been nice", "Good food but rude staff"]
+    verdict, fact, both = sentiment.clearness(texts, plainly=True)
+    assert verdict > 0.9 > 0.7 > fact >= both == 0
+    assert sentiment.clearness(texts, plainly=False) == pytest.approx([1, 1, 0], abs=0.15)
+
+
+def test_in_other_languages_a_request_or_a_bare_fact_has_its_side():
+    said = {
+        "Das Personal war sehr freundlich": "positive",
+        "Das Essen war ausgezeichnet": "positive",
+        "La habitación es preciosa": "positive",
+        "Nie mam żadnych zastrzeżeń": "positive",
+        "Das Bad war schmutzig": "negative",
+        "Ein Wasserkocher im Zimmer wäre schön gewesen": "negative",
+        "Seguimos esperando la factura": "negative",
+        "Przydałoby się więcej leżaków": "negative",
+        "Nous étions trois adultes": None,
+        "Bel hôtel, dommage pour le bruit": None,
+    }
+    frame = pd.DataFrame({"text": ["The bathroom is dirty"], "side": "negative"})
+    summary = kpa.summarize(list(said), judge="none", scorer="bininc", precision="fp32", key_points=frame)
+    assert list(summary.sentence_sides) == list(said.values())
 
 
 def test_in_a_large_file_the_network_reads_only_the_least_sure(models, monkeypatch):
     monkeypatch.setattr("kpa.coding.sentiment.MOST_ASKED", 1)
     head, texts = Sentiment(models.reader(english=True)), ["The staff were wonderful", "There is a fridge in the room"]
-    both = Sentiment(head.reader, models.sides_network, sure=1)
+    both = Sentiment(head.reader, models.sides_network(english=True))
     assert (both.chances(texts) != head.chances(texts)).any(axis=1).tolist() == [False, True]
 
 

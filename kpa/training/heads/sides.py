@@ -1,7 +1,8 @@
-"""What the head and network of sides learn from, and their measures. `model_cards/heads/README.md` gives the rules."""
+"""What the heads and networks of sides learn from, and their measures. Their cards give the rules."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from kpa.data.frame_files import frame_files, read_frame
 from kpa.data.loading import load_dataset
 from kpa.data.opinions import roast_reviews
 from kpa.data.written_trees import read_written_trees
+from kpa.runtime.folders import shipped_folder
 from kpa.text.language import ENGLISH
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
@@ -23,7 +25,7 @@ RESTAURANTS, WRITTEN = "restaurants", "written"  # the domains beside ROAST's fo
 MOST_OF_A_CLASS = 1200  # from one source, or one domain of ROAST
 LONGEST = 22  # words; a summary cuts most longer sentences at their pauses
 UNMARKED_WEIGHT = 0.7  # annotators pass over some opinions
-WRITTEN_WEIGHT, HARD_CASE_WEIGHT = 0.5, 3.0
+WRITTEN_WEIGHT, FEEDBACK_WEIGHT, HARD_CASE_WEIGHT = 0.5, 2.0, 3.0
 
 _WRITTEN_CLASSES = {
     POSITIVE: PRAISE,
@@ -35,11 +37,14 @@ _WRITTEN_CLASSES = {
 Labelled = Iterable[tuple[str, str]]  # texts with their classes
 
 
-def examples(most: int = MOST_OF_A_CLASS) -> list[Example]:
-    """With `most` of a class from each source of real reviews."""
+def examples(most: int = MOST_OF_A_CLASS, feedback: Sequence[str] = ()) -> list[Example]:
+    """With `most` of a class from each source of real reviews, and all of those folders of the written `feedback`."""
     found = roast_examples("train", most) + _sampled(_mams(), RESTAURANTS, most) + _sampled(_cebab(), RESTAURANTS, most)
     for source in (*map(_written, ("trees", "mirrored", "surveys", "debates")), _themes()):
         found += _sampled(source, WRITTEN, weight=WRITTEN_WEIGHT)
+    for folder in feedback:
+        labelled = list(_written(shipped_folder("data_scripts") / "written_feedback" / folder))
+        found += _sampled(labelled, WRITTEN, len(labelled), FEEDBACK_WEIGHT)
     return found + _sampled(_written("sides"), WRITTEN, weight=HARD_CASE_WEIGHT)
 
 
@@ -110,7 +115,7 @@ def _cebab() -> Labelled:
             yield row["text"], class_of(certain)
 
 
-def _written(folder: str) -> Labelled:
+def _written(folder: str | Path) -> Labelled:
     """A request is a complaint, and an argument in a debate is neither."""
     for subject in read_written_trees(folder):
         for point in subject.points:
