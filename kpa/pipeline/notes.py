@@ -35,8 +35,8 @@ def notes_on(
         yield f"No point is made by {min_count} or more comments. Try --min-count 1."
     elif settings.extend and settings.key_points and all(point.source_row is None for point in result.key_points):
         yield (
-            f"--extend added no key point. One needs {max(min_count, LEAST_NEW)} comments that the frame's points "
-            "lack, and room under any --max-key-points. The comments that fit no key point are in unmatched.csv."
+            f"--extend added no key point. One needs {min_count} comments (--min-count) and room (--max-key-points). "
+            f"Half of its comments, and at least {LEAST_NEW}, must be new to the frame's points. See unmatched.csv."
         )
     if saved and saved.coding.heads and saved.coding.space != result.coding.space:
         yield (

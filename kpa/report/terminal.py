@@ -55,7 +55,7 @@ def render(summary: Result) -> str:
             stem = "│ " if branch.children else "  "
             details = *checked.get(point.id, ()), *_details(point, by_side.get(point.id, ()))
             lines += (" " * len(figures) + below + stem + line for line in details)
-    lines += (line for groups in groups_of(summary) for line in ("", *_differences(summary, groups)))
+    lines += (line for groups in groups_of(summary) for line in _differences(summary, groups))
     return "\n".join(lines)
 
 
@@ -67,11 +67,13 @@ def harmless(text: str) -> str:
 def _differences(summary: Result, groups: Groups) -> Iterator[str]:
     """The surest first. Of two groups, one is lower wherever the other is higher."""
     shares = compare(summary, groups)
-    shown = ("higher",) if len({share.group for share in shares}) == 2 else ("higher", "lower")
+    if (compared := len({share.group for share in shares})) < 2:
+        return
+    shown = ("higher",) if compared == 2 else ("higher", "lower")
     differing = [share for share in shares if share.difference in shown]
     surest = sorted(differing, key=lambda share: share.p_value)[:_SHOWN_DIFFERENCES]
     verdict = "these differ from the other groups" if differing else "no group differs from the others"
-    yield f"By {harmless(groups.column)}, {verdict} by more than chance{':' if differing else '.'}"
+    yield f"\nBy {harmless(groups.column)}, {verdict} by more than chance{':' if differing else '.'}"
     for share in surest:
         figures = f"{percent(share.share)} in {share.group}, against {percent(share.rest_share)}"
         yield "  " + harmless(f"{summary.key_points[share.key_point_id].text}: {figures}")

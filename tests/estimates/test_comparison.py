@@ -69,6 +69,7 @@ def test_the_terminal_shows_only_the_surest_of_many_differences():
 def test_a_lone_group_differs_from_nothing():
     (share,) = compare(survey([(3, 10)]))
     assert (share.p_value, share.difference) == (1, "")
+    assert "By group" not in str(survey([(3, 10)]))
 
 
 def test_weights_change_shares_but_not_counts():
