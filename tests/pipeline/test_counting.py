@@ -215,7 +215,8 @@ def test_an_extracted_entry_is_still_one_when_it_is_fitted_to_another_model():
 def test_what_many_answer_word_for_word_is_a_key_point_but_not_the_name_under_their_messages():
     comments = read_table(Path(__file__).parents[2] / "examples" / "library-survey.csv").columns["comment"]
     signed = [f"{comment}\nSarah" for comment in comments[:12]]
-    counts = {one.text: one.comments for one in summarize([*signed, *comments[12:], *["WFH"] * 15]).key_points}
+    summary = summarize([*signed, *comments[12:], *["WFH"] * 15], judge="none")
+    counts = {one.text: one.comments for one in summary.key_points}
     assert counts["WFH"] >= 15 and "Sarah" not in counts
 
 

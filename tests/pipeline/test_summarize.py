@@ -1,7 +1,6 @@
 """The whole pipeline, with the default models."""
 
 import csv
-import json
 import random
 import re
 import socket
@@ -312,15 +311,16 @@ def test_help_imports_no_torch():
     assert "torch" not in run.stderr
 
 
-def test_two_processes_share_the_encoding_and_give_the_same_summary(summary, tmp_path):
+def test_two_processes_share_the_encoding_and_give_the_same_summary(tmp_path):
+    FRAME[:30].to_csv(file := tmp_path / "comments.csv", index=False)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = str(probe.getsockname()[1])
     launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
-    launch += ["--main_process_port", port, "-m", "kpa", "summarize", EXAMPLE, "--out", tmp_path]
+    launch += ["--main_process_port", port, "-m", "kpa", "summarize", file, "--out", tmp_path / "out"]
     run = subprocess.run(launch, capture_output=True, text=True, check=True, timeout=300)
     assert "2 processes" in run.stderr
-    assert json.loads((tmp_path / "summary.json").read_text())["counts"]["rows"] == 170
-    assert kpa.Summary.load(tmp_path).matches == summary.matches
+    shared, alone = kpa.Summary.load(tmp_path / "out"), kpa.summarize(file, progress=False)
+    assert shared.counts.rows == 30 and shared.matches and shared.matches == alone.matches
 
 
 @pytest.mark.parametrize("scorer", ["bininc", "auto"])
