@@ -10,6 +10,8 @@ from types import SimpleNamespace
 import onnxruntime
 from tokenizers import Tokenizer
 
+from kpa.runtime.engine_choice import load_engine
+
 
 def once_per_version(load):
     """A file is loaded anew once anything in its folder has changed, or is damaged."""
@@ -40,3 +42,16 @@ class Session(onnxruntime.InferenceSession):
 def remember_int8_models(patch):
     patch.setattr(onnxruntime, "InferenceSession", once_per_version(Session))
     patch.setattr("kpa.runtime.int8_engine.Tokenizer", SimpleNamespace(from_file=once_per_version(Tokenizer.from_file)))
+
+
+def remember_engines(patch):
+    """At any precision. In fp32 they take gigabytes, so this is for one file of tests."""
+    loaded = {}
+
+    def cached(load, precision, fingerprint, **options):
+        if (key := (precision, fingerprint())) not in loaded:
+            loaded[key] = load_engine(load, precision, fingerprint, **options)
+        return loaded[key]
+
+    for module in "matching.loading", "hierarchy.scorers.text", "runtime.classifiers":
+        patch.setattr(f"kpa.{module}.load_engine", cached)

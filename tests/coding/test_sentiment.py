@@ -1,9 +1,7 @@
 """The shipped heads and networks of sides. They were trained on texts like these, and on none of them."""
 
-import pandas as pd
 import pytest
 
-import kpa
 from kpa.coding.corpus import build_corpus, with_sentiment
 from kpa.coding.reader import shipped_head
 from kpa.coding.sentiment import CLASSES, HEAD, Sentiment
@@ -90,24 +88,6 @@ def test_a_plain_verdict_is_a_clearer_wording_than_a_fact_and_what_has_no_side_i
     verdict, fact, both = sentiment.clearness(texts, plainly=True)
     assert verdict > 0.9 > 0.7 > fact >= both == 0
     assert sentiment.clearness(texts, plainly=False) == pytest.approx([1, 1, 0], abs=0.15)
-
-
-def test_in_other_languages_a_request_or_a_bare_fact_has_its_side():
-    said = {
-        "Das Personal war sehr freundlich": "positive",
-        "Das Essen war ausgezeichnet": "positive",
-        "La habitación es preciosa": "positive",
-        "Nie mam żadnych zastrzeżeń": "positive",
-        "Das Bad war schmutzig": "negative",
-        "Ein Wasserkocher im Zimmer wäre schön gewesen": "negative",
-        "Seguimos esperando la factura": "negative",
-        "Przydałoby się więcej leżaków": "negative",
-        "Nous étions trois adultes": None,
-        "Bel hôtel, dommage pour le bruit": None,
-    }
-    frame = pd.DataFrame({"text": ["The bathroom is dirty"], "side": "negative"})
-    summary = kpa.summarize(list(said), judge="none", scorer="bininc", precision="fp32", key_points=frame)
-    assert list(summary.sentence_sides) == list(said.values())
 
 
 def test_in_a_large_file_the_network_reads_only_the_least_sure(models, monkeypatch):

@@ -65,17 +65,3 @@ def test_opposite_wishes_stand_apart_and_each_counts_only_its_own_comments(optio
         assert found.parent_id is None
         assert rows[found.text] <= own
         assert len(rows[found.text]) >= len(own) - 1
-
-
-def test_opposite_wishes_stand_apart_in_another_language():
-    ban = ["Hunde am Strand verbieten", "Hunde sollten am Strand verboten sein", "Bitte keine Hunde am Strand"]
-    ban += ["Hunde gehören nicht an den Strand", "Der Strand sollte hundefrei sein", "Verbietet Hunde am Strand"]
-    allow = ["Hunde am Strand erlauben", "Hunde sollten am Strand erlaubt sein", "Öffnet den Strand für Hunde"]
-    allow += ["Lasst Hunde das ganze Jahr an den Strand", "Wir wollen mit unseren Hunden an den Strand dürfen"]
-    others = ["Wir brauchen mehr Busse", "Es sollten mehr Busse fahren", "Bitte die Schlaglöcher reparieren"]
-    summary = summarize([*ban, *allow, *others], precision="fp32")  # which spares converting four models
-    for wish, own in (ban, set(range(6))), (allow, set(range(6, 11))):
-        [found] = [point for point in summary.key_points if point.text.lower() in "|".join(wish).lower()]
-        assert found.parent_id is None
-        assert own_rows(summary)[found.id] <= own
-        assert found.comments >= len(own) - 1

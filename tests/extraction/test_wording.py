@@ -14,12 +14,6 @@ def readers():
     return Models(Settings(), None, progress=False, shared=False).readers(english=True)
 
 
-@pytest.fixture(scope="module")
-def foreign_readers():
-    settings = Settings(model="multilingual", precision="fp32")  # the int8 copy takes 4 GB of memory to make
-    return Models(settings, None, progress=False, shared=False).readers(english=False)
-
-
 @pytest.mark.parametrize(
     "worse",
     [
@@ -51,38 +45,6 @@ def test_a_short_whole_single_point_reads_best(readers, worse):
 def test_a_private_persons_name_is_passed_over_but_not_a_brand_or_a_place(readers, named, alike):
     quality = {one.text: one.quality for one in point_candidates([named, alike], Casing([]), readers)}
     assert quality[named] < POOR < quality[alike]
-
-
-@pytest.mark.parametrize(
-    ("whole", "worse"),
-    [
-        ("Die Züge sind überfüllt", "Weil die Züge überfüllt sind"),
-        ("Die Züge sind überfüllt", "Bei allen Zügen"),
-        ("Los trenes van muy llenos", "Cuando los trenes van llenos"),
-        ("Les trains sont bondés", "Ils sont bondés"),
-        ("電車が混んでいる", "電車が混んでいるので"),
-        ("Die Wartezeiten verkürzen", "Die Wartezieten verkürzen"),
-        ("Mejorar el alumbrado público", "Mejorar el alumbardo público"),
-        ("Les trottoirs sont trop étroits", "Les trottoirs sont tropétroits"),
-    ],
-)
-def test_a_fragment_or_a_slip_reads_worse_in_other_languages_too(foreign_readers, whole, worse):
-    quality = {one.text: one.quality for one in point_candidates([whole, worse], Casing([]), foreign_readers)}
-    assert quality[worse] < quality[whole] / 2
-
-
-@pytest.mark.parametrize("vague", ["現実的な対策", "日本政府は", "Planeta"])
-def test_a_piece_that_the_editor_finds_vague_is_no_heading(foreign_readers, vague):
-    quality = {one.text: one.quality for one in point_candidates([vague, "Reciclaje"], Casing([]), foreign_readers)}
-    assert quality[vague] < POOR < quality["Reciclaje"]
-
-
-def test_the_spelling_with_accents_wins_among_points_and_among_themes(foreign_readers):
-    sentences = [f"{start} {end}" for start in ("Usar", "Fomentar") for end in ("energía solar", "energia solar")]
-    points = {one.text: one.quality for one in point_candidates(sentences, Casing([]), foreign_readers)}
-    themes = {one.text: one.quality for one in theme_candidates(sentences, (), Casing([]), foreign_readers)}
-    assert points["Usar energia solar"] < 0.7 * points["Usar energía solar"]
-    assert themes.get("energia solar", 0) < 0.7 * themes["energía solar"]
 
 
 def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):

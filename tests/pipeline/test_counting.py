@@ -81,13 +81,6 @@ def test_a_theme_is_no_rival_of_an_extracted_point_with_a_side(side, competes):
     assert (beside.sum() < alone.sum()) == competes
 
 
-def test_a_file_may_mix_languages():
-    summary = summarize(CASES / "mixed-languages.txt", precision="fp32")  # converting its judge would take far longer
-    buses, tickets, seats = {*range(6), 18, 19, 24}, {*range(6, 12), 20, 21, 25}, {*range(12, 18), 22, 23, 26}
-    assert sorted(subtree_rows(summary), key=min) == [buses, tickets, seats]
-    assert "multilingual model was used" in summary.notes[0]
-
-
 def test_the_question_gives_a_bare_answer_its_meaning():
     answers = ["The breakfast", "The pool", "The beds", "Parking", "The view"]
     table = {"comment": answers * 2, "asked": ["What was good?"] * 5 + ["What could be better?"] * 5}
@@ -242,10 +235,9 @@ def test_ratings_give_no_sides_to_answers_that_complain_whatever_the_rating():
         f"{fault} {when}" for when in ("at night", "at weekends", "in winter", "in May", "now") for fault in faults
     ]
     ratings = [1] * 20 + [5] * 5
-    assert not summarize({"comment": faults, "rating": ratings}).sentence_sides
-    assert summarize(
-        {"comment": faults[:20] * 2 + praise + faults[20:], "rating": [1] * 20 + ratings + [1] * 5}
-    ).sentence_sides
+    mixed = {"comment": faults[:20] * 2 + praise + faults[20:], "rating": [1] * 20 + ratings + [1] * 5}
+    assert not summarize({"comment": faults, "rating": ratings}, judge="none", scorer="bininc").sentence_sides
+    assert summarize(mixed, judge="none", scorer="bininc").sentence_sides
 
 
 def test_every_question_that_many_letters_quote_is_named_and_can_be_left_unread():

@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from kpa import Matcher
@@ -163,7 +164,8 @@ def test_kpa_match_and_inclusion_use_the_named_matcher(run, files, trained_bi, t
 @pytest.mark.parametrize("labeller", ["bininc", "nli"])
 def test_weak_labels_from_a_folder_of_corpora_train_a_scorer(run, tiny_backbone, tmp_path, labeller):
     (corpora := tmp_path / "corpora").mkdir()
-    shutil.copy(Path(__file__).parents[2] / "examples" / "library-survey.csv", corpora)
+    survey = pd.read_csv(Path(__file__).parents[2] / "examples" / "library-survey.csv")
+    survey[:60].to_csv(corpora / "survey.csv", index=False)
     nli = save_nli(tiny_backbone("bert", 1), tmp_path / "nli", ("entailment", "neutral"))
     flags = ["--corpora_dir", corpora, "--weak_labels", labeller]
     results = run("--do_train", "--model_name_or_path", nli, "--max_steps", 2, "--negatives_per_positive", 1, *flags)
