@@ -52,12 +52,12 @@ COMMENT_FILES = {
 
 
 def source_texts(source: str) -> list[str]:
-    """The text of each row of `comments/FILE`, `roast/DOMAIN`, `mams` or `argkp`."""
+    """The text of each row of `comments/FILE`, `roast/DOMAIN`, `mams`, `argkp` or `argkp/NUMBER`, its train topic."""
     kind, _, part = source.partition("/")
     if kind == "comments":
         return _comments(part)
     if kind == "argkp":
-        return _arguments(data_script("argkp").SOURCE.folder() / "arguments_train.csv")
+        return _arguments(data_script("argkp").SOURCE.folder() / "arguments_train.csv", part)
     return [row["text"] for row in load_dataset(kind)["train"].to_list() if row.get("domain", "") == part]
 
 
@@ -69,7 +69,8 @@ def _comments(name: str) -> list[str]:
     return [row[header.index(TEXT_COLUMNS[url])] for row in rows]
 
 
-def _arguments(file: Path) -> list[str]:
+def _arguments(file: Path, topic: str) -> list[str]:
     # Not the data set's own rows, which are stripped: the spans count from the start of the cell.
     with file.open(encoding="utf-8") as lines:
-        return [row["argument"] for row in csv.DictReader(lines)]
+        rows = list(csv.DictReader(lines))
+    return [row["argument"] for row in rows if not topic or row["arg_id"].split("_")[1] == topic]

@@ -41,8 +41,21 @@ class LabelledPart:
     label: str
 
 
+@dataclass(frozen=True)
+class LabelledHeadings:
+    """`labels` is by phrase, in lower case."""
+
+    name: str
+    comments: list[str]
+    labels: dict[str, str]
+
+
 def labelled_wordings() -> list[LabelledWordings]:
     return list(map(_read, data_files("wordings", "labels")))
+
+
+def labelled_headings(split: str = "train") -> list[LabelledHeadings]:
+    return list(map(_read_headings, data_files("headings", split)))
 
 
 def labelled_cores() -> list[LabelledCores]:
@@ -70,7 +83,10 @@ def written_names() -> tuple[list[str], list[str]]:
 
 
 def comments_of(source: str) -> list[str]:
-    """The rows of a real source, or the model-written answers in the order of their files."""
+    """The rows of a real source or a file of model-written comments, or all the model-written answers in order."""
+    if source.startswith("written_comments/"):
+        stored = json.loads((shipped_folder("data_scripts") / f"{source}.json").read_bytes())
+        return [comment for coded in stored["questions"].values() for comment in coded]
     if source == WRITTEN:
         return [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
     return source_texts(source)
@@ -101,6 +117,11 @@ def _read_spans(file: Path) -> dict[str, list[tuple[str, str]]]:
     for (label, span), text in zip(labelled, texts, strict=True):
         found[label].append((span.partition(":")[0], text))
     return found
+
+
+def _read_headings(file: Path) -> LabelledHeadings:
+    labels = {text.lower(): label for label, own in _read_spans(file).items() for _, text in own}
+    return LabelledHeadings(file.stem, comments_of(json.loads(file.read_bytes())["source"]), labels)
 
 
 def _read_cores(file: Path) -> LabelledCores:

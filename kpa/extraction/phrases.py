@@ -36,6 +36,7 @@ class Phrase:
 
     text: str
     sentence: int
+    holders: list[int]  # the places of all the sentences that have it
     before: Counter[str]
     after: Counter[str]
 
@@ -61,7 +62,8 @@ def shared_phrases(sentences: Sequence[str], most: int) -> list[Phrase]:
         place, text = runs[run]
         spans = [word.span() for word in pattern(text).finditer(text)][start - 1 :][: len(said)]
         before, after = (Counter(words[run][start + step] for run, start in uses[said]) for step in (-1, len(said)))
-        return Phrase(text[spans[0][0] : spans[-1][1]], place, before, after)
+        holders = sorted({runs[run][0] for run, _ in uses[said]})
+        return Phrase(text[spans[0][0] : spans[-1][1]], place, holders, before, after)
 
     halves = Counter(half.lower() for sentence in sentences if "-" in sentence for half in _HALF_WORD.findall(sentence))
     never_whole = {word for word, times in halves.items() if times == len(uses.get((word,), ()))}

@@ -19,13 +19,14 @@ from kpa.extraction.answers import WholeAnswers
 from kpa.extraction.cores import core_candidates
 from kpa.extraction.coverage import GRANULARITIES, choose, typicality, wording_power
 from kpa.extraction.editor import SUBJECT
+from kpa.extraction.headings import theme_candidates
 from kpa.extraction.hearing import heard
 from kpa.extraction.meaning import as_meant
 from kpa.extraction.opposites import Opposer
 from kpa.extraction.stances import on_their_usual_sides
 from kpa.extraction.themes import choose_themes
 from kpa.extraction.topic import Topic
-from kpa.extraction.wording import WORTH, Candidate, point_candidates, theme_candidates
+from kpa.extraction.wording import WORTH, Candidate, point_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.common_answers import CommonAnswer

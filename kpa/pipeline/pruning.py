@@ -7,12 +7,10 @@ from functools import partial
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
-from kpa.pipeline.roots import NOTABLE, large_enough
+from kpa.pipeline.roots import large_enough
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 OWN_THEME = 0.3  # Dice's coefficient from which the counts know a point's theme better than the scorer does
-# A theme with less focus is vague ("Service"), unless the key points under it explain this share of its sentences.
-LEAST_FOCUS, LEAST_EXPLAINED = 0.92, 0.25
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
 
@@ -62,19 +60,16 @@ def under_their_own_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -
     return [replace(point, parent_id=parent_of(point)) for point in key_points]
 
 
-def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int, comments: int) -> set[int]:
-    """Those that are the whole file's subject, that are vague and not missed, or of which one point says nearly all.
+def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int) -> set[int]:
+    """Those that are the whole file's subject, or of which one point says nearly all.
 
     This goes by sentences: in long comments, a popular point stands beside most themes.
     A point with a side says all only if it leaves too few sentences for the other side to need the theme.
     """
     below, sentences = subtrees(key_points), subtree_unions(key_points, evidence.sentences)
-    idle, vague = set(), []
+    idle = set()
     for theme in (point.id for point in key_points if point.kind == THEME):
-        own, children = evidence.sentences[theme], [point.id for point in key_points if point.parent_id == theme]
-        explained = own & set().union(*(sentences[id] for id in children))
-        if evidence.focus[theme] < LEAST_FOCUS and len(explained) < LEAST_EXPLAINED * len(own):
-            vague.append(theme)
+        children = [point.id for point in key_points if point.parent_id == theme]
         most_left = (1 - SAYS_IT_ALL) * len(sentences[theme])
         is_said = len(children) <= 1 and any(
             len(sentences[theme] - sentences[point.id]) <= (min(most_left, min_count - 1) if point.side else most_left)
@@ -82,8 +77,5 @@ def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: i
             if point.id in children or (point.kind == POINT and not point.side and theme not in below[point.id])
         )
         if evidence.shares[theme] > WHOLE_FILE or is_said:
-            idle.add(theme)
-    for theme in reversed(vague):
-        if evidence.lost_without(theme, idle) < max(min_count, NOTABLE * comments):
             idle.add(theme)
     return idle

@@ -69,7 +69,7 @@ class Settling:
         current = self.supports.among(points) if self.supports and is_themed else None
         if current and (takers := repeats(points, evidence, self.counting.scorer.text)):
             return _merged(entries, takers)
-        idle = idle_themes(points, evidence, self.min_count, comments) if is_themed else set()
+        idle = idle_themes(points, evidence, self.min_count) if is_themed else set()
         staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]
         if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
             staying = moved

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from kpa.coding.corpus import plain_text
 from kpa.data.labelled_trees import LabelledTree, labelled_trees
+from kpa.extraction.headings import PHRASES_READ
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
-from kpa.extraction.wording import PHRASES_READ
 from kpa.pipeline.comments import sentence_text, split_comments
 from kpa.text.casing import Casing
 from kpa.text.language import ENGLISH

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kpa.extraction.coverage import typicality
-from kpa.extraction.wording import are_subjects, point_candidates, theme_candidates
+from kpa.extraction.wording import are_subjects, point_candidates
 from kpa.frame.settings import Settings
 from kpa.pipeline.extracting import POOR
 from kpa.pipeline.models import Models
@@ -45,34 +45,6 @@ def test_a_short_whole_single_point_reads_best(readers, worse):
 def test_a_private_persons_name_is_passed_over_but_not_a_brand_or_a_place(readers, named, alike):
     quality = {one.text: one.quality for one in point_candidates([named, alike], Casing([]), readers)}
     assert quality[named] < POOR < quality[alike]
-
-
-def test_a_whole_subject_is_a_heading_and_a_part_of_one_is_not(readers):
-    sentences = [
-        f"{start} {subject}{end}"
-        for subject in ("public transport", "economic growth")
-        for start, end in (("We need", "."), ("I worry about", " in this town"), ("Invest in", " now"))
-    ]
-    headings = {one.text for one in theme_candidates(sentences, (), Casing(sentences), readers)}
-    assert {"public transport", "economic growth"} <= headings
-    assert headings.isdisjoint({"economic", "public", "about", "We need", "Invest in"})
-
-
-def test_a_name_is_a_heading_where_people_give_it_as_their_whole_answer(readers):
-    sentences = [
-        "Biden",
-        "I worry about Biden",
-        "Only Biden can",
-        "Things",
-        "All the things",
-        "Health care",
-        "More health care",
-    ]
-
-    def headings(answers):
-        return {one.text.lower() for one in theme_candidates(sentences, answers, Casing(sentences), readers)}
-
-    assert headings({"biden", "things"}) - headings(()) == {"biden"}
 
 
 def test_a_label_is_a_subject_unless_it_makes_a_claim_or_request(readers):

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import kpa
-from kpa.extraction.wording import point_candidates, theme_candidates
+from kpa.extraction.headings import theme_candidates
+from kpa.extraction.wording import point_candidates
 from kpa.frame.result import own_rows, subtree_rows
 from kpa.frame.settings import Settings
 from kpa.pipeline.extracting import POOR

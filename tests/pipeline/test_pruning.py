@@ -14,19 +14,17 @@ from kpa.pipeline.roots import MOST_ROOTS
 from kpa.pipeline.settling import Settling
 from tests.pipeline.trees import counted
 
-idle = partial(idle_themes, min_count=3, comments=1000)
+idle = partial(idle_themes, min_count=3)
 
 
-def test_the_evidence_says_how_close_together_sentences_lie():
-    embeddings = np.array([[1, 0], [1, 0], [-1, 0], [-1, 0]], np.float32)
-    corpus = SimpleNamespace(embeddings=embeddings, texts="abcd", rows=[{0}, {1, 2}, {3}, {4}])
+def test_the_evidence_says_which_sentences_key_points_share():
+    corpus = SimpleNamespace(texts="abcd", rows=[{0}, {1, 2}, {3}, {4}])
     scores = np.array([[0.9, 0.7, 0.1, 0], [0.6, 0, 0.6, 0], [0, 0, 0, 0.5], [0, 0, 0, 0]])
     evidence = Evidence.of(corpus, scores, 0.5)
     assert evidence.matched == [{0, 1, 2}, {0, 3}, {4}, set()]
     assert evidence.sentences == [{0, 1}, {0, 2}, {3}, set()]
     assert evidence.shares.tolist() == [0.5, 0.5, 0.25, 0]
     assert evidence.inclusion.tolist() == [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
-    assert evidence.focus[:3] == pytest.approx([0.8 + 1, 0.6 - 1, 0.5])
 
 
 def test_a_theme_is_idle_if_its_only_child_says_it_all_or_it_is_the_subject_of_the_whole_file():
@@ -46,24 +44,6 @@ def test_a_theme_is_idle_if_a_point_beside_it_says_it_all():
 def test_a_theme_stays_where_its_comments_make_a_popular_point_in_other_sentences():
     points, evidence = counted((THEME, None, range(10)), (POINT, None, range(20)))
     assert not idle(points, replace(evidence, sentences=[set(range(10)), set(range(10, 30))]))
-
-
-def test_a_vague_theme_stays_only_as_the_heading_of_points_that_explain_it():
-    theme = THEME, None, range(20)
-    assert idle(*counted(theme, (POINT, 0, range(4)), focus=0.8)) == {0}
-    assert not idle(*counted(theme, (POINT, 0, range(6)), focus=0.8))
-
-
-def test_a_vague_theme_stays_if_nothing_else_counts_one_comment_in_fifty():
-    theme = THEME, None, range(40)
-    assert not idle(*counted(theme, (POINT, None, range(20)), focus=0.8))
-    assert idle(*counted(theme, (POINT, None, range(21)), focus=0.8)) == {0}
-
-
-def test_a_theme_that_goes_makes_up_for_no_other():
-    points, evidence = counted((THEME, None, range(40)), (THEME, None, range(40)), focus=0.8)
-    assert idle(points, evidence) == {1}
-    assert idle(points, replace(evidence, shares=[0.6, 0.1])) == {0}
 
 
 @pytest.mark.parametrize("kind", [POINT, THEME])

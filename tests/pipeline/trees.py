@@ -6,14 +6,14 @@ from kpa.frame.records import KeyPoint
 from kpa.pipeline.evidence import Evidence
 
 
-def counted(*nodes, share=0.1, focus=1.2):
+def counted(*nodes, share=0.1):
     """Each node is its kind, its parent and its own rows, of one sentence each."""
     points = [
         KeyPoint(id, f"text {id}", parent_id=parent, kind=kind, source_row=0)
         for id, (kind, parent, _) in enumerate(nodes)
     ]
     matched = [set(rows) for *_, rows in nodes]
-    return points, Evidence(matched, matched, [share] * len(nodes), [focus] * len(nodes), 1000)
+    return points, Evidence(matched, matched, [share] * len(nodes), 1000)
 
 
 def square(size, cells):

@@ -14,6 +14,7 @@ from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.errors import exit_on_error
 from kpa.extraction.cores import CORES, CUTS
+from kpa.extraction.headings import HEADINGS
 from kpa.extraction.meaning import MEANING
 from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
@@ -22,6 +23,7 @@ from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
 from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
+from kpa.training.heads.headings import HEADINGS_RECIPE
 from kpa.training.heads.meaning import MEANING_RECIPE
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
 
@@ -29,6 +31,7 @@ RECIPES = {
     "sides": sides.RECIPE,
     WORDING: WORDING_RECIPE,
     THEMES: THEMES_RECIPE,
+    HEADINGS: HEADINGS_RECIPE,
     CUTS: CUTS_RECIPE,
     CORES: CORES_RECIPE,
     MEANING: MEANING_RECIPE,
@@ -48,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def refit(recipe: Recipe, model: str | None, file: Path) -> str:
     """Write the head to `file`, and beside it the report that is returned."""
-    examples = recipe.examples()
+    examples = recipe.examples(model) if recipe.takes_model else recipe.examples()
     if recipe.has_english_features and model == MULTILINGUAL:
         examples[::2] = [replace(example, features={}) for example in examples[::2]]
     texts = [example.text for example in examples]

@@ -9,7 +9,8 @@ from tqdm import tqdm
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
-from kpa.extraction.wording import Readers, point_candidates, theme_candidates
+from kpa.extraction.headings import theme_candidates
+from kpa.extraction.wording import Readers, point_candidates
 from kpa.frame.settings import Settings
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing

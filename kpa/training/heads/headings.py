@@ -1,0 +1,41 @@
+"""The recipe of the head `headings`, which weighs a phrase by how the comments use it."""
+
+from functools import partial
+
+from kpa.data.wordings import labelled_headings
+from kpa.extraction.editor import SUBJECT
+from kpa.extraction.headings import PHRASES_READ, ReadPhrases
+from kpa.extraction.phrases import shared_phrases
+from kpa.frame.settings import Settings
+from kpa.matching.names import MULTILINGUAL
+from kpa.pipeline.models import Models
+from kpa.text.casing import Casing
+from kpa.text.sampling import stable_sample
+from kpa.training.heads.fitting import Example, Penalty, Recipe
+from kpa.training.heads.wording import figures
+from kpa.training.real_texts import sentences_of
+
+SMALL, LARGE = 200, 1500  # comments: a large source is read at both sizes
+
+
+def heading_examples(model: str) -> list[Example]:
+    models = Models(Settings(model=model, precision="int8"), None, progress=False, shared=False)
+    readers, examples = models.readers(english=model != MULTILINGUAL), list[Example]()
+    for source in labelled_headings():
+        for size in (SMALL, LARGE) if len(source.comments) > 2 * SMALL else (LARGE,):
+            sentences = sentences_of(stable_sample(source.comments, size))
+            phrases = [one for one in shared_phrases(sentences, PHRASES_READ) if one.text.lower() in source.labels]
+            features = ReadPhrases(phrases, sentences, Casing(sentences), readers).features()
+            examples += (
+                Example(phrase.text, own, source.labels[phrase.text.lower()], source.name)
+                for phrase, own in zip(phrases, features, strict=True)
+            )
+    return examples
+
+
+HEADINGS_RECIPE = Recipe(
+    heading_examples,
+    Penalty(c=0.05, embedding_scale=2, least_count=5),
+    partial(figures, SUBJECT),
+    takes_model=True,
+)
