@@ -25,4 +25,5 @@ if __name__ == "__main__":
         summary = kpa.summarize(survey.table, question="asked" if survey.table["asked"][0] else None, progress=False)
         recovered.append(recovery(as_marks(subtree_rows(summary), len(survey.marks)), survey.marks))
         themes.update(labels[file.stem].get(one.text.lower(), "") for one in summary.key_points if one.kind == THEME)
-    print(f"recovery {np.mean(recovered):.3f}; {themes[SUBJECT]} of {themes.total()} themes are labelled fit")
+    print(f"recovery {np.mean(recovered):.3f}")
+    print(f"Of {themes.total()} themes, {themes[SUBJECT]} are labelled fit, and {themes['']} have no label")

@@ -49,7 +49,7 @@ def remember_engines(patch):
     loaded = {}
 
     def cached(load, precision, fingerprint, **options):
-        if (key := (precision, fingerprint())) not in loaded:
+        if (key := (precision, fingerprint(), *options.items())) not in loaded:
             loaded[key] = load_engine(load, precision, fingerprint, **options)
         return loaded[key]
 

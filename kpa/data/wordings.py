@@ -66,7 +66,7 @@ def labelled_parts() -> list[LabelledPart]:
     return [
         LabelledPart(file.stem, sentence, text, label)
         for file in data_files("parts", "labels")
-        for label, own in _read_spans(file).items()
+        for label, own in _read_spans(file)[1].items()
         for (_, sentence), (_, text) in zip(own[::2], own[1::2], strict=True)
     ]
 
@@ -108,24 +108,25 @@ def _read(file: Path) -> LabelledWordings:
     return LabelledWordings(file.stem, comments, **labels)
 
 
-def _read_spans(file: Path) -> dict[str, list[tuple[str, str]]]:
-    """For each label, the row and the text of each of its spans."""
+def _read_spans(file: Path) -> tuple[list[str], dict[str, list[tuple[str, str]]]]:
+    """The source's rows, and for each label the row and the text of each of its spans."""
     stored = json.loads(file.read_bytes())
+    comments = comments_of(stored["source"])
     labelled = [(label, span) for label, spans in stored["spans"].items() for span in spans.split()]
-    texts = map(as_typed, texts_at([span for _, span in labelled], comments_of(stored["source"]), file, stored))
+    texts = map(as_typed, texts_at([span for _, span in labelled], comments, file, stored))
     found: dict[str, list[tuple[str, str]]] = {label: [] for label in stored["spans"]}
     for (label, span), text in zip(labelled, texts, strict=True):
         found[label].append((span.partition(":")[0], text))
-    return found
+    return comments, found
 
 
 def _read_headings(file: Path) -> LabelledHeadings:
-    labels = {text.lower(): label for label, own in _read_spans(file).items() for _, text in own}
-    return LabelledHeadings(file.stem, comments_of(json.loads(file.read_bytes())["source"]), labels)
+    comments, found = _read_spans(file)
+    return LabelledHeadings(file.stem, comments, {text.lower(): label for label in found for _, text in found[label]})
 
 
 def _read_cores(file: Path) -> LabelledCores:
-    found = _read_spans(file)
+    _, found = _read_spans(file)
     read, marked = found.pop("sentence"), found.pop("core")
     cores = {text: [core for its, core in marked if its == row and core in text] for row, text in read}
     return LabelledCores(file.stem, cores, {text: label for label, own in found.items() for _, text in own})

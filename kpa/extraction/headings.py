@@ -2,6 +2,7 @@
 
 The editor reads a phrase alone, so it likes "Shoes" and dislikes "Driver". In reviews of a courier it is the other way
 round, which only the comments can show. So a head weighs the editor's verdict with how people use the phrase.
+In a large file it has only half the say.
 """
 
 import math
@@ -22,8 +23,8 @@ HEADINGS = "headings"
 PHRASES_READ = 2500  # the commonest
 MOST_PHRASES, MOST_FOREIGN_PHRASES = 250, 1000  # that are weighed. The head that picks them knows only English words.
 CLOSEST_SHARE, LEAST_CLOSEST = 0.02, 5  # the sentences that even a small theme should be about
-# How much a phrase's reading alone counts, by the number of sentences. A large file has a plural for every subject, and
-# needs broad headings ("Vehicles") that the head of headings finds vague.
+# How much a phrase's reading alone counts, by the number of sentences. In a large file someone writes "Drivers" too,
+# and the tree needs broad headings ("Vehicles") that the head of headings finds vague.
 SAYS_ALONE = {1000: 0.0, 2000: 0.5}
 LEAST_HEADING = 0.3  # of the best phrase's quality
 
@@ -67,15 +68,15 @@ class ReadPhrases:
         themes, headings = self._reader.head(THEMES), self._reader.head(HEADINGS)
         alone = _chance_of_theme(edited(self._as_themes, self._verdicts, themes), themes.classes, is_named)
         chances = self._reader.probabilities(HEADINGS, self.texts, self.features())
-        in_use = _chance_of_theme(chances, headings.classes, False)
-        in_use *= _chance_of_theme(self._verdicts, CLASSES, True)  # that head has learned only from names of things
+        in_use = _chance_of_theme(chances, headings.classes)
+        in_use *= _chance_of_theme(self._verdicts, CLASSES, may_be_vague=True)  # that head knows only names of things
         say = np.where(is_named, 1, np.interp(len(self._sentences), list(SAYS_ALONE), list(SAYS_ALONE.values())))
         return say * alone + (1 - say) * in_use
 
     def features(self) -> Iterator[dict[str, float]]:
         """Each one's form, those two readings, and how far the sentences are about it.
 
-        The share of sentences that have it is no feature. The head would learn from it to refuse the whole file's
+        Its sentences are counted only in logs. Given their plain share, the head learns to refuse the whole file's
         subject, and with that any subject that a quarter of the sentences name.
         """
         reader, sentences = self._reader, self._sentences
@@ -95,5 +96,5 @@ class ReadPhrases:
             yield form | {name: STRESS * value for name, value in measures.items()}
 
 
-def _chance_of_theme(chances: NDArray, classes: Sequence[str], may_be_vague: NDArray[np.bool_] | bool) -> NDArray:
+def _chance_of_theme(chances: NDArray, classes: Sequence[str], may_be_vague: NDArray | bool = False) -> NDArray:
     return chances[:, classes.index(SUBJECT)] + may_be_vague * chances[:, classes.index(VAGUE)]

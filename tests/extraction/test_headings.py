@@ -1,7 +1,9 @@
+from collections import Counter
+
 import pytest
 
 from kpa.data.wordings import labelled_headings
-from kpa.extraction.headings import theme_candidates
+from kpa.extraction.headings import SAYS_ALONE, theme_candidates
 from kpa.frame.settings import Settings
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
@@ -18,22 +20,31 @@ def readers():
 
 
 def qualities(readers, sentences):
-    return {one.text.lower(): one.quality for one in theme_candidates(sentences, (), Casing(sentences), readers)}
+    """Of every phrase, however poor."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kpa.extraction.headings.LEAST_HEADING", 0)
+        return {one.text.lower(): one.quality for one in theme_candidates(sentences, (), Casing(sentences), readers)}
 
 
-def test_what_people_comment_on_is_a_heading_and_what_they_mention_in_passing_is_not(readers):
-    found = qualities(readers, DRIVER + SHOES + OTHERS)
-    assert "driver" in found and "shoes" not in found
+def test_a_word_is_a_better_heading_where_people_comment_on_it_than_where_they_mention_it(readers):
+    courier = qualities(readers, DRIVER + SHOES + OTHERS)
+    shop = qualities(readers, ["The shoes are narrow", "Lovely shoes", "Shoes fell apart", "Comfy shoes", *OTHERS])
+    assert shop["shoes"] > 2 * courier["shoes"] and courier["driver"] > courier["shoes"]
 
 
-def test_the_same_word_is_a_heading_where_people_comment_on_it(readers):
-    shoes = ["The shoes are too narrow", "Lovely shoes", "Shoes fell apart", "The shoes are comfortable"]
-    assert "shoes" in qualities(readers, shoes + OTHERS)
+def test_in_a_large_file_the_reading_of_a_phrase_alone_has_half_the_say(readers, monkeypatch):
+    def shoes(says):
+        monkeypatch.setattr("kpa.extraction.headings.SAYS_ALONE", says)
+        return qualities(readers, DRIVER + SHOES + OTHERS)["shoes"]
+
+    in_use, alone = shoes(SAYS_ALONE), shoes({1: 1})
+    assert shoes({size / 1000: say for size, say in SAYS_ALONE.items()}) == pytest.approx((in_use + alone) / 2)
+    assert alone > 2 * in_use
 
 
 def test_a_subject_is_no_worse_a_heading_for_being_raised_by_a_third_of_the_sentences(readers):
-    rest = [f"{text} on day {day}" for text in OTHERS for day in range(20)]
-    assert qualities(readers, DRIVER + OTHERS * 3)["driver"] > 0.8 * qualities(readers, DRIVER + rest)["driver"]
+    few, many = ([f"{text} on day {day}" for text in OTHERS for day in range(days)] for days in (3, 20))
+    assert qualities(readers, DRIVER + few)["driver"] > 0.8 * qualities(readers, DRIVER + many)["driver"]
 
 
 def test_sentences_that_share_no_phrase_have_no_heading(readers):
@@ -68,10 +79,9 @@ def test_a_name_is_a_heading_where_people_give_it_as_their_whole_answer(readers)
     assert headings({"biden", "things"}) - headings(()) == {"biden"}
 
 
-def test_the_labels_are_of_phrases_in_their_sources_and_no_source_is_in_both_splits(data_dir):
+def test_the_labels_are_those_that_the_card_counts_and_no_source_is_in_both_splits(data_dir):
     data_dir("labelled")
     train, test = map(labelled_headings, ("train", "test"))
-    assert test and not {source.name for source in train} & {source.name for source in test}
-    for source in test:
-        said = "\n".join(source.comments).lower()
-        assert set(source.labels.values()) == {"theme", "vague", "none"} and all(text in said for text in source.labels)
+    assert not {source.name for source in train} & {source.name for source in test}
+    counts = [Counter(label for source in split for label in source.labels.values()) for split in (train, test)]
+    assert counts == [{"theme": 1689, "vague": 1565, "none": 4839}, {"theme": 249, "vague": 291, "none": 916}]

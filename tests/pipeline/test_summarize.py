@@ -121,7 +121,7 @@ def test_a_small_file_with_themes_makes_no_key_point_of_a_poor_wording(data_dir)
     summary = summarize(reviews)
     points = [point.text for point in summary.key_points if point.kind == "point"]
     anecdotes = [text for text in points if re.search(r"\b(I|me|my)\b", text)]
-    assert len(points) >= 12 and len(anecdotes) <= 6  # 16 if any wording will do
+    assert len(points) >= 12 and len(anecdotes) <= 6  # the poor wordings would make 16 anecdotes
 
 
 def test_granularity_and_least_count_steer_extraction():

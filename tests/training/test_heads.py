@@ -5,11 +5,12 @@ import pytest
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import READ_MODELS, shipped_head
+from kpa.data.wordings import LabelledHeadings
 from kpa.errors import KpaError
 from kpa.matching.names import matcher_folder
 from kpa.runtime.loading import fingerprint
 from kpa.training.heads.fitting import Example, Penalty, Recipe, fit_classifier, held_out_chances
-from kpa.training.heads.run import RECIPES, refit
+from kpa.training.heads.run import recipes, refit
 
 
 def made_up(labels, size=120):
@@ -67,6 +68,16 @@ def test_refitting_writes_the_head_and_its_figures(tmp_path, tiny_sbert, monkeyp
 
 
 @pytest.mark.parametrize("model", READ_MODELS)
-@pytest.mark.parametrize("name", [name for name, recipe in RECIPES.items() if recipe.reads_embeddings])
+@pytest.mark.parametrize("name", [name for name, recipe in recipes().items() if recipe.reads_embeddings])
 def test_every_shipped_head_was_fitted_on_the_matcher_that_ships(name, model):
     assert shipped_head(name, model).encoder == fingerprint(matcher_folder(model))
+
+
+def test_the_shipped_head_of_headings_knows_every_measure_that_its_recipe_takes(monkeypatch):
+    comments = ["The driver was rude", "Friendly driver", "My shoes came late", "I ordered shoes"]
+    source = LabelledHeadings("courier", comments, {"driver": "theme", "shoes": "none"})
+    monkeypatch.setattr("kpa.training.heads.headings.labelled_headings", lambda: [source])
+    driver, shoes = sorted(recipes()["headings"].examples(), key=lambda example: example.text)
+    assert (driver.label, shoes.label) == ("theme", "none")
+    assert {"their cosine", "editor: theme"} <= (shared := driver.features.keys() & shoes.features.keys())
+    assert shared <= set(shipped_head("headings", "default").names)

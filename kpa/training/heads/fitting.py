@@ -50,12 +50,11 @@ class Recipe:
     With `has_english_features`, the multilingual head gets half of its examples without them, as other languages come.
     """
 
-    examples: Callable[..., list[Example]]
+    examples: Callable[[], list[Example]]
     penalty: Penalty
     figures: Callable[[Sequence[Example], Chances], Mapping[str, object]]
     has_english_features: bool = False
     reads_embeddings: bool = True
-    takes_model: bool = False  # whether `examples` needs its name
 
 
 def fit_classifier(examples: Sequence[Example], embeddings: NDArray[np.floating], penalty: Penalty) -> Classifier:

@@ -33,9 +33,7 @@ def heading_examples(model: str) -> list[Example]:
     return examples
 
 
-HEADINGS_RECIPE = Recipe(
-    heading_examples,
-    Penalty(c=0.05, embedding_scale=2, least_count=5),
-    partial(figures, SUBJECT),
-    takes_model=True,
-)
+def headings_recipe(model: str) -> Recipe:
+    """Its features come from that model, its head of themes and its editor, so it is fitted after those."""
+    penalty = Penalty(c=0.05, embedding_scale=2, least_count=5)
+    return Recipe(partial(heading_examples, model), penalty, partial(figures, SUBJECT))

@@ -23,27 +23,29 @@ from kpa.runtime.folders import cache_folder, writing_cache
 from kpa.training.heads import sides
 from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
-from kpa.training.heads.headings import HEADINGS_RECIPE
+from kpa.training.heads.headings import headings_recipe
 from kpa.training.heads.meaning import MEANING_RECIPE
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
 
-RECIPES = {
-    "sides": sides.RECIPE,
-    WORDING: WORDING_RECIPE,
-    THEMES: THEMES_RECIPE,
-    HEADINGS: HEADINGS_RECIPE,
-    CUTS: CUTS_RECIPE,
-    CORES: CORES_RECIPE,
-    MEANING: MEANING_RECIPE,
-}
+
+def recipes(model: str = "default") -> dict[str, Recipe]:
+    return {
+        "sides": sides.RECIPE,
+        WORDING: WORDING_RECIPE,
+        THEMES: THEMES_RECIPE,
+        HEADINGS: headings_recipe(model),
+        CUTS: CUTS_RECIPE,
+        CORES: CORES_RECIPE,
+        MEANING: MEANING_RECIPE,
+    }
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m kpa.training.heads", description=__doc__)
-    parser.add_argument("name", choices=RECIPES, help="The head.")
+    parser.add_argument("name", choices=recipes(), help="The head.")
     parser.add_argument("--model", choices=READ_MODELS, default="default", help="Whose embeddings it reads.")
     arguments = parser.parse_args(argv)
-    recipe = RECIPES[arguments.name]
+    recipe = recipes(arguments.model)[arguments.name]
     model = arguments.model if recipe.reads_embeddings else None
     with exit_on_error():
         print(refit(recipe, model, head_file(arguments.name, model)))
@@ -51,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def refit(recipe: Recipe, model: str | None, file: Path) -> str:
     """Write the head to `file`, and beside it the report that is returned."""
-    examples = recipe.examples(model) if recipe.takes_model else recipe.examples()
+    examples = recipe.examples()
     if recipe.has_english_features and model == MULTILINGUAL:
         examples[::2] = [replace(example, features={}) for example in examples[::2]]
     texts = [example.text for example in examples]
