@@ -4,19 +4,12 @@ import pytest
 
 from kpa.data.wordings import labelled_headings
 from kpa.extraction.headings import SAYS_ALONE, theme_candidates
-from kpa.frame.settings import Settings
-from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
 
 DRIVER = ["The driver was rude", "Very friendly driver", "Driver never knocked", "The driver was polite and helpful"]
 DRIVER += ["Our driver is always cheerful", "Rude driver", "The driver threw it over the gate"]
 SHOES = ["I ordered shoes for a wedding and they came four days late", "It said delivered but my new shoes never came"]
 OTHERS = ["Delivery was late", "Fast delivery", "The tracking never updates", "Nobody answers the phone", "Too dear"]
-
-
-@pytest.fixture(scope="module")
-def readers():
-    return Models(Settings(), None, progress=False, shared=False).readers(english=True)
 
 
 def qualities(readers, sentences):

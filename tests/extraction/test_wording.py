@@ -3,15 +3,8 @@ import pytest
 
 from kpa.extraction.coverage import typicality
 from kpa.extraction.wording import are_subjects, point_candidates
-from kpa.frame.settings import Settings
 from kpa.pipeline.extracting import POOR
-from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
-
-
-@pytest.fixture(scope="module")
-def readers():
-    return Models(Settings(), None, progress=False, shared=False).readers(english=True)
 
 
 @pytest.mark.parametrize(
