@@ -30,6 +30,15 @@ class CountedPair(NamedTuple):
     dice: float
 
 
+class CountedList(NamedTuple):
+    """`inclusion[i, j]` is the share of the sentences of `i` that `j` counts. `allowed` says where `i` may stand."""
+
+    texts: Sequence[str]
+    are_themes: np.ndarray
+    inclusion: np.ndarray
+    allowed: np.ndarray
+
+
 def relation_chances(pairs: np.ndarray, weights: Weights) -> np.ndarray:
     """An array [pairs, `RELATIONS`], from the rows that `both_ways` gives."""
     logits = np.full((len(pairs), len(RELATIONS)), -np.inf)
@@ -73,3 +82,13 @@ def sentence_features(scores: np.ndarray) -> np.ndarray:
         matches = sparse.csr_array(np.where(scores >= least, scores, 0))
         features += [np.sqrt(include(matches)) for include in INCLUSION_SCORERS.values()]
     return np.dstack(np.broadcast_arrays(*features, np.log(scores.mean(axis=1) + 1e-4)))
+
+
+def count_features(counted: CountedList, cosines: np.ndarray) -> np.ndarray:
+    """The sentences that the two share, their kinds and closeness, and how far either overlaps the whole list."""
+    inclusion, is_theme = counted.inclusion, counted.are_themes
+    dice = 2 * inclusion * inclusion.T / np.maximum(inclusion + inclusion.T, 1e-9)
+    held, holds = np.sqrt(inclusion), np.sqrt(inclusion.T)
+    of_pair = held, holds, np.sqrt(dice), is_theme * held, is_theme * holds, cosines
+    of_each = is_theme, is_theme[:, None], inclusion.mean(axis=0), cosines.mean(axis=0)[:, None]
+    return np.dstack(np.broadcast_arrays(*of_pair, *of_each))

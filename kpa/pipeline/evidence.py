@@ -30,9 +30,7 @@ class Evidence:
 
     @cached_property
     def inclusion(self) -> Floats:
-        """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
-        shares = [[len(own & other) / max(1, len(own)) for other in self.sentences] for own in self.sentences]
-        return np.reshape(shares, (len(shares), len(shares)))
+        return inclusion_of(self.sentences)
 
     def dice(self, first: int, second: int) -> float:
         """Dice's coefficient of their sentences."""
@@ -45,3 +43,9 @@ class Evidence:
         sentences = [set(np.flatnonzero(own).tolist()) for own in holds]
         matched = [{row for at in own for row in corpus.rows[at]} for own in sentences]
         return cls(matched, sentences, holds.mean(axis=1), len(corpus.texts))
+
+
+def inclusion_of(sentences: Sequence[set[int]]) -> Floats:
+    """At `[i, j]`, the share of the sentences of `i` that `j` counts too."""
+    shares = [[len(own & other) / max(1, len(own)) for other in sentences] for own in sentences]
+    return np.reshape(shares, (len(shares), len(shares)))

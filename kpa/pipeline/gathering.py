@@ -15,8 +15,8 @@ from kpa.frame.tree import subtree_unions
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
+from kpa.pipeline.parents import large_enough
 from kpa.pipeline.repeats import repeats
-from kpa.pipeline.roots import large_enough
 
 SEVERAL = 2
 MOST_READ, ROOTS_READ = 64, 4  # the phrases that the scorer's network reads, each against its closest roots

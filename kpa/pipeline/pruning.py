@@ -1,16 +1,12 @@
 """Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
-from kpa.pipeline.roots import large_enough
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
-OWN_THEME = 0.3  # Dice's coefficient from which the counts know a point's theme better than the scorer does
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
 
@@ -27,37 +23,6 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
             kept.append(place)
             said |= rows if point.kind == POINT else set()
     return kept
-
-
-def with_sound_parents(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """Each extracted one moves up past any parent that is not large enough."""
-    may_hold = large_enough(key_points, evidence)
-
-    def parent_of(point: KeyPoint, above: int | None) -> int | None:
-        if above is None or point.source_row is None or may_hold[point.id, above]:
-            return above
-        return parent_of(point, key_points[above].parent_id)
-
-    return [replace(point, parent_id=parent_of(point, point.parent_id)) for point in key_points]
-
-
-def under_their_own_themes(key_points: Sequence[KeyPoint], evidence: Evidence) -> list[KeyPoint]:
-    """A point under a theme moves to one that has as many of its sentences, and is more about them.
-
-    A scorer may put "More recycling" under "Sustainability", and leave "Recycling" empty.
-    """
-    themes = [point.id for point in key_points if point.kind == THEME]
-    inclusion, may_hold = evidence.inclusion, large_enough(key_points, evidence)
-
-    def parent_of(point: KeyPoint) -> int | None:
-        id, above = point.id, point.parent_id
-        if point.kind != POINT or above is None or above not in themes:
-            return above
-        others = [one for one in themes if may_hold[id, one] and inclusion[id, one] >= inclusion[id, above]]
-        own = [one for one in others if evidence.dice(id, one) >= OWN_THEME]
-        return max([above, *own], key=partial(evidence.dice, id))
-
-    return [replace(point, parent_id=parent_of(point)) for point in key_points]
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int) -> set[int]:

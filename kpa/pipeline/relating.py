@@ -7,19 +7,17 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from kpa.coding.encoder import Encoder
 from kpa.coding.fitting import Fitter
 from kpa.frame.records import THEME, KeyPoint, wording_of
 from kpa.frame.settings import Settings
+from kpa.hierarchy.relations import CountedList
 from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.names import MULTILINGUAL
 
-LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 LEAST_SUPPORT = 0.4  # a scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one
-CLOSEST = 6  # possible parents, that the network reads for a root
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
 
@@ -58,23 +56,18 @@ class KeyPointScorer:
         texts, allowed = [wording_of(point) for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
-        is_large = theme_shares(key_points, matches) >= LARGE_THEME
-        threshold = max(threshold, LEAST_SUPPORT)
-        allowed[is_large] &= scores.T[is_large] > threshold
-        return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
+        return Supports(key_points, np.where(allowed, scores, BARRED), max(threshold, LEAST_SUPPORT))
 
-    def read_closest(self, encoder: Encoder, key_points: Sequence[KeyPoint], wanted: np.ndarray) -> np.ndarray:
-        """The network's own chance of entailment, for each one's closest `wanted` pairs. The rest are 0.
+    def parent_chances(self, supports: Supports, inclusion: np.ndarray) -> np.ndarray:
+        """At `[i, j]`, that a reader would accept `i` under `j`, now that they are counted.
 
-        The scores lean on shared sentences, so they miss a parent such as "Infrastructure" for "Sidewalks".
+        A scorer that was not fitted to tell gives the mean of the counted inclusion and its score, as a chance.
         """
-        chances, texts = np.zeros(wanted.shape), [point.text for point in key_points]
-        if self.text and wanted.any():
-            embeddings = encoder.embed(texts)
-            ranks = np.where(wanted, -embeddings @ embeddings.T, np.inf).argsort(kind="stable").argsort()
-            read = wanted & (ranks < CLOSEST)
-            chances[read] = expit(self.text.log_odds([(texts[i], texts[j]) for i, j in np.argwhere(read)])[:, 0])
-        return chances
+        counted = counted_list(supports.key_points, inclusion)
+        if self.text and self.text.knows_parents and counted.allowed.any():
+            return self.text.parent_chances(counted)
+        chances = np.interp(supports.scores, [0, supports.threshold, 1], [0, EVEN_ODDS, 1])
+        return counted.allowed * (chances + inclusion) / 2
 
     def _scores(
         self, texts: Sequence[str], matches: np.ndarray, least: float, allowed: np.ndarray
@@ -91,19 +84,16 @@ class KeyPointScorer:
 
 def may_support(key_points: Sequence[KeyPoint]) -> np.ndarray:
     """Nothing stands under a key point of another side, and no theme under a claim."""
-    is_theme = np.array([point.kind == THEME for point in key_points])
-    sides = np.array([point.side or "" for point in key_points])
+    is_theme = np.array([point.kind == THEME for point in key_points], bool)
+    sides = np.array([point.side or "" for point in key_points], str)
     is_open = is_theme & (sides == "")
     return ((sides[:, None] == sides) | is_open) & (is_theme | ~is_theme[:, None])
 
 
-def theme_shares(key_points: Sequence[KeyPoint], matches: np.ndarray) -> np.ndarray:
-    """Each one's mean score, or 0 for a point. A sentence counts only for its closest theme.
-
-    Otherwise every dish would be large in a file that is about food.
-    """
-    scores = matches * np.array([[point.kind == THEME] for point in key_points])
-    return np.where(scores == scores.max(axis=0), scores, 0).mean(axis=1)
+def counted_list(key_points: Sequence[KeyPoint], inclusion: np.ndarray) -> CountedList:
+    are_themes = np.array([point.kind == THEME for point in key_points])
+    allowed = may_support(key_points) & ~np.eye(len(key_points), dtype=bool)
+    return CountedList([point.text for point in key_points], are_themes, inclusion, allowed)
 
 
 def _identity(point: KeyPoint) -> tuple[str, str | None, str]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 
 from kpa.frame.editing import Entry, new_heads
@@ -15,10 +14,11 @@ from kpa.pipeline.counting import Counting, Floats
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
-from kpa.pipeline.pruning import idle_themes, under_their_own_themes, with_sound_parents, worth_keeping
+from kpa.pipeline.parents import large_enough, under_likely_parents, with_sound_parents
+from kpa.pipeline.pruning import idle_themes, worth_keeping
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
-from kpa.pipeline.roots import MOST_ROOTS, with_few_roots
+from kpa.pipeline.roots import MOST_ROOTS, NOTABLE, with_few_roots
 
 MOST_PROPOSALS = 4  # of broader themes, since each costs the judge's time
 
@@ -65,7 +65,7 @@ class Settling:
         A move changes rivals and so counts, which may call for its undoing. None leads back to a tree that was `tried`.
         """
         points, settings, fitter = [one.point for one in entries], self.counting.models.settings, self.counting.fitter
-        is_themed, comments = has_themes(settings, fitter.corpus), len(set().union(*fitter.corpus.rows))
+        is_themed = has_themes(settings, fitter.corpus)
         current = self.supports.among(points) if self.supports and is_themed else None
         if current and (takers := repeats(points, evidence, self.counting.scorer.text)):
             return _merged(entries, takers)
@@ -73,12 +73,17 @@ class Settling:
         staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]
         if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
             staying = moved
-        if current and staying == points and tuple(moved := under_their_own_themes(points, evidence)) not in tried:
-            staying = moved
         if current and staying == points:
-            read = partial(self.counting.scorer.read_closest, fitter.encoder)
-            staying = with_few_roots(current, read, evidence, comments, most_roots)
+            staying = self._placed(current, evidence, tried, most_roots)
         return entries if staying == points else only(entries, staying)
+
+    def _placed(self, supports: Supports, evidence: Evidence, tried: set[Tree], most_roots: float) -> list[KeyPoint]:
+        """Each under its likeliest parent. If that tree was `tried`, the present one only loses any roots too many."""
+        points, comments = supports.key_points, len(set().union(*self.counting.fitter.corpus.rows))
+        chances = self.counting.scorer.parent_chances(supports, evidence.inclusion) * large_enough(points, evidence)
+        likely = under_likely_parents(points, chances, evidence, NOTABLE * comments)
+        anew = with_few_roots(likely, chances, evidence, comments, most_roots)
+        return with_few_roots(points, chances, evidence, comments, most_roots) if tuple(anew) in tried else anew
 
     def _with_answer(self, entries: list[Entry], evidence: Evidence, answer: CommonAnswer) -> list[Entry]:
         """Where room is short, it changes places with the smallest extracted one of its side, if that is smaller."""

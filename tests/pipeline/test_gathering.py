@@ -66,7 +66,7 @@ def test_a_theme_that_counts_little_more_than_one_root_gathers_none(scorer):
 
 
 def test_a_town_survey_has_its_ways_of_travel_under_one_root(data_dir):
-    summary = kpa.summarize(data_dir("comments") / "bowling-green.csv", max_key_points=50, progress=False)
+    summary = kpa.summarize(data_dir("comments") / "bowling-green.csv", progress=False)
     roots = [point for point in summary.key_points if point.parent_id is None]
     [transport] = [point for point in roots if point.text == "Transportation"]
     below = {point.text for point in summary.key_points if point.parent_id == transport.id}

@@ -4,23 +4,21 @@ import numpy as np
 import pytest
 
 from kpa.frame.records import POINT, THEME
-from kpa.pipeline.relating import BARRED, Supports
 from kpa.pipeline.roots import MOST_ROOTS, with_few_roots
 from tests.pipeline.trees import counted, square, under_a_root
 
 FIRST = MOST_ROOTS  # the id of the first root too many
 
 
-def staying(points, evidence, scores, readings=None):
-    scores, readings = (square(len(points), cells or {}) for cells in (scores, readings))
-    found = with_few_roots(Supports(points, scores, 0.5), lambda _, wanted: readings * wanted, evidence, 1000)
+def staying(points, evidence, chances, most=MOST_ROOTS):
+    found = with_few_roots(points, square(len(points), chances or {}), evidence, 1000, most)
     return {point.id: point.parent_id for point in found}
 
 
-def placed(*small, scores=None, readings=None):
+def placed(*small, chances=None):
     """The parents of those `small` ones that stay, and of any that moved, beside a theme and a full set of roots."""
     large = [(THEME, None, range(101)), *(apart(500 + 25 * place, 25) for place in range(MOST_ROOTS - 1))]
-    parents = staying(*counted(*large, *small), scores, readings)
+    parents = staying(*counted(*large, *small), chances)
     return {id: parent for id, parent in parents.items() if id >= FIRST or parent is not None}
 
 
@@ -31,36 +29,26 @@ def apart(start, size=15):
 
 def test_a_root_too_many_joins_a_likely_theme_or_goes_unless_one_in_fifty_raises_it():
     small = apart(200, 20), apart(300), apart(400), (POINT, FIRST + 2, [155])
-    scores = {(FIRST, 0): 0.1, (FIRST + 1, 0): 0.2, (FIRST + 2, 0): 0.1, (FIRST + 2, 1): 0.4}
-    assert placed(*small, scores=scores) == {FIRST: None, FIRST + 1: 0}
-
-
-def test_the_networks_reading_places_a_root_that_shares_no_sentence_with_its_parent():
-    assert placed(apart(300), readings={(FIRST, 0): 0.4}) == {FIRST: 0}
-
-
-def test_a_point_too_many_joins_the_theme_that_counts_its_sentences_unless_it_is_barred():
-    inside = POINT, None, range(10)
-    assert placed(inside) == {FIRST: 0}
-    assert placed(inside, scores={(FIRST, 0): BARRED}, readings={(FIRST, 0): 1}) == {}
+    chances = {(FIRST, 0): 0.1, (FIRST + 1, 0): 0.2, (FIRST + 2, 0): 0.1, (FIRST + 2, 1): 0.4}
+    assert placed(*small, chances=chances) == {FIRST: None, FIRST + 1: 0}
 
 
 def test_two_small_themes_stay_together_under_the_larger_where_each_alone_would_go():
     small = (THEME, None, range(200, 212)), (THEME, None, range(211, 222))
     assert placed(*small) == {}
-    assert placed(*small, scores={(FIRST, FIRST + 1): 0.3, (FIRST + 1, FIRST): 0.2}) == {FIRST: None, FIRST + 1: FIRST}
+    assert placed(*small, chances={(FIRST, FIRST + 1): 0.3, (FIRST + 1, FIRST): 0.2}) == {FIRST: None, FIRST + 1: FIRST}
 
 
 def test_no_more_roots_move_on_a_guess_than_make_room_and_the_surest_moves():
-    assert placed(scores={(1, 0): 0.4}) == {}
+    assert placed(chances={(1, 0): 0.4}) == {}
     small = [(THEME, None, range(200, 215)), (THEME, None, range(300, 318))]
-    assert placed(*small, scores={(FIRST, 0): 0.4, (FIRST + 1, 0): 0.2}) == {FIRST: 0, FIRST + 1: 0}
-    assert placed(apart(300), scores={(1, 0): 0.4, (FIRST, 0): 0.2}) == {FIRST: 0}
+    assert placed(*small, chances={(FIRST, 0): 0.4, (FIRST + 1, 0): 0.2}) == {FIRST: 0, FIRST + 1: 0}
+    assert placed(apart(300), chances={(1, 0): 0.4, (FIRST, 0): 0.2}) == {FIRST: 0}
 
 
 def test_a_large_root_moves_on_a_guess_only_to_make_room_for_a_notable_one():
-    assert placed(apart(300, 19), scores={(1, 0): 0.2}) == {}
-    assert placed(apart(300, 20), scores={(1, 0): 0.2}) == {1: 0, FIRST: None}
+    assert placed(apart(300, 19), chances={(1, 0): 0.2}) == {}
+    assert placed(apart(300, 20), chances={(1, 0): 0.2}) == {1: 0, FIRST: None}
 
 
 def test_of_two_equal_roots_the_one_that_others_overlap_makes_room():
@@ -68,26 +56,6 @@ def test_of_two_equal_roots_the_one_that_others_overlap_makes_room():
     tree = counted((THEME, None, range(100)), apart(200, 50), *others, apart(100, 50))
     parents = staying(*tree, {(1, 0): 0.4, (FIRST, 0): 0.3})
     assert (parents[1], parents[FIRST]) == (None, 0)
-
-
-def test_a_point_that_plainly_belongs_under_a_theme_goes_there_however_few_the_roots():
-    tree = counted((THEME, None, range(20)), (POINT, None, range(2, 24)))
-    assert staying(*tree, {(1, 0): 0.2}) == {0: None, 1: 0}
-    assert staying(*tree, {}) == {0: None, 1: None}
-
-
-@pytest.mark.parametrize(
-    ("rows", "reading", "parent"),
-    [(range(50, 119), 0.9, 0), (range(50, 121), 0.9, None), (range(95, 110), 0.9, None), (range(50), 0.1, None)],
-    ids=["inside", "much outside", "mostly outside", "another subject"],
-)
-def test_a_large_theme_goes_under_another_only_if_both_its_wording_and_its_comments_say_so(rows, reading, parent):
-    tree = counted((THEME, None, range(100)), (THEME, None, rows))
-    assert staying(*tree, {(1, 0): BARRED}, {(1, 0): reading}) == {0: None, 1: parent}
-
-
-def test_a_root_does_not_go_under_a_theme_that_is_far_smaller():
-    assert staying(*counted((THEME, None, range(10)), (POINT, None, range(21))), {(1, 0): 0.9}) == {0: None, 1: None}
 
 
 def test_what_stays_is_a_forest_with_every_notable_root():
@@ -107,11 +75,5 @@ def test_what_stays_is_a_forest_with_every_notable_root():
 def test_a_larger_point_is_a_better_parent_than_a_loose_theme_only_on_its_own_side(sides, parent):
     (theme, *points), evidence = counted((THEME, None, range(9)), (POINT, None, range(30)), (POINT, None, range(10)))
     points = [theme, *(replace(point, side=side) for point, side in zip(points, sides, strict=True))]
-    scores = {(1, 2): 0.9, (2, 0): 0.1, (2, 1): 0.4}
-    assert staying(points, evidence, scores) == {0: None, 1: None, 2: parent}
-
-
-def test_supports_follow_key_points_that_were_numbered_anew():
-    first, _, third = points = counted(*[(POINT, None, [])] * 3)[0]
-    supports = Supports(points, np.arange(9).reshape(3, 3), 0.5)
-    assert supports.among([replace(third, id=0), replace(first, id=1)]).scores.tolist() == [[8, 6], [2, 0]]
+    chances = {(1, 2): 0.9, (2, 0): 0.2, (2, 1): 0.4}
+    assert staying(points, evidence, chances, most=2) == {0: None, 1: None, 2: parent}

@@ -13,7 +13,7 @@ from kpa import Matcher
 from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.forest import Hierarchy
 from kpa.hierarchy.jsonl import Topic, read_topics, write_topics
-from kpa.hierarchy.relations import CountedPair
+from kpa.hierarchy.relations import CountedList, CountedPair
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.stored import read_scores
 from kpa.hierarchy.scorers.text import load_text_scorer
@@ -182,14 +182,19 @@ def test_a_scorer_trained_on_labelled_trees_weighs_the_sentences_too(run, files,
         (CountedPair(*TEXTS[:2], False, dice), label, source) for dice, label in shares.items() for source in "abc"
     ]
     monkeypatch.setattr("kpa.training.kph.training.labelled_repeats", lambda: repeats * 5)
+    is_under = np.array([[0, 1, 0], [0, 0, 0], [0, 0, 0]], bool)
+    counted = CountedList(TEXTS, np.zeros(3, bool), 0.9 * is_under + np.eye(3), ~np.eye(3, dtype=bool))
+    monkeypatch.setattr("kpa.training.kph.training.labelled_lists", lambda: [(counted, is_under, s) for s in "abc"])
     mine = ["--key_points_file", files / "mine.txt", "--matcher", trained_bi]
     (tmp_path / "said.txt").write_text("\n".join([*TEXTS, "it costs a lot of money"]))
     said = [*mine, "--sentences_file", tmp_path / "said.txt"]
     results = run("--do_train", "--labelled_trees", "--model_name_or_path", files / "nli", "--max_steps", 1, *said)
     assert min(results[f"held_out_f1_by_{kind}"] for kind in ("texts", "sentences", "both")) > 0.1
     assert [results[f"held_out_merged_{label}"] for label in shares.values()] == [15, 0, 0]
-    chances = load_text_scorer(str(tmp_path), "fp32").repeat_chances([pair for pair, *_ in repeats[::3]])
-    assert (chances > 0.5).tolist() == [True, False, False]
+    scorer = load_text_scorer(str(tmp_path), "fp32")
+    assert (scorer.repeat_chances([pair for pair, *_ in repeats[::3]]) > 0.5).tolist() == [True, False, False]
+    assert results["held_out_parents_average_precision"] == 1
+    assert (scorer.parent_chances(counted) > 0.5).tolist() == is_under.tolist()
     just_trained = written_scores(tmp_path, "mine")
     run("--scorer", tmp_path, *said)
     assert written_scores(tmp_path, "mine") == pytest.approx(just_trained, abs=1e-5)

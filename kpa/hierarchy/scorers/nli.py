@@ -12,8 +12,11 @@ from kpa.hierarchy.relations import (
     EQUIVALENT,
     SENTENCES,
     TEXTS,
+    UNDER,
+    CountedList,
     CountedPair,
     both_ways,
+    count_features,
     list_features,
     sentence_features,
     support,
@@ -24,6 +27,7 @@ from kpa.matching.curve import unit
 from kpa.runtime.engines import Engine
 
 WORTH_READING = 0.05  # the NLI model is slow, so it passes over a pair to which the sentences give less of a chance
+CLOSEST = 5  # the possible parents that it reads for a counted key point
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,10 @@ class NliScorer:
     @property
     def weighs_sentences(self) -> bool:
         return BOTH in self.config.relations
+
+    @property
+    def knows_parents(self) -> bool:
+        return UNDER in self.config.relations.get(COUNTS, {})
 
     def __call__(self, key_points: Sequence[str]) -> np.ndarray:
         distinct, places = np.unique(np.array(key_points, dtype=object), return_inverse=True)
@@ -67,6 +75,23 @@ class NliScorer:
             features = np.dstack([self.text_features(texts, read), evidence])
             scores[read] = support(both_ways(features, read), self.config.relations[BOTH])
         return np.where(wanted, scores, 0)
+
+    def parent_chances(self, counted: CountedList) -> np.ndarray:
+        """At `[i, j]`, that a reader would accept `i` under `j`. It is 0 for a pair that is not read."""
+        *weights, bias = self.config.relations[COUNTS][UNDER]
+        (read, features), chances = self.parent_features(counted), np.zeros(counted.allowed.shape)
+        chances[read] = expit(features @ weights + bias)
+        return chances
+
+    def parent_features(self, counted: CountedList) -> tuple[np.ndarray, np.ndarray]:
+        """Which pairs are read, and a row for each. Entailment and cosine also count against those of other parents."""
+        cosines = self._cosines(counted.texts)
+        ranks = np.where(counted.allowed, -cosines - counted.inclusion, np.inf).argsort(kind="stable").argsort()
+        read = counted.allowed & (ranks < CLOSEST)
+        entailment = self._log_odds_where(counted.texts, read)[..., 0]
+        entailed = expit(self._log_odds_where(counted.texts, back := (read & (entailment > -1)).T)[..., 0]) * back
+        behind = [own - np.where(read, own, -np.inf).max(axis=1, keepdims=True) for own in (entailment, cosines)]
+        return read, np.dstack([entailment, entailed.T, *behind, count_features(counted, cosines)])[read]
 
     def repeat_chances(self, pairs: Sequence[CountedPair]) -> np.ndarray:
         """That the two of each pair say the same. It is 0 from a scorer that was not fitted to tell."""
@@ -111,10 +136,13 @@ class NliScorer:
 
     def _readings(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
         """The log-odds of entailment and of contradiction where a pair is `read`, and the cosine. What lacks is 0."""
-        readings = np.zeros((*read.shape, 3))
-        log_odds = self.log_odds([(texts[i], texts[j]) for i, j in np.argwhere(read)])
-        readings[read, : log_odds.shape[1]] = log_odds
-        readings[..., 2] = self._cosines(texts)
+        return np.dstack([self._log_odds_where(texts, read), self._cosines(texts)])
+
+    def _log_odds_where(self, texts: Sequence[str], read: np.ndarray) -> np.ndarray:
+        readings = np.zeros((*read.shape, 2))
+        if read.any():
+            log_odds = self.log_odds([(texts[i], texts[j]) for i, j in np.argwhere(read)])
+            readings[read, : log_odds.shape[1]] = log_odds
         return readings
 
     def _cosines(self, texts: Sequence[str]) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -11,10 +10,10 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 from kpa.data.frame_files import data_files, texts_at
 from kpa.data.wordings import comments_of
 from kpa.frame.records import THEME
-from kpa.hierarchy.relations import COUNTS, EQUIVALENT, CountedPair
+from kpa.hierarchy.relations import EQUIVALENT, CountedPair
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.text.casing import Casing
-from kpa.training.kph.calibration import DECIMALS
+from kpa.training.kph.calibration import with_weights_for_counts
 
 LABELS = REPEAT, CLOSE, DISTINCT = "repeat", "close", "distinct"
 
@@ -37,7 +36,4 @@ def with_repeats(scorer: NliScorer, labelled: Sequence[Labelled]) -> tuple[NliSc
     model = LogisticRegression(C=10, solver="newton-cholesky")
     merged = cross_val_predict(model, features, are_repeats, groups=sources, cv=LeaveOneGroupOut())
     measures = {f"held_out_merged_{name}": float(merged[np.array(labels) == name].sum()) for name in LABELS}
-    model.fit(features, are_repeats)
-    weights = {EQUIVALENT: np.append(model.coef_, model.intercept_).round(DECIMALS).tolist()}
-    config = replace(scorer.config, relations=scorer.config.relations | {COUNTS: weights})
-    return replace(scorer, config=config), measures
+    return with_weights_for_counts(scorer, EQUIVALENT, model.fit(features, are_repeats)), measures

@@ -26,6 +26,7 @@ from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
 from kpa.training.kph.labelled_pairs import labelled_pairs
+from kpa.training.kph.parents import labelled_lists, with_parents
 from kpa.training.kph.repeats import labelled_repeats, with_repeats
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.weak_labels import weak_pairs
@@ -80,7 +81,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if model.themed_trees:
         themed = [tree for subject in read_written_trees("themed") for tree in side_trees(subject, has_themes=True)]
         pairs += labelled_pairs(themed, matcher or Matcher.from_pretrained(task.matcher), args.seed)
-    repeats = list(labelled_repeats()) if model.labelled_trees else []
+    repeats, parents = (list(labelled_repeats()), list(labelled_lists())) if model.labelled_trees else ([], [])
     network = _trainable(classifier.model, model)
     ready()
 
@@ -93,9 +94,10 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if trees:
         config, measures = calibrate(scorer, trees, matcher)
         scorer, metrics = replace(scorer, config=config), metrics | measures
-    if repeats:
-        scorer, measures = with_repeats(scorer, repeats)
-        metrics |= measures
+    if model.labelled_trees:
+        scorer, of_repeats = with_repeats(scorer, repeats)
+        scorer, of_parents = with_parents(scorer, parents)
+        metrics |= of_repeats | of_parents
     if task.threshold is not None:
         scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
     return Trained(scorer, classifier, adapter, model, metrics)
