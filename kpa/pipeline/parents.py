@@ -15,6 +15,12 @@ HEADING = 0.5  # of a key point's comments, for a theme to stand over it; a poin
 STAYING = 0.1  # what another parent's chance must add to that of the present one
 
 
+def present_parents(key_points: Sequence[KeyPoint]) -> NDArray[np.bool_]:
+    """At `[i, j]`, whether `i` stands right under `j`."""
+    parents = np.array([-1 if point.parent_id is None else point.parent_id for point in key_points])
+    return parents[:, None] == np.arange(len(key_points))
+
+
 def large_enough(key_points: Sequence[KeyPoint], evidence: Evidence) -> NDArray[np.bool_]:
     """At `[i, j]`, whether `j` has the comments to stand over `i`. If not, its count would be mostly not its own."""
     shares = [HEADING if point.kind == THEME else 1 for point in key_points]
@@ -38,17 +44,13 @@ def under_likely_parents(
 ) -> list[KeyPoint]:
     """Each takes its likeliest parent, or none if none is likely. The surest come first, and none closes a circle.
 
-    A reader looks for a subject among the roots, so a theme's parent must lack fewer than `notable` of its comments.
+    A reader looks for a subject among the roots, so a theme's new parent must lack under `notable` of its comments.
     """
-    is_theme = np.array([[point.kind == THEME] for point in key_points], bool)
-    is_apart = is_theme & (evidence.sizes[:, None] * (1 - evidence.inclusion) >= notable)
-
-    def preference(pair: list[int]) -> float:
-        child, parent = pair
-        return float(chances[child, parent]) + STAYING * (key_points[child].parent_id == parent)
-
+    is_theme, is_present = np.array([point.kind == THEME for point in key_points], bool), present_parents(key_points)
+    is_apart = is_theme[:, None] & ~is_present & (evidence.sizes[:, None] * (1 - evidence.inclusion) >= notable)
+    is_likely, preference = (chances > EVEN_ODDS) & ~is_apart, chances + STAYING * is_present
     points = [replace(point, parent_id=None) for point in key_points]
-    for child, parent in sorted(np.argwhere((chances > EVEN_ODDS) & ~is_apart).tolist(), key=preference, reverse=True):
+    for child, parent in np.argwhere(is_likely)[np.argsort(-preference[is_likely], kind="stable")].tolist():
         if points[child].parent_id is None and parent not in subtrees(points)[child]:
             points[child] = replace(points[child], parent_id=parent)
     return points

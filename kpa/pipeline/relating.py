@@ -16,7 +16,9 @@ from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.matching.names import MULTILINGUAL
+from kpa.pipeline.parents import present_parents
 
+LARGE_THEME = 0.02  # of the sentences. Such a theme may be equivalent to another, but is not under one.
 LEAST_SUPPORT = 0.4  # a scorer's threshold is for F1, but a reader minds a wrong parent more than a missing one
 BARRED = -1000.0  # a score that no gain elsewhere in a tree makes up for
 
@@ -56,18 +58,22 @@ class KeyPointScorer:
         texts, allowed = [wording_of(point) for point in key_points], may_support(key_points)
         matches, least = _matcher_scores(texts, fitter)
         scores, threshold = self._scores(texts, matches, least, allowed)
-        return Supports(key_points, np.where(allowed, scores, BARRED), max(threshold, LEAST_SUPPORT))
+        is_large = theme_shares(key_points, matches) >= LARGE_THEME
+        threshold = max(threshold, LEAST_SUPPORT)
+        allowed[is_large] &= scores.T[is_large] > threshold
+        return Supports(key_points, np.where(allowed, scores, BARRED), threshold)
 
     def parent_chances(self, supports: Supports, inclusion: np.ndarray) -> np.ndarray:
         """At `[i, j]`, that a reader would accept `i` under `j`, now that they are counted.
 
-        A scorer that was not fitted to tell gives the mean of the counted inclusion and its score, as a chance.
+        A scorer that was not fitted to tell, or may read only texts, stands by the present parents. For other pairs it
+        gives the mean of the counted inclusion and its score, as a chance.
         """
-        counted = counted_list(supports.key_points, inclusion)
-        if self.text and self.text.knows_parents and counted.allowed.any():
+        points, counted = supports.key_points, counted_list(supports.key_points, inclusion)
+        if self.text and self.text.knows_parents and self.name != "text" and counted.allowed.any():
             return self.text.parent_chances(counted)
         chances = np.interp(supports.scores, [0, supports.threshold, 1], [0, EVEN_ODDS, 1])
-        return counted.allowed * (chances + inclusion) / 2
+        return np.where(present_parents(points), 1, counted.allowed * (chances + inclusion) / 2)
 
     def _scores(
         self, texts: Sequence[str], matches: np.ndarray, least: float, allowed: np.ndarray
@@ -94,6 +100,15 @@ def counted_list(key_points: Sequence[KeyPoint], inclusion: np.ndarray) -> Count
     are_themes = np.array([point.kind == THEME for point in key_points])
     allowed = may_support(key_points) & ~np.eye(len(key_points), dtype=bool)
     return CountedList([point.text for point in key_points], are_themes, inclusion, allowed)
+
+
+def theme_shares(key_points: Sequence[KeyPoint], matches: np.ndarray) -> np.ndarray:
+    """Each one's mean score, or 0 for a point. A sentence counts only for its closest theme.
+
+    Otherwise every dish would be large in a file that is about food.
+    """
+    scores = matches * np.array([[point.kind == THEME] for point in key_points])
+    return np.where(scores == scores.max(axis=0), scores, 0).mean(axis=1)
 
 
 def _identity(point: KeyPoint) -> tuple[str, str | None, str]:

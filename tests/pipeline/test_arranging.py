@@ -13,7 +13,7 @@ from kpa.hierarchy.builders import BUILDERS
 from kpa.hierarchy.scorers.text import SHIPPED
 from kpa.pipeline.arranging import arrange, merge
 from kpa.pipeline.models import Models
-from kpa.pipeline.relating import BARRED, Supports, may_support
+from kpa.pipeline.relating import BARRED, Supports, may_support, theme_shares
 from tests.pipeline.test_summarize import COMMENTS
 from tests.pipeline.trees import counted, under_a_root
 
@@ -22,10 +22,10 @@ from tests.pipeline.trees import counted, under_a_root
 def tree():
     loaded = {name: Models(Settings(model=name), None, progress=False, shared=False) for name in SHIPPED}
 
-    def tree(*texts, english=True):
+    def tree(*texts, english=True, said=()):
         """Each node's wordings, and its parent's text. A single word is a theme."""
         models = loaded["default" if english else "multilingual"]
-        corpus = build_corpus(list(enumerate([*COMMENTS, *texts])), models.encoder, None)
+        corpus = build_corpus(list(enumerate([*COMMENTS, *said, *texts])), models.encoder, None)
         fitter = Fitter(corpus, models.encoder, models.encoder.scale(corpus.embeddings), has_judge=False)
         points = [
             KeyPoint(id, text, source_row=id, kind=POINT if " " in text else THEME) for id, text in enumerate(texts)
@@ -86,6 +86,18 @@ def test_no_builder_puts_a_theme_under_a_claim_or_a_point_under_another_side(bui
     for point in arrange(Supports(points, scores, 0.5), builder):
         assert point.parent_id is None or allowed[point.id, point.parent_id]
         assert {kinds[int(text)] for text in point.other_wordings} <= {kinds[point.id]}
+
+
+def test_a_theme_that_holds_many_sentences_stays_a_root(tree):
+    said = [f"The soup, {times} times" for times in range(len(COMMENTS) // 4)]
+    assert tree("Food", "Soup")["Soup",] == "Food"
+    assert tree("Food", "Soup", said=said)["Soup",] is None
+
+
+def test_a_dish_is_not_large_for_being_like_every_sentence_on_food():
+    food, salad, point = (KeyPoint(0, "Food", kind=THEME), KeyPoint(1, "Salad", kind=THEME), KeyPoint(2, "Good food"))
+    matches = np.array([[0.8, 0.8, 0.8, 0.4], [0.3, 0.3, 0.3, 0.8], [0.9, 0.9, 0.9, 0.9]])
+    assert theme_shares([food, salad, point], matches) == pytest.approx([0.6, 0.2, 0])
 
 
 def test_a_key_point_under_its_twin_takes_its_place_its_children_and_its_wording():

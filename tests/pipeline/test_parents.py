@@ -1,6 +1,7 @@
 """Choosing each key point's parent once it is counted."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from kpa.frame.settings import Settings
 from kpa.hierarchy.scorers.nli import CLOSEST
 from kpa.pipeline.parents import under_likely_parents, with_sound_parents
 from kpa.pipeline.relating import KeyPointScorer, Supports
+from kpa.pipeline.roots import MOST_ROOTS
+from kpa.pipeline.settling import Settling
 from tests.pipeline.trees import counted, square, under_a_root
 
 
@@ -35,6 +38,10 @@ def test_a_theme_stays_a_root_if_its_parent_lacks_many_of_its_comments(kind, siz
     assert parents(tree, {(1, 0): 0.9}) == [None, parent]
 
 
+def test_a_theme_that_was_gathered_stays_under_a_likely_parent_that_lacks_many_of_its_comments():
+    assert parents(counted((THEME, None, range(100)), (THEME, 0, range(50, 140))), {(1, 0): 0.9}) == [None, 0]
+
+
 def test_of_two_that_could_hold_each_other_the_likelier_does_and_no_circle_is_closed():
     tree = counted(*[(THEME, None, range(10))] * 8)
     assert parents(tree, {(0, 1): 0.7, (1, 0): 0.8})[:2] == [None, 0]
@@ -57,11 +64,11 @@ def test_a_point_moves_up_past_points_that_fewer_comments_make():
     assert with_sound_parents(supplied, tree[1]) == supplied
 
 
-def chances_of(scorer, nodes, scores=None):
+def chances_of(scorer, nodes):
     """`nodes` gives each wording's kind and rows."""
     points, evidence = counted(*((kind, None, rows) for kind, rows in nodes.values()))
     points = [replace(point, text=text) for point, text in zip(points, nodes, strict=True)]
-    return scorer.parent_chances(Supports(points, square(len(points), scores or {}), 0.4), evidence.inclusion)
+    return scorer.parent_chances(Supports(points, square(len(points), {}), 0.4), evidence.inclusion)
 
 
 @pytest.fixture(scope="module")
@@ -95,12 +102,41 @@ def test_a_wish_does_not_go_under_its_opposite_though_they_share_sentences(score
 @pytest.mark.parametrize("nodes", [{}, {"Parking": (THEME, range(5))}])
 def test_a_list_with_no_pair_has_no_parents(scorer, nodes):
     assert chances_of(scorer, nodes).tolist() == np.zeros((len(nodes),) * 2).tolist()
+    assert placed(counted(*((kind, None, rows) for kind, rows in nodes.values())), {}) == [None] * len(nodes)
 
 
-def test_a_scorer_that_was_not_fitted_to_counts_gives_the_mean_of_its_score_and_the_inclusion():
-    nodes = {"Food": (THEME, range(20)), "Cold soup": (POINT, range(12, 22))}
-    chances = chances_of(KeyPointScorer("bininc", None), nodes, {(1, 0): 0.4, (0, 1): 0.9})
-    assert chances == pytest.approx(np.array([[0, 0], [(0.5 + 0.8) / 2, 0]]))
+@pytest.mark.parametrize("name", ["bininc", "text"])
+def test_other_scorers_stand_by_their_tree_and_give_the_mean_of_score_and_inclusion_for_the_rest(scorer, name):
+    points, evidence = counted((THEME, None, range(20)), (POINT, None, range(12, 22)), (THEME, 0, range(30, 40)))
+    supports = Supports(points, square(3, {(1, 0): 0.4, (0, 1): 0.9}), 0.4)
+    chances = KeyPointScorer(name, scorer.text if name == "text" else None).parent_chances(supports, evidence.inclusion)
+    assert chances == pytest.approx(square(3, {(1, 0): (0.5 + 0.8) / 2, (2, 0): 1}))
+
+
+def test_a_scorer_without_a_similarity_model_reads_every_possible_parent(scorer):
+    themes = "Schools", "Housing", "Taxes", "Police", "Parks", "Music", "Infrastructure", "Sidewalks"
+    nodes = {text: (THEME, range(10 * place, 10 * place + 9)) for place, text in enumerate(themes)}
+    blind = replace(scorer, text=replace(scorer.text, similarity=None))
+    assert themes[chances_of(blind, nodes)[-1].argmax()] == "Infrastructure"
+
+
+def placed(tree, chances, tried=()):
+    """The parents after one step of settling, by a scorer that gives these `chances`."""
+    (points, evidence), corpus = tree, SimpleNamespace(rows=[range(1000)])
+    scorer = SimpleNamespace(parent_chances=lambda *_: square(len(points), chances))
+    settling = Settling(SimpleNamespace(fitter=SimpleNamespace(corpus=corpus), scorer=scorer), None, 0.5, 1)
+    found = settling._placed(Supports(points, None, 0.4), evidence, set(tried), MOST_ROOTS)
+    return [point.parent_id for point in found]
+
+
+@pytest.mark.parametrize(("size", "parent"), [(20, 0), (21, None)])
+def test_a_root_does_not_go_under_a_theme_that_is_far_smaller(size, parent):
+    assert placed(counted((THEME, None, range(10)), (POINT, None, range(size))), {(1, 0): 0.9}) == [None, parent]
+
+
+def test_no_parent_is_chosen_that_leads_back_to_a_tree_that_was_tried():
+    (theme, point), _ = tree = counted((THEME, None, range(10)), (POINT, None, range(5)))
+    assert placed(tree, {(1, 0): 0.9}, [(theme, replace(point, parent_id=0))]) == [None, None]
 
 
 def test_the_labels_for_measuring_are_of_other_sources_than_those_for_training(monkeypatch):

@@ -87,11 +87,12 @@ class NliScorer:
         """Which pairs are read, and a row for each. Entailment and cosine also count against those of other parents."""
         cosines = self._cosines(counted.texts)
         ranks = np.where(counted.allowed, -cosines - counted.inclusion, np.inf).argsort(kind="stable").argsort()
-        read = counted.allowed & (ranks < CLOSEST)
+        read = counted.allowed & (ranks < CLOSEST) if self.similarity else counted.allowed
         entailment = self._log_odds_where(counted.texts, read)[..., 0]
-        entailed = expit(self._log_odds_where(counted.texts, back := (read & (entailment > -1)).T)[..., 0]) * back
+        may_repeat = read & (entailment > -1)  # only such a pair is worth reading the other way round
+        reverse = may_repeat * expit(self._log_odds_where(counted.texts, may_repeat.T)[..., 0].T)
         behind = [own - np.where(read, own, -np.inf).max(axis=1, keepdims=True) for own in (entailment, cosines)]
-        return read, np.dstack([entailment, entailed.T, *behind, count_features(counted, cosines)])[read]
+        return read, np.dstack([entailment, reverse, *behind, count_features(counted, cosines)])[read]
 
     def repeat_chances(self, pairs: Sequence[CountedPair]) -> np.ndarray:
         """That the two of each pair say the same. It is 0 from a scorer that was not fitted to tell."""
