@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 from unicodedata import normalize
 
@@ -33,7 +34,7 @@ class Corpus:
     sides: NDArray[np.intp]  # indexes into `side_names`, or `NO_SIDE` for a sentence that is on neither or on both
     side_names: tuple[str, ...]
     questions: list[str]  # what each text answers, or ""
-    leanings: NDArray[np.intp]  # what ratings and headings say of each text's side, as `Sentiment.sides` takes it
+    leanings: NDArray[np.intp]  # what ratings, headings and questions say of each side, for `Sentiment.sides`
     sentiment: Sentiment | None = None  # for the sides of wordings, unless a column gave sides or there are none
 
     @cached_property
@@ -86,6 +87,10 @@ class Corpus:
         places = list(sources)
         return self.sentiment.sides(texts, self.leanings[places]) if self.sentiment else self.sides[places]
 
+    def liked(self) -> set[str]:
+        """The texts under "Pros:", or in answer to a question that asks for the good."""
+        return set(compress(self.texts, self.leanings == HEADED))
+
     def comment_counts(self) -> NDArray[np.intp]:
         return np.array([len(rows) for rows in self.rows])
 
@@ -126,10 +131,14 @@ def build_corpus(
 def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, str | None]) -> Corpus:
     """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that.
 
+    A question that asks for one side counts as a heading, where there is none.
     `known` has the sides that need no reading, by places among the sentences that the corpus was built from.
     """
-    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment)
+    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment, leanings=corpus.leanings.copy())
     sides = np.array([corpus.side_index(known.get(own[0])) for own in corpus.places])
     new = [at for at, own in enumerate(corpus.places) if own[0] not in known]
-    sides[new] = sentiment.sides([corpus.texts[at] for at in new], corpus.leanings[new])
+    texts, own = [corpus.texts[at] for at in new], corpus.leanings[new]
+    asked = HEADED * sentiment.asked_for(texts, [corpus.questions[at] for at in new])
+    corpus.leanings[new] = np.where(abs(own) == HEADED, own, (own + asked).clip(-HEADED, HEADED))
+    sides[new] = sentiment.sides(texts, corpus.leanings[new])
     return replace(corpus, sides=sides)

@@ -1,7 +1,7 @@
 """Praise and complaint, as a quick head of sides and a slower network read them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -19,7 +19,7 @@ from kpa.runtime.folders import shipped_folder
 from kpa.text.language import ENGLISH, is_foreign
 from kpa.text.sampling import stable_sample
 
-HEAD = "sides"
+HEAD, QUESTIONS = "sides", "questions"
 CLASSES = BOTH, COMPLAINT, NEITHER, PRAISE = "both", "complaint", "neither", "praise"  # in the head's order
 SIDES = (NEGATIVE, POSITIVE)
 
@@ -29,6 +29,8 @@ MOST_ASKED = 5000  # the texts that the head is least sure of, so that the netwo
 NETWORKS_SAY = 0.7  # against the head's
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
 HEADED = 2  # the leaning under a heading such as "Pros:", which is two ratings' worth
+LEANINGS = {"good": 1, "bad": -1}  # of a question that asks only for that
+SURE_QUESTION, MOST_AGAINST = 0.7, 0.2  # the chance that it does, and the share of its answers that may say otherwise
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
 # a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
@@ -110,7 +112,22 @@ class Sentiment:
         sides, values = self.sides(texts), (Sentiment(self.reader) if plainly else self).values(texts)
         return np.where(sides == SIDES.index(POSITIVE), values, -values).clip(min=0) * (sides != NO_SIDE)
 
-    def finds_both_sides(self, texts: Sequence[str]) -> bool:
-        values = self.values(stable_sample(texts, SAMPLE))
-        praise, complaint = np.mean(values > CLEAR_SENTIMENT), np.mean(values < -CLEAR_SENTIMENT)
-        return bool(praise >= LEAST_PRAISE and complaint >= LEAST_COMPLAINT)
+    def finds_both_sides(self, texts: Sequence[str], liked: Container[str] = ()) -> bool:
+        """What is known to be `liked` is no complaint, however it reads: "Less waste"."""
+        values = self.values(sample := stable_sample(texts, SAMPLE))
+        are_complaints = (values < -CLEAR_SENTIMENT) & [text not in liked for text in sample]
+        return bool(np.mean(values > CLEAR_SENTIMENT) >= LEAST_PRAISE and are_complaints.mean() >= LEAST_COMPLAINT)
+
+    def asked_for(self, texts: Sequence[str], questions: Sequence[str]) -> NDArray[np.intp]:
+        """For each text, 1 if its question asks only for the good, -1 if only for the bad, or else 0.
+
+        A question is not believed if many of its answers clearly go the other way.
+        """
+        asked, places = np.unique(np.array(questions, dtype=object), return_inverse=True)
+        chances = self.reader.probabilities(QUESTIONS, asked.tolist(), map(word_features, asked))
+        signs = [LEANINGS.get(name, 0) for name in self.reader.head(QUESTIONS).classes]
+        leanings = ((chances >= SURE_QUESTION) @ signs * (asked != ""))[places]
+        if not leanings.any():
+            return leanings
+        against = np.bincount(places, leanings * self.values(texts) < -CLEAR_SENTIMENT) / np.bincount(places)
+        return np.where(against[places] < MOST_AGAINST, leanings, 0)

@@ -123,17 +123,19 @@ class Summarizer:
         if not wanted or self._has_stances(comments):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
-        is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
-        if sentiment.reads(comments.language):
-            is_headed = 2 * sum(map(abs, headings or ())) > len(comments.sentences)
-            is_split = is_split or is_headed or sentiment.finds_both_sides(corpus.texts)
-            is_split = is_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
+        must_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
+        if is_read := sentiment.reads(comments.language):
+            must_split = must_split or 2 * sum(map(abs, headings or ())) > len(comments.sentences)
+            must_split = must_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
         elif is_rated:
             return corpus
-        if not is_split:
-            return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
-        network = self.models.sides_network(english=not comments.is_multilingual)
-        return with_sentiment(corpus, replace(sentiment, network=network), known_sides(self.frame.saved, comments))
+        if must_split or (is_read and sentiment.finds_both_sides(corpus.texts)):
+            network = self.models.sides_network(english=not comments.is_multilingual)
+            known = known_sides(self.frame.saved, comments)
+            sided = with_sentiment(corpus, replace(sentiment, network=network), known)
+            if must_split or sentiment.finds_both_sides(corpus.texts, sided.liked()):
+                return sided
+        return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
 
     def _has_stances(self, comments: Comments) -> bool:
         """A frame's stances stay stances, whatever their column is now called, and even if it is gone."""

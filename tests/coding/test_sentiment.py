@@ -108,3 +108,63 @@ def test_the_head_was_fitted_on_the_model_that_ships():
     for model in "default", "multilingual":
         assert shipped_head(HEAD, model).encoder == fingerprint(matcher_folder(model))
     assert shipped_head(HEAD, "default").classes == shipped_head(HEAD, "multilingual").classes == CLASSES
+
+
+@pytest.fixture(scope="module")
+def sides_under(models):
+    """The sides of the texts, each of which answers the question."""
+    sentiment = Sentiment(models.reader(english=True), models.sides_network(english=True))
+
+    def read(question, texts, rating=None, headings=None):
+        rows = len(texts)
+        corpus = build_corpus(list(enumerate(texts)), models.encoder, [rating] * rows, [question] * rows, headings)
+        return list(with_sentiment(corpus, sentiment, {}).sentence_sides())
+
+    return read
+
+
+SUBJECTS = ["The food", "Parking", "The pool", "Check-in", "The towels", "The lift"]
+
+
+@pytest.mark.parametrize(
+    ("question", "side"),
+    [
+        ("What did you like most about the hotel?", "positive"),
+        ("What did you like least about the hotel?", "negative"),
+        ("How could we make the hotel better?", "negative"),
+        ("Why did you give the hotel that score?", None),
+        ("What did you think of the hotel?", None),
+        ("", None),
+    ],
+)
+def test_a_bare_subject_takes_the_side_that_its_question_asks_for(sides_under, question, side):
+    assert sides_under(question, SUBJECTS)[0] == side
+
+
+def test_plain_praise_stays_praise_under_a_question_that_asks_for_faults(sides_under):
+    sides = sides_under("What could the hotel improve?", [*SUBJECTS, "Nothing, the staff are great"])
+    assert sides == ["negative"] * len(SUBJECTS) + ["positive"]
+
+
+def test_a_question_is_not_believed_if_many_answers_go_the_other_way(sides_under):
+    texts = [*SUBJECTS, "The room was filthy", "The staff were rude"]
+    assert sides_under("What did you like most about the hotel?", texts)[0] is None
+
+
+def test_a_heading_outweighs_the_question_and_a_rating_weakens_it(sides_under):
+    question = "What did you like least about the hotel?"
+    assert sides_under(question, SUBJECTS, headings=[1, 0, 0, 0, 0, 0])[:2] == ["positive", "negative"]
+    assert sides_under(question, SUBJECTS, "negative")[0] == "negative"
+    assert sides_under(question, SUBJECTS, "positive")[0] is None
+
+
+def test_the_multilingual_head_reads_questions_in_other_languages():
+    sentiment = Sentiment(
+        Models(Settings(model="multilingual"), None, progress=False, shared=False).reader(english=False)
+    )
+    questions = [
+        "Was hat Ihnen am Hotel am besten gefallen?",
+        "¿Qué podríamos mejorar en el hotel?",
+        "Pourquoi cette note ?",
+    ]
+    assert sentiment.asked_for(["Parking"] * 3, questions).tolist() == [1, -1, 0]

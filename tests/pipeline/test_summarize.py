@@ -216,6 +216,17 @@ def test_a_side_that_no_sentence_can_have_gets_a_note(side, notes):
     assert sum(f"No sentence is on the side {side.lower()!r}" in note for note in summary.notes) == notes
 
 
+@pytest.mark.parametrize(
+    ("question", "has_sides"), [("What do you like most about the shop?", False), ("How was the shop?", True)]
+)
+def test_what_people_like_is_not_split_into_praise_and_complaints(question, has_sides):
+    praise = [
+        f"{subject} {verdict}" for subject in ("Staff are", "Prices are") for verdict in ("great", "lovely", "good")
+    ]
+    others = ["Less waste", "I don't have to drive", "The bakery", "Close to home", "Fresh bread", "Friendly people"]
+    assert bool(summarize(praise + others, question=question, sides="auto").sentence_sides) == has_sides
+
+
 def test_opposites_are_not_merged_even_without_sides():
     summary = summarize(REVIEWS, scorer="auto")
     assert {point.subtree_comments for point in summary.key_points if point.parent_id is None} == {12}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
+from kpa.coding.sentiment import QUESTIONS
 from kpa.errors import exit_on_error
 from kpa.extraction.cores import CORES, CUTS
 from kpa.extraction.headings import HEADINGS
@@ -25,12 +26,14 @@ from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 from kpa.training.heads.headings import headings_recipe
 from kpa.training.heads.meaning import MEANING_RECIPE
+from kpa.training.heads.questions import questions_recipe
 from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
 
 
 def recipes(model: str = "default") -> dict[str, Recipe]:
     return {
         "sides": sides.RECIPE,
+        QUESTIONS: questions_recipe(model),
         WORDING: WORDING_RECIPE,
         THEMES: THEMES_RECIPE,
         HEADINGS: headings_recipe(model),
