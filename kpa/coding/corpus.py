@@ -34,7 +34,8 @@ class Corpus:
     sides: NDArray[np.intp]  # indexes into `side_names`, or `NO_SIDE` for a sentence that is on neither or on both
     side_names: tuple[str, ...]
     questions: list[str]  # what each text answers, or ""
-    leanings: NDArray[np.intp]  # what ratings, headings and questions say of each side, for `Sentiment.sides`
+    leanings: NDArray[np.intp]  # what ratings and headings say of each text's side, as `Sentiment.sides` takes it
+    asked_for: NDArray[np.intp]  # 1 where its question is known to ask for the good, -1 for the bad, or else 0
     sentiment: Sentiment | None = None  # for the sides of wordings, unless a column gave sides or there are none
 
     @cached_property
@@ -63,9 +64,8 @@ class Corpus:
         lists: dict[str, Any] = {
             name: [getattr(self, name)[at] for at in places] for name in ("texts", "places", "rows", "questions")
         }
-        return replace(
-            self, **lists, **{name: getattr(self, name)[places] for name in ("embeddings", "sides", "leanings")}
-        )
+        arrays = {name: getattr(self, name)[places] for name in ("embeddings", "sides", "leanings", "asked_for")}
+        return replace(self, **lists, **arrays)
 
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
         """The sentences that a key point of that side may match."""
@@ -85,11 +85,14 @@ class Corpus:
     def sides_of(self, texts: Sequence[str], sources: Sequence[int]) -> NDArray[np.intp]:
         """The sides of other texts, each a part of the sentence that `sources` gives. A stance holds for every part."""
         places = list(sources)
-        return self.sentiment.sides(texts, self.leanings[places]) if self.sentiment else self.sides[places]
+        if self.sentiment is None:
+            return self.sides[places]
+        own = self.leanings[places]  # a question counts as a heading, where there is none
+        with_question = (own + HEADED * self.asked_for[places]).clip(-HEADED, HEADED)
+        return self.sentiment.sides(texts, np.where(abs(own) == HEADED, own, with_question))
 
     def liked(self) -> set[str]:
-        """The texts under "Pros:", or in answer to a question that asks for the good."""
-        return set(compress(self.texts, self.leanings == HEADED))
+        return set(compress(self.texts, self.asked_for > 0))
 
     def comment_counts(self) -> NDArray[np.intp]:
         return np.array([len(rows) for rows in self.rows])
@@ -125,20 +128,22 @@ def build_corpus(
     leanings = np.array(
         [HEADED * heading or _LEANINGS.get(side, 0) for side, heading in zip(given, headed, strict=True)]
     )
-    return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings)
+    return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings, np.zeros_like(leanings))
+
+
+def with_questions_read(corpus: Corpus, sentiment: Sentiment) -> Corpus:
+    if not any(corpus.questions):
+        return corpus
+    return replace(corpus, asked_for=sentiment.asked_for(corpus.texts, corpus.questions, corpus.comment_counts()))
 
 
 def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, str | None]) -> Corpus:
     """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that.
 
-    A question that asks for one side counts as a heading, where there is none.
     `known` has the sides that need no reading, by places among the sentences that the corpus was built from.
     """
-    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment, leanings=corpus.leanings.copy())
+    corpus = replace(corpus, side_names=SIDES, sentiment=sentiment)
     sides = np.array([corpus.side_index(known.get(own[0])) for own in corpus.places])
     new = [at for at, own in enumerate(corpus.places) if own[0] not in known]
-    texts, own = [corpus.texts[at] for at in new], corpus.leanings[new]
-    asked = HEADED * sentiment.asked_for(texts, [corpus.questions[at] for at in new])
-    corpus.leanings[new] = np.where(abs(own) == HEADED, own, (own + asked).clip(-HEADED, HEADED))
-    sides[new] = sentiment.sides(texts, corpus.leanings[new])
+    sides[new] = corpus.sides_of([corpus.texts[at] for at in new], new)
     return replace(corpus, sides=sides)

@@ -30,7 +30,7 @@ NETWORKS_SAY = 0.7  # against the head's
 RATING_EVIDENCE = 2.0  # a rating multiplies the chance of its own side by this, and divides that of the other
 HEADED = 2  # the leaning under a heading such as "Pros:", which is two ratings' worth
 LEANINGS = {"good": 1, "bad": -1}  # of a question that asks only for that
-SURE_QUESTION, MOST_AGAINST = 0.7, 0.2  # the chance that it does, and the share of its answers that may say otherwise
+SURE_QUESTION, MOST_AGAINST = 0.7, 0.25  # the chance that it does, and the share of its answers that may say otherwise
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
 # a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
@@ -93,7 +93,7 @@ class Sentiment:
     def sides(self, texts: Sequence[str], leanings: ArrayLike = 0) -> NDArray[np.intp]:
         """Indexes into `SIDES`, or `NO_SIDE`. A text's leaning is 1 if its rating is good, -1 if bad, or else 0.
 
-        Under a heading it is `HEADED` times that, and the heading's side goes to what has none, such as "The food".
+        A heading or a question makes it `HEADED` times that, and gives its side to what has none, such as "The food".
         """
         both, complaint, neither, praise = self.chances(texts).T
         evidence = RATING_EVIDENCE ** np.asarray(leanings)
@@ -118,16 +118,15 @@ class Sentiment:
         are_complaints = (values < -CLEAR_SENTIMENT) & [text not in liked for text in sample]
         return bool(np.mean(values > CLEAR_SENTIMENT) >= LEAST_PRAISE and are_complaints.mean() >= LEAST_COMPLAINT)
 
-    def asked_for(self, texts: Sequence[str], questions: Sequence[str]) -> NDArray[np.intp]:
+    def asked_for(self, texts: Sequence[str], questions: Sequence[str], counts: ArrayLike) -> NDArray[np.intp]:
         """For each text, 1 if its question asks only for the good, -1 if only for the bad, or else 0.
 
-        A question is not believed if many of its answers clearly go the other way.
+        A question is not believed if many of its answers clearly go the other way. Each was given `counts` times.
         """
         asked, places = np.unique(np.array(questions, dtype=object), return_inverse=True)
         chances = self.reader.probabilities(QUESTIONS, asked.tolist(), map(word_features, asked))
         signs = [LEANINGS.get(name, 0) for name in self.reader.head(QUESTIONS).classes]
         leanings = ((chances >= SURE_QUESTION) @ signs * (asked != ""))[places]
-        if not leanings.any():
-            return leanings
-        against = np.bincount(places, leanings * self.values(texts) < -CLEAR_SENTIMENT) / np.bincount(places)
+        is_against = leanings * self.values(texts) < -CLEAR_SENTIMENT
+        against = np.bincount(places, is_against * np.asarray(counts)) / np.bincount(places, counts)
         return np.where(against[places] < MOST_AGAINST, leanings, 0)

@@ -1,5 +1,6 @@
 """What a run takes over from the summary that its frame came from."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -25,6 +26,8 @@ from kpa.text.language import ENGLISH, has_much_foreign
 
 # Without these, counts would not compare, or an export would be deleted. Giving one replaces its whole group.
 _INHERITED = (("model", "revision"), ("strictness", "threshold"), ("topic",), ("non_answer",), ("export",))
+
+Said = tuple[str, str | None, int]  # a sentence, its rating and its heading
 
 
 def inherited_options(frame: CodeFrame, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,12 +88,22 @@ def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:
 def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | None]:
     """By their places, the sides of the sentences that `saved` has with the same rating and heading.
 
-    So a recount gives the same counts, even in a release that reads sides better.
+    So a recount gives the same counts, even in a release that reads sides better. A text that was on several sides,
+    or that now answers another question, is known only under the same question.
     """
     if saved is None or not _has_sentiment(saved):
         return {}
-    sides = dict(zip(_rated_sentences(saved), saved.sentence_sides, strict=True))
-    return {place: sides[key] for place, key in enumerate(_rated_sentences(comments)) if key in sides}
+    by_question: dict[Said, dict[str, str | None]] = defaultdict(dict)
+    for (key, question), side in zip(_with_evidence(saved_comments(saved)), saved.sentence_sides, strict=True):
+        by_question[key][question] = side
+    known = {}
+    for place, (key, question) in enumerate(_with_evidence(comments)):
+        earlier = by_question.get(key, {})
+        if question in earlier:
+            known[place] = earlier[question]
+        elif len(sides := {side for asked, side in earlier.items() if not (asked and question)}) == 1:
+            known[place] = sides.pop()
+    return known
 
 
 def _has_sentiment(saved: Result) -> bool:
@@ -98,7 +111,9 @@ def _has_sentiment(saved: Result) -> bool:
     return bool(saved.sentence_sides) and set(saved.sentence_sides) <= {*SIDES, None} and not saved.coding.has_stances
 
 
-def _rated_sentences(source: Result | Comments) -> Iterator[tuple[str, str | None, int]]:
-    for span, heading in zip(source.sentences, headings_of(source.texts, source.sentences), strict=True):
-        rating = source.row_sides[span.row] if source.row_sides else None
-        yield plain_text(sentence_text(source.texts, span)), rating, heading
+def _with_evidence(comments: Comments) -> Iterator[tuple[Said, str]]:
+    """Each sentence, and its question."""
+    for span, heading in zip(comments.sentences, headings_of(comments.texts, comments.sentences), strict=True):
+        rating = comments.row_sides[span.row] if comments.row_sides else None
+        question = comments.row_questions[span.row] if comments.row_questions else ""
+        yield (plain_text(sentence_text(comments.texts, span)), rating, heading), question

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kpa.coding.chat_judge import ChatJudge
-from kpa.coding.corpus import Corpus, build_corpus, with_sentiment
+from kpa.coding.corpus import Corpus, build_corpus, with_questions_read, with_sentiment
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.fitting import Fitter
 from kpa.coding.rating_check import are_one_sided
@@ -123,19 +123,20 @@ class Summarizer:
         if not wanted or self._has_stances(comments):
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
-        must_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
-        if is_read := sentiment.reads(comments.language):
-            must_split = must_split or 2 * sum(map(abs, headings or ())) > len(comments.sentences)
-            must_split = must_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
+        is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
+        known = known_sides(self.frame.saved, comments)
+        if sentiment.reads(comments.language):
+            if len(known) < len(sentences) or extracts(self.frame, settings):  # a recount loads no model
+                corpus = with_questions_read(corpus, sentiment)
+            is_headed = 2 * sum(map(abs, headings or ())) > len(comments.sentences)
+            is_split = is_split or is_headed or sentiment.finds_both_sides(corpus.texts, corpus.liked())
+            is_split = is_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
         elif is_rated:
             return corpus
-        if must_split or (is_read and sentiment.finds_both_sides(corpus.texts)):
-            network = self.models.sides_network(english=not comments.is_multilingual)
-            known = known_sides(self.frame.saved, comments)
-            sided = with_sentiment(corpus, replace(sentiment, network=network), known)
-            if must_split or sentiment.finds_both_sides(corpus.texts, sided.liked()):
-                return sided
-        return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
+        if not is_split:
+            return build_corpus(sentences, encoder, None, comments.row_questions, headings) if is_rated else corpus
+        network = self.models.sides_network(english=not comments.is_multilingual)
+        return with_sentiment(corpus, replace(sentiment, network=network), known)
 
     def _has_stances(self, comments: Comments) -> bool:
         """A frame's stances stay stances, whatever their column is now called, and even if it is gone."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kpa.coding.corpus import build_corpus, with_sentiment
+from kpa.coding.corpus import build_corpus, with_questions_read, with_sentiment
 from kpa.coding.reader import shipped_head
 from kpa.coding.sentiment import CLASSES, HEAD, Sentiment
 from kpa.frame.settings import Settings
@@ -118,6 +118,7 @@ def sides_under(models):
     def read(question, texts, rating=None, headings=None):
         rows = len(texts)
         corpus = build_corpus(list(enumerate(texts)), models.encoder, [rating] * rows, [question] * rows, headings)
+        corpus = with_questions_read(corpus, Sentiment(sentiment.reader))
         return list(with_sentiment(corpus, sentiment, {}).sentence_sides())
 
     return read
@@ -146,9 +147,10 @@ def test_plain_praise_stays_praise_under_a_question_that_asks_for_faults(sides_u
     assert sides == ["negative"] * len(SUBJECTS) + ["positive"]
 
 
-def test_a_question_is_not_believed_if_many_answers_go_the_other_way(sides_under):
-    texts = [*SUBJECTS, "The room was filthy", "The staff were rude"]
-    assert sides_under("What did you like most about the hotel?", texts)[0] is None
+@pytest.mark.parametrize(("subjects", "complaints", "side"), [(1, 1, "positive"), (1, 3, None), (3, 3, "positive")])
+def test_a_question_is_not_believed_if_many_answers_go_the_other_way(sides_under, subjects, complaints, side):
+    texts = SUBJECTS * subjects + ["The room was filthy"] * complaints
+    assert sides_under("What did you like most about the hotel?", texts)[0] == side
 
 
 def test_a_heading_outweighs_the_question_and_a_rating_weakens_it(sides_under):
@@ -167,4 +169,4 @@ def test_the_multilingual_head_reads_questions_in_other_languages():
         "¿Qué podríamos mejorar en el hotel?",
         "Pourquoi cette note ?",
     ]
-    assert sentiment.asked_for(["Parking"] * 3, questions).tolist() == [1, -1, 0]
+    assert sentiment.asked_for(["Parking"] * 3, questions, [1] * 3).tolist() == [1, -1, 0]

@@ -209,3 +209,27 @@ def test_an_audit_of_either_wave_makes_no_change(first, tmp_path):
     assert corrected.counts.matched_comments == first.counts.matched_comments - 10
     assert since_earlier_wave(summarize(survey("!"), key_points=tmp_path / "first")) == since_earlier_wave(wave)
     assert since_earlier_wave(audited(wave, tmp_path / "second")) == since_earlier_wave(wave)
+
+
+def test_an_answer_to_two_questions_keeps_both_its_sides_in_a_recount_and_new_answers_follow_their_question():
+    most, least = "What did you like most about the hotel?", "What did you like least about the hotel?"
+    subjects = ["The food", "Parking", "The pool", "Check-in", "The towels", "The lift"]
+    rows = [(question, text) for question in (most, least) for text in subjects]
+    options = {"question": "asked", "judge": "none"}
+    frame = pd.DataFrame({"text": ["The food was good"], "side": ["positive"]})
+    first = summarize(pd.DataFrame(rows, columns=["asked", "answer"]), key_points=frame, **options)
+    assert first.sentence_sides == ("positive",) * 6 + ("negative",) * 6
+
+    def sides_of(rows):
+        return summarize(pd.DataFrame(rows, columns=["asked", "answer"]), key_points=first, **options).sentence_sides
+
+    assert sides_of(rows) == first.sentence_sides
+    later = [*rows, (least, "The gym"), (least, "Nothing, the staff are great")]
+    assert sides_of(later) == (*first.sentence_sides, "negative", "positive")
+
+
+@pytest.mark.parametrize(("question", "side"), [(None, "negative"), ("What did you like most?", "positive")])
+def test_a_recount_keeps_sides_without_the_question_but_not_under_another(question, side):
+    table, frame = {"answer": ["The food", "Parking"]}, pd.DataFrame({"text": ["Bad food"], "side": ["negative"]})
+    first = summarize(table, key_points=frame, question="What did you like least?", judge="none")
+    assert summarize(table, key_points=first, question=question).sentence_sides == (side, side)
