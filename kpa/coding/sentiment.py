@@ -127,6 +127,8 @@ class Sentiment:
         chances = self.reader.probabilities(QUESTIONS, asked.tolist(), map(word_features, asked))
         signs = [LEANINGS.get(name, 0) for name in self.reader.head(QUESTIONS).classes]
         leanings = ((chances >= SURE_QUESTION) @ signs * (asked != ""))[places]
+        if not leanings.any():
+            return leanings
         is_against = leanings * self.values(texts) < -CLEAR_SENTIMENT
         against = np.bincount(places, is_against * np.asarray(counts)) / np.bincount(places, counts)
         return np.where(against[places] < MOST_AGAINST, leanings, 0)
