@@ -14,6 +14,7 @@ from kpa.text.non_answers import NonAnswers
 
 STANCE = "stance"
 SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
+STANCE_SCALES = ({"support", "oppose"}, {"agree", "disagree"})  # the sides of levels that are no praise or complaint
 MAX_NAMED_SIDES = 5
 LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
 _SHOWN_VALUES = 5
@@ -29,6 +30,7 @@ class Ratings:
     scale: Scale | None = None  # where the cells are numbers
     is_guess: bool = False  # whether nothing but custom says which end is best
     remark: str = ""  # what the comments say about the reading
+    is_stated: bool = False  # whether the user gave the scale
 
     @property
     def sides(self) -> list[str | None]:
@@ -60,9 +62,12 @@ class Ratings:
     def notes(self) -> tuple[str, ...]:
         """The reading, unless every value is simply its own side, and the cells that were taken for blanks."""
         blanks = [cell for cell in self.cells if cell and cell not in self.side_of]
+        advice = "If that is wrong, state the scale from worst to best with --rating-scale."
+        reading = f"Column {self.column!r} is read as {self._reading()}. {self.remark}"
         notes = {
-            f"Column {self.column!r} is read as {self._reading()}. {self.remark}If that is wrong, state the scale "
-            "from worst to best with --rating-scale.": any(cell != side for cell, side in self.side_of.items()),
+            reading.strip() if self.is_stated and not self.remark else reading + advice: any(
+                cell != side for cell, side in self.side_of.items()
+            ),
             f"Column {self.column!r} holds no rating in {len(blanks):,} of its rows ({_some(blanks)}), "
             "which count as blank.": blanks,
         }
@@ -102,16 +107,23 @@ def read_ratings(values: Sequence[str], column: str, scale: str | None = None) -
     stated = None if scale is None else stated_scale(scale)
     read = {text: cell for text in counts if (cell := read_cell(text))}
     if isinstance(stated, list):
-        places = Scale(0, len(stated) - 1)
-        levels = {fold(level): places.side(place) for place, level in enumerate(stated) if fold(level) in counts}
-        ratings = Ratings(column, cells, levels)
+        levels = _stated_levels(list(map(fold, stated)))
+        ratings = Ratings(column, cells, {level: side for level, side in levels.items() if level in counts})
     elif stated or _are_ratings(read, counts):
         ratings = _rated(Ratings(column, cells, {}), read, counts, stated)
     else:
         ratings = Ratings(column, cells, _stances(counts, column))
     if stated and counts and not ratings.side_of:
         raise KpaError(f"No value of column {column!r} is on --rating-scale {scale}. It holds {_some(counts)}.")
-    return ratings
+    return replace(ratings, is_stated=bool(stated))
+
+
+def _stated_levels(levels: Sequence[str]) -> dict[str, str | None]:
+    """Each one's side. A scale from "Oppose" to "Support" holds stances, as it does when it is not stated."""
+    ends = [cell.side if cell else None for cell in map(read_cell, (levels[0], levels[-1]))]
+    names = dict(zip((NEGATIVE, POSITIVE), ends, strict=True)) if set(ends) in STANCE_SCALES else {}
+    places = Scale(0, len(levels) - 1)
+    return {level: names.get(places.side(place) or "", places.side(place)) for place, level in enumerate(levels)}
 
 
 def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:

@@ -9,6 +9,7 @@ from statistics import multimode
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
+from kpa.frame.copies import is_long, rows_by_sentence
 from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
@@ -22,12 +23,10 @@ from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
-from kpa.text.words import count_words
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
 PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
-COPIED_WORDS = 8  # so many people don't hit on a sentence this long by chance
 
 _WORDLESS = re.compile(r"[a-zA-Z]|\W*\d[\W\d]*")
 
@@ -183,10 +182,8 @@ def _placeholder_notes(comments: Comments) -> list[str]:
 
 def _copy_notes(comments: Comments) -> list[str]:
     """A campaign's letter or a footer counts once for each copy, which a reader would take for agreement."""
-    said = {(span.row, comments.texts[span.row][span.start : span.end]) for span in comments.sentences}
-    least = _many(comments)
-    counts = Counter(text for _, text in said)
-    copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
+    shared = rows_by_sentence(comments.texts, comments.sentences, _many(comments))
+    copied = [(len(rows), text) for text, rows in shared.items() if is_long(text)]
     notes = [
         f"{times:,} comments share the words {text[:80]!r}, as copies of one text would. Each copy counts. "
         "If that is a footer, give its sentences to --non-answer."
@@ -197,6 +194,6 @@ def _copy_notes(comments: Comments) -> list[str]:
             f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
             "To leave them unread, give each to --non-answer."
         )
-    if headings := sorted(text for text, times in counts.items() if times >= least and re.match("#+ ", text)):
+    if headings := sorted(text for text in shared if re.match("#+ ", text)):
         notes.append(f"Many comments have {listed(headings)}. If those are a template's, give each to --non-answer.")
     return notes

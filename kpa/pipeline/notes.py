@@ -61,6 +61,11 @@ def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
             f"of every side count for {named(strays)}. The sides here are {listed(known) or 'none'}. "
             "If the frame's are in another column, name it with --side-column."
         )
+    if result.settings.rating_scale and any(result.row_sides) and not (known or result.settings.key_points):
+        yield (
+            f"Sides are not told apart, since high and low raters in {result.settings.side_column!r} write in the same "
+            "tone. If it holds stances, such as yes and no, leave out --rating-scale. If not, try --sides always."
+        )
     if has_stances and known and (blanks := _rows_without_side(result)):
         yield f"{len(blanks):,} comments have no stance, so they count only for themes and for {NEUTRAL} key points."
     crossed = {

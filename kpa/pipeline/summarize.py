@@ -16,7 +16,7 @@ from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_frame
 from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.coded_column import read_marks
-from kpa.pipeline.columns import for_column, text_columns
+from kpa.pipeline.columns import for_column, text_columns, warn_of_unused_stances
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import (
     inherited_options,
@@ -130,7 +130,7 @@ def _with_one_frame(
         logger.warning(chat_judge.notice)
         settings = replace(settings, judge=chat_judge.name)
     table = _table(comments, names, settings.sheet)
-    wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names))
+    wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names), split_by)
     has_inherited_default = inherited.get("model") == Settings.model
     needs_another = has_inherited_default and all(leaves_english(frame, whole.comments) for whole in wholes.values())
     if options.get("model") is None or needs_another:
@@ -171,12 +171,14 @@ def _table(comments: Any, text_columns: Sequence[str], sheet: str | int | None) 
     return table_of(comments)
 
 
-def _read_columns(table: Table, names: Sequence[str], settings: Settings) -> dict[str, Part]:
+def _read_columns(table: Table, names: Sequence[str], settings: Settings, split_by: str | None) -> dict[str, Part]:
     kept = blanked(table, select_rows(table, settings.where).dropped)
     wholes = {}
     for column in text_columns(kept, names, settings):
         own = for_column(settings, kept, column)
         wholes[column] = Part(read_comments(table, own), own)
+        if split_by is None:
+            warn_of_unused_stances(kept, own)
     return wholes
 
 

@@ -16,7 +16,7 @@ from kpa.frame.tree import branches_by_side, roots_by_side, trees
 from kpa.report.charts import comparison_of
 from kpa.report.filling import fill
 from kpa.report.quotes import typical_quotes
-from kpa.report.remarks import audit_in_words
+from kpa.report.remarks import audit_in_words, stances_in_words
 
 _UNLISTED_SETTINGS = ("model", "precision", "threshold", "title", "export", "period")  # shown elsewhere, if at all
 
@@ -80,14 +80,15 @@ def title_of(summary: Result) -> str | None:
 def _tree(summary: Result) -> dict[str, Any]:
     base = Population.of(summary)
     shares = [base.share(rows) for rows in subtree_rows(summary)]
-    audited = estimates(summary)
+    audited, by_side = estimates(summary), side_counts(summary)
     return {
         "summary": summary,
         "counts": summary.counts,
         "base": base,
         "matched_share": base.share({match.row for match in summary.matches}),
         "sides": roots_by_side(summary.key_points),
-        "by_side": side_counts(summary),
+        "by_side": by_side,
+        "stances": stances_in_words(summary, by_side.get(None, ())),
         "overview": branches_by_side(trees(summary.key_points)),
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,

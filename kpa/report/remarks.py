@@ -1,5 +1,6 @@
 """What the page and the terminal say beside a key point."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from kpa.estimates.audited_groups import LEAST_AUDITED
@@ -10,6 +11,7 @@ from kpa.estimates.shares import NUDGE, percent
 from kpa.estimates.side_counts import SideCount
 from kpa.estimates.significance import CONFIDENCE
 from kpa.frame.records import THEME, KeyPoint
+from kpa.frame.result import Result
 
 
 def tags_of(point: KeyPoint) -> list[str]:
@@ -18,6 +20,13 @@ def tags_of(point: KeyPoint) -> list[str]:
 
 def sides_in_words(counts: Iterable[SideCount]) -> str:
     return ", ".join(f"{count.comments:,} {count.side} ({percent(count.share)})" for count in counts)
+
+
+def stances_in_words(summary: Result, totals: Iterable[SideCount]) -> str:
+    """The vote itself, for which a reader might take the `totals` of the matched comments."""
+    rows = Counter(summary.row_sides if summary.coding.has_stances else ())
+    tally = ", ".join(f"{rows[one.side]:,} {one.side}" for one in totals if rows[one.side])
+    return tally and f"All rows, matched or not: {tally}."
 
 
 def change_in_words(change: Change, start: str = "", end: str = "") -> str:

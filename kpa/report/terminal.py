@@ -14,7 +14,7 @@ from kpa.estimates.side_counts import SideCount, side_counts
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, subtree_rows
 from kpa.frame.tree import Branch, roots_by_side
-from kpa.report.remarks import audit_in_words, estimate_in_words, sides_in_words, tags_of
+from kpa.report.remarks import audit_in_words, estimate_in_words, sides_in_words, stances_in_words, tags_of
 
 _SHOWN_WORDINGS, _SHOWN_DIFFERENCES = 2, 8
 _CHANGES = 'The change since the earlier wave is in percentage points; "rose" and "fell" mean by more than chance.'
@@ -37,6 +37,7 @@ def render(summary: Result) -> str:
     ]
     if by_side:
         lines.append(f"Matched comments on each side: {harmless(sides_in_words(by_side[None]))}.")
+        lines += filter(None, [harmless(stances_in_words(summary, by_side[None]))])
     if changes := since_earlier_wave(summary):
         lines.append(
             _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")

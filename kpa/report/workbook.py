@@ -20,7 +20,7 @@ from kpa.frame.result import Result
 from kpa.frame.supplied import WORKBOOK_SHEET
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
-from kpa.report.remarks import audit_in_words, sides_in_words
+from kpa.report.remarks import audit_in_words, sides_in_words, stances_in_words
 from kpa.report.sheets import Sheet
 from kpa.report.typed_columns import typed_columns
 from kpa.report.worksheet import QuickWorksheet
@@ -64,6 +64,7 @@ def _explanation(summary: Result) -> Iterator[str]:
     yield f"Shares are of {Population.of(summary)}. Rows skipped: {counts.skipped:,} of {counts.rows:,}."
     if by_side := side_counts(summary):
         yield f"Matched comments on each side: {sides_in_words(by_side[None])}."
+        yield from filter(None, [stances_in_words(summary, by_side[None])])
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."

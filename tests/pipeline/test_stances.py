@@ -1,0 +1,78 @@
+"""A consultation: a closed question, and the reasons for its answer."""
+
+import pandas as pd
+import pytest
+
+import kpa
+from kpa.coding.ratings import read_ratings
+from kpa.frame.settings import Settings
+from kpa.pipeline.columns import warn_of_unused_stances
+from kpa.tables.table import Table
+
+FOR = [f"The air will be {word}" for word in ("cleaner", "much cleaner", "cleaner at last", "far cleaner", "fresher")]
+AGAINST = [f"Shops will {word}" for word in ("close", "close down", "have to close", "soon close", "shut")]
+LETTER = "I object to the closure of Mill Street to all motor traffic."
+VOTES = ["Support"] * 5 + ["Strongly oppose"] * 5 + ["Oppose", "Oppose"]
+ANSWERS = {"view": VOTES, "why": [*FOR, *AGAINST, "Bananas are yellow", ""]}
+FRAME = pd.DataFrame({"text": ["The air will be cleaner", "Shops will close"], "side": ["support", "Strongly oppose"]})
+
+
+def summarize(table, **options):
+    return kpa.summarize(table, text_column="why", progress=False, **{"judge": "none", "flat": True, **options})
+
+
+@pytest.mark.parametrize("scale", ["Strongly oppose,Oppose,Unsure,Support,Strongly support", "Support,Unsure,Oppose"])
+def test_a_stated_scale_of_stances_keeps_their_names(scale):
+    ratings = read_ratings(["Oppose", "Unsure", "Support"], "view", scale)
+    assert ratings.sides == ["oppose", None, "support"]
+    assert "--rating-scale" not in " ".join(ratings.notes)
+
+
+def test_a_side_may_be_given_as_the_column_has_it():
+    summary = summarize(ANSWERS, side_column="view", key_points=FRAME)
+    assert [(point.side, point.comments) for point in summary.key_points] == [("support", 5), ("oppose", 5)]
+    assert not any("No sentence is on the side" in note for note in summary.notes)
+
+
+def test_the_vote_stands_beside_the_totals_of_the_matched_comments(tmp_path):
+    summary, vote = summarize(ANSWERS, side_column="view", key_points=FRAME), "matched or not: 5 support, 7 oppose."
+    summary.save(tmp_path)
+    assert vote in str(summary) and vote in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_stated_scale_that_gives_no_sides_gets_a_note():
+    wishes = [f"We need more {what}" for what in ("buses", "trains", "trams", "parks", "trees", "bins")]
+    table = {"vote": ["Yes"] * 6 + ["No"] * 6, "why": wishes + [f"{wish} here" for wish in wishes]}
+    summary = summarize(table, side_column="vote", rating_scale="No,Yes")
+    assert sum("leave out --rating-scale" in note for note in summary.notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "is_named"),
+    [
+        ({"why": "ab", "view": ["Strongly support", "Oppose"]}, {}, True),
+        ({"view": ["Yes", "No"], "why": "ab"}, {}, True),
+        ({"view": ["Yes", "No"], "ward": "xy", "why": "ab"}, {}, False),
+        ({"view": ["Support", "Billing"], "why": "ab"}, {}, False),
+        ({"view": ["For", "Against"], "why": "ab"}, {"sides": "never"}, False),
+        ({"view": ["For", "Against"], "why": "ab"}, {"side_column": "view"}, False),
+    ],
+)
+def test_a_column_of_stances_that_is_not_used_is_named(columns, options, is_named, caplog):
+    table = Table({name: list(cells) for name, cells in columns.items()})
+    warn_of_unused_stances(table, Settings(text_column="why", **options))
+    assert ("If column 'view' holds the stances" in caplog.text) == is_named
+
+
+@pytest.mark.parametrize(("copies", "notes"), [(6, 1), (4, 0)])
+def test_a_count_that_is_mostly_copies_of_one_letter_gets_a_note(copies, notes):
+    comments = [*FOR, *AGAINST, *(f"{LETTER} I live at number {number}." for number in range(copies))]
+    summary = summarize({"why": comments}, key_points=["I object to closing Mill Street", "Shops will close"])
+    start = "The count of 'I object to closing Mill Street' comes mostly from 6 comments"
+    assert [note.startswith(start) for note in summary.notes] == [True] * notes
+
+
+def test_a_count_of_copies_that_the_judge_granted_is_not_called_unsure():
+    comments = [*FOR, *AGAINST, *["Hold a local referendum."] * 4]
+    summary = summarize({"why": comments}, key_points=["Hold a local referendum"], judge="auto")
+    assert summary.key_points[0].comments == 4 and not summary.notes
