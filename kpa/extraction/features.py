@@ -9,6 +9,7 @@ from itertools import pairwise
 from kpa.extraction.phrases import Phrase
 from kpa.extraction.pieces import Piece, has_several_parts
 from kpa.text.casing import Casing
+from kpa.text.language import ENGLISH
 from kpa.text.words import count_words, words_of
 
 _MARK = re.compile(r"[^\w\s]|\d")
@@ -41,8 +42,8 @@ def written_features(text: str) -> dict[str, float]:
 class Usage:
     """How many of the sentences have each word, and each two in a row. A typo, a name or garbled text has few."""
 
-    def __init__(self, sentences: Sequence[str]) -> None:
-        self._sentences = sentences
+    def __init__(self, sentences: Sequence[str], language: str = ENGLISH) -> None:
+        self._sentences, self._language = sentences, language
         words = [words_of(sentence) or [""] for sentence in sentences]
         self._uses = Counter(unit for own in words for unit in {*own, *pairwise(own)})
         self._firsts, self._lasts = Counter(own[0] for own in words), Counter(own[-1] for own in words)
@@ -60,7 +61,7 @@ class Usage:
             "words of its own": min(3, sum(self._uses[word] <= 1 for word in words)),
             "a usual start": self._log_share(self._firsts, words[0], is_own=not piece.before),
             "a usual end": self._log_share(self._lasts, words[-1], is_own=not piece.after),
-            "several parts": STRESS * has_several_parts(piece.text),
+            "several parts": STRESS * has_several_parts(piece.text, self._language),
             "an open bracket": STRESS * (piece.text.count("(") != piece.text.count(")")),
             "shared pairs": sum(shared) / max(1, len(shared)),
         }

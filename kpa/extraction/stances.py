@@ -9,10 +9,10 @@ from kpa.extraction.pieces import all_pieces
 from kpa.extraction.wording import Candidate
 
 
-def on_their_usual_sides(candidates: Sequence[Candidate], corpus: Corpus) -> list[Candidate]:
+def on_their_usual_sides(candidates: Sequence[Candidate], corpus: Corpus, language: str) -> list[Candidate]:
     """A wording is a candidate only once, and takes the stance of its sentence. So that must not be a stray use."""
     uses, sides = defaultdict(list), corpus.sides.tolist()
-    for piece in all_pieces(corpus.texts):
+    for piece in all_pieces(corpus.texts, language):
         uses[piece.text.lower()].append(piece.sentence)
 
     def source(one: Candidate) -> int:

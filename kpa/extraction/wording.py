@@ -15,6 +15,7 @@ from kpa.extraction.pieces import find_pieces
 from kpa.runtime.engines import Engine
 from kpa.text.accents import Accents
 from kpa.text.casing import Casing
+from kpa.text.language import ENGLISH
 from kpa.text.words import count_words
 
 WORDING, THEMES = "wording", "themes"
@@ -45,7 +46,11 @@ class Readers:
 
     heads: Reader
     editor: Engine
-    english: bool  # whether the texts are
+    language: str  # the main one of the texts
+
+    @property
+    def english(self) -> bool:
+        return self.language == ENGLISH
 
     def verdicts(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """The editor's chance of each of its classes."""
@@ -55,8 +60,8 @@ class Readers:
 def point_candidates(sentences: Sequence[str], casing: Casing, readers: Readers) -> list[Candidate]:
     """The pieces that read best. A clause is first read with its sentence's embedding, to spare encoding them all."""
     reader = readers.heads
-    pieces = sorted(find_pieces(sentences), key=lambda piece: len(piece.text))[:PIECES_READ]
-    usage, head = Usage(sentences), reader.head(WORDING)
+    pieces = sorted(find_pieces(sentences, readers.language), key=lambda piece: len(piece.text))[:PIECES_READ]
+    usage, head = Usage(sentences, readers.language), reader.head(WORDING)
     features, worth = list(map(usage.of_piece, pieces)), [WORTH.get(name, 0) for name in head.classes]
     brevity = PER_WORD ** np.maximum(0, [count_words(piece.text) - SHORT for piece in pieces])
     rough = head.probabilities(reader.embed(sentences)[[piece.sentence for piece in pieces]], features) @ worth

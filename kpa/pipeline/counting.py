@@ -20,6 +20,7 @@ from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
 from kpa.pipeline.relating import KeyPointScorer
+from kpa.text.language import ENGLISH
 
 # A head's scores are probabilities, whatever the matcher.
 THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
@@ -33,9 +34,13 @@ class Counting:
 
     fitter: Fitter
     models: Models
-    english: bool  # whether that is the comments' main language
-    multilingual: bool  # whether many are in another
+    language: str  # the comments' main one
+    multilingual: bool  # whether many are in another than English
     _rivalled: dict[tuple[object, ...], Head] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @property
+    def english(self) -> bool:
+        return self.language == ENGLISH
 
     @property
     def scorer(self) -> KeyPointScorer:

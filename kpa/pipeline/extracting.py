@@ -69,7 +69,7 @@ class Extraction:
     ) -> None:
         self._corpus, self._sample, self._topic, self._settings = corpus, corpus.sample, topic, settings
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
-        self._readers = counting.models.readers(english=counting.english)
+        self._readers = counting.models.readers(counting.language)
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._answers = WholeAnswers(corpus)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
@@ -153,7 +153,7 @@ class Extraction:
         if not (found and self._sample.side_names):
             return found
         if (sentiment := self._sample.sentiment) is None:
-            return on_their_usual_sides(found, self._sample)
+            return on_their_usual_sides(found, self._sample, self._readers.language)
         clearness = sentiment.clearness([one.encoded_as for one in found], plainly=len(self._sample.texts) > SMALL)
         clearness[[one.is_subject and keeps_subjects for one in found]] = 1
         return [replace(one, quality=one.quality * clear) for one, clear in zip(found, clearness, strict=True)]

@@ -66,8 +66,9 @@ class Models:
             name = "default" if english else MULTILINGUAL
         return Reader(name, partial(self._encoder_named, name))
 
-    def readers(self, *, english: bool) -> Readers:
-        return Readers(self.reader(english=english), self._editor(english=english), english)
+    def readers(self, language: str = ENGLISH) -> Readers:
+        english = language == ENGLISH
+        return Readers(self.reader(english=english), self._editor(english=english), language)
 
     def embeddings(self, texts: Sequence[str]) -> Embeddings:
         """What a summary of these texts keeps, so that a recount encodes none of them again."""

@@ -75,7 +75,7 @@ class Summarizer:
         """What fits heads to these comments, and scores them."""
         encoder, corpus = self.models.encoder, self._corpus(comments)
         fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=self.models.has_judge)
-        return Counting(fitter, self.models, comments.language == ENGLISH, comments.is_multilingual)
+        return Counting(fitter, self.models, comments.language, comments.is_multilingual)
 
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
         settings = self.settings

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from kpa.text.breaks import sentence_pieces
+from kpa.text.conjunctions import conjunctions_of
 from kpa.text.markup import Cleaned
 from kpa.text.non_answers import NonAnswers
 from kpa.text.words import CHUNK, SPACE_AS_PAUSE
@@ -44,7 +45,7 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
     sentences = _sentences(cleaned.text, language)
     if sentences != [(0, len(cleaned.text))]:
         sentences = _worth_reading(cleaned.text, sentences, non_answers)
-    parts = (part for start, end in sentences for part in _in_parts(cleaned.text, start, end))
+    parts = (part for start, end in sentences for part in _in_parts(cleaned.text, start, end, language))
     return [cleaned.source_span(start, end) for start, end in parts if any(map(str.isalnum, cleaned.text[start:end]))]
 
 
@@ -78,17 +79,18 @@ def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: Non
     return [span for span in sentences if span in answers or (answers and _SILENCE.match(text, *span))]
 
 
-def _in_parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:
     """A list or a long sentence often makes several points, and whole it matches none: it is cut at its pauses."""
     if items := _items(text, start, end):
         yield from items
         return
     words, first = list(CHUNK.finditer(text, start, end)), 0
+    but = re.compile(f"but|{conjunctions_of(language).but}", re.I)
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
         may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
         at_pause = may_cut and (
-            _PAUSE.search(word[0]) or _SPACE.match(text, word.end()) or words[place + 1][0].lower() == "but"
+            _PAUSE.search(word[0]) or _SPACE.match(text, word.end()) or but.fullmatch(words[place + 1][0])
         )
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()

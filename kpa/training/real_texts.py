@@ -16,8 +16,8 @@ from kpa.text.words import count_words
 MOST_WORDS = 15  # a longer piece is hardly ever chosen
 
 
-def sentences_of(comments: Sequence[str]) -> list[str]:
-    spans, _ = split_comments(comments, ENGLISH)
+def sentences_of(comments: Sequence[str], language: str = ENGLISH) -> list[str]:
+    spans, _ = split_comments(comments, language)
     return sorted({plain_text(sentence_text(comments, span)) for span in spans})
 
 

@@ -6,4 +6,4 @@ from kpa.pipeline.models import Models
 
 @pytest.fixture(scope="module")
 def readers():
-    return Models(Settings(), None, progress=False, shared=False).readers(english=True)
+    return Models(Settings(), None, progress=False, shared=False).readers()

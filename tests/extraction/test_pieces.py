@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kpa.extraction.phrases import shared_phrases
-from kpa.extraction.pieces import find_pieces
+from kpa.extraction.pieces import all_pieces, find_pieces
 from kpa.text.casing import Casing
 
 
@@ -109,3 +109,44 @@ def test_a_korean_noun_is_one_phrase_whatever_its_particle():
 
 def test_a_space_parts_clauses_where_words_have_none():
     assert "绩效考核不公平" in {piece.text for piece in find_pieces(["影响工作效率 绩效考核不公平"])}
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "wordings"),
+    [
+        ("es", "Y luego no quedaba comida", ["no quedaba comida"]),
+        ("es", "Además de caro es lento", ["Además de caro es lento"]),
+        ("fr", "Mais le bus est plein", ["le bus est plein"]),
+        ("fr", "En plus des retards", ["En plus des retards"]),
+        ("pt", "Mais ônibus à noite", ["Mais ônibus à noite"]),
+        ("pt", "A entrega foi lenta", ["A entrega foi lenta"]),
+        ("pl", "A na pomoc czekało się długo", ["na pomoc czekało się długo"]),
+        ("nl", "Enkele treinen zijn vies", ["Enkele treinen zijn vies"]),
+        ("ja", "ただ、ベルトが固い", ["ベルトが固い", "ベルトが固い"]),
+        ("ja", "またがりにくい", ["またがりにくい"]),
+        ("zh", "不过网速很慢", ["网速很慢"]),
+    ],
+)
+def test_a_word_that_only_leads_in_is_trimmed_in_its_own_language(language, sentence, wordings):
+    assert [piece.text for piece in all_pieces([sentence], language)] == wordings
+
+
+def test_a_cut_in_another_language_has_its_english_name():
+    _, *clauses = find_pieces(["Le bus est propre mais il est lent et il est cher"], "fr")
+    assert [(piece.before, piece.text, piece.after) for piece in clauses] == [
+        ("", "Le bus est propre", "but"),
+        ("but", "il est lent", "and"),
+        ("and", "il est cher", ""),
+    ]
+
+
+def test_a_set_phrase_of_the_file_is_not_cut():
+    sentences = [f"{who} has the right to keep and bear arms" for who in ("Everyone", "Nobody", "A citizen")]
+    assert all(piece.is_whole for piece in find_pieces(sentences))
+    assert not all(piece.is_whole for piece in find_pieces(sentences[1:]))
+
+
+def test_two_words_that_mostly_stand_apart_are_no_set_phrase():
+    sentences = [f"The {what} was clean and quiet" for what in ("room", "lobby", "pool")]
+    sentences += [f"{how} {word}" for how in ("Very", "So", "Quite") for word in ("clean", "quiet")]
+    assert "The room was clean" in {piece.text for piece in find_pieces(sentences)}

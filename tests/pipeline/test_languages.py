@@ -32,7 +32,7 @@ def _engines_are_remembered():
 @pytest.fixture(scope="module")
 def readers():
     settings = Settings(model="multilingual", precision="fp32")
-    return Models(settings, None, progress=False, shared=False).readers(english=False)
+    return Models(settings, None, progress=False, shared=False).readers("de")
 
 
 @pytest.mark.parametrize(

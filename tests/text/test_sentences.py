@@ -307,3 +307,10 @@ def test_japanese_and_chinese_are_cut_at_their_own_marks(text, expected):
 
 def test_a_redaction_is_not_read():
     assert clean_text("Nurse [name removed] was kind").split() == ["Nurse", "was", "kind"]
+
+
+def test_a_long_sentence_is_cut_at_the_but_of_its_own_language():
+    french = "Le camping est vraiment très calme et bien situé mais les sanitaires sont sales tous les matins"
+    assert sentences(french, "fr")[1:] == ["mais les sanitaires sont sales tous les matins"]
+    portuguese = "A cidade precisa com muita urgência de ter mais linhas de ônibus nos bairros da zona norte"
+    assert sentences(portuguese, "pt") == [portuguese]

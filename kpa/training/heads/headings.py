@@ -20,7 +20,7 @@ SMALL, LARGE = 200, 1500  # comments: a large source is read at both sizes
 
 def heading_examples(model: str) -> list[Example]:
     models = Models(Settings(model=model, precision="int8"), None, progress=False, shared=False)
-    readers, examples = models.readers(english=model != MULTILINGUAL), list[Example]()
+    readers, examples = models.readers("mul" if model == MULTILINGUAL else "en"), list[Example]()
     for source in labelled_headings():
         for size in (SMALL, LARGE) if len(source.comments) > 2 * SMALL else (LARGE,):
             sentences = sentences_of(stable_sample(source.comments, size))

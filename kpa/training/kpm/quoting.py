@@ -25,7 +25,7 @@ def quoted_groups(groups: Sequence[Group]) -> list[Group]:
     for group in groups:
         if not group.is_foreign:
             subjects[group.topic or group.name or group, group.stance].append(group)
-    readers, quoted = Models(Settings(), None, progress=False, shared=True).readers(english=True), []
+    readers, quoted = Models(Settings(), None, progress=False, shared=True).readers(), []
     for own in tqdm(subjects.values(), "Quoting key points", unit=" subjects"):
         texts = list(dict.fromkeys(text for group in own for text in group.arguments.values()))
         quoted += [_quoted(own[0], texts[at : at + MOST_TEXTS], readers) for at in range(0, len(texts), MOST_TEXTS)]
