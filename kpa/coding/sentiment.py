@@ -32,6 +32,7 @@ HEADED = 2  # the leaning under a heading such as "Pros:", which is two ratings'
 LEANINGS = {"good": 1, "bad": -1}  # of a question that asks only for that
 SURE_QUESTION, MOST_AGAINST = 0.7, 0.25  # the chance that it does, and the share of its answers that may say otherwise
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
+CLEAR_IN_ANY_LANGUAGE = 0.3  # without words that it knows, the head is less sure: this finds as much praise
 # A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
 # a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
 LEAST_PRAISE, LEAST_COMPLAINT = 0.2, 0.04
@@ -115,8 +116,9 @@ class Sentiment:
     def finds_both_sides(self, texts: Sequence[str], liked: Container[str] = ()) -> bool:
         """What is known to be `liked` is no complaint, however it reads: "Less waste"."""
         values = self.values(sample := stable_sample(texts, SAMPLE))
-        are_complaints = (values < -CLEAR_SENTIMENT) & [text not in liked for text in sample]
-        return bool(np.mean(values > CLEAR_SENTIMENT) >= LEAST_PRAISE and are_complaints.mean() >= LEAST_COMPLAINT)
+        clear = CLEAR_IN_ANY_LANGUAGE if self.reader.model == MULTILINGUAL else CLEAR_SENTIMENT
+        are_complaints = (values < -clear) & [text not in liked for text in sample]
+        return bool(np.mean(values > clear) >= LEAST_PRAISE and are_complaints.mean() >= LEAST_COMPLAINT)
 
     def asked_for(self, texts: Sequence[str], questions: Sequence[str], counts: ArrayLike) -> NDArray[np.intp]:
         """For each text, 1 if its question asks only for the good, -1 if only for the bad, or else 0.

@@ -20,6 +20,7 @@ class LabelledWordings:
     comments: list[str]
     pieces: dict[str, str]
     phrases: dict[str, str]
+    language: str = "en"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class LabelledHeadings:
     name: str
     comments: list[str]
     labels: dict[str, str]
+    language: str = "en"
 
 
 def labelled_wordings() -> list[LabelledWordings]:
@@ -105,7 +107,7 @@ def _read(file: Path) -> LabelledWordings:
     labels: dict[str, dict[str, str]] = {"pieces": {}, "phrases": {}}
     for (kind, label, _), text in zip(labelled, texts, strict=True):
         labels[kind][text] = label
-    return LabelledWordings(file.stem, comments, **labels)
+    return LabelledWordings(file.stem, comments, labels["pieces"], labels["phrases"])
 
 
 def _read_spans(file: Path) -> tuple[list[str], dict[str, list[tuple[str, str]]]]:

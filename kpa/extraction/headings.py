@@ -21,7 +21,7 @@ from kpa.text.words import count_words
 
 HEADINGS = "headings"
 PHRASES_READ = 2500  # the commonest
-MOST_PHRASES, MOST_FOREIGN_PHRASES = 250, 1000  # that are weighed. The head that picks them knows only English words.
+MOST_PHRASES, MOST_FOREIGN_PHRASES = 250, 1000  # that are weighed. The head that picks them knows few foreign words.
 CLOSEST_SHARE, LEAST_CLOSEST = 0.02, 5  # the sentences that even a small theme should be about
 # How much a phrase's reading alone counts, by the number of sentences. In a large file someone writes "Drivers" too,
 # and the tree needs broad headings ("Vehicles") that the head of headings finds vague.

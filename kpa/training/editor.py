@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from kpa.data.foreign_comments import foreign_wordings
 from kpa.data.loading import load_dataset
 from kpa.data.wordings import labelled_wordings, written_names, written_wordings
 from kpa.errors import KpaError, exit_on_error
@@ -32,12 +33,15 @@ REHEARSED = 12_000  # other wordings, in a run on names
 @dataclass
 class EditorArguments(ClassifierArguments):
     other_languages: int = flag(0, "How often an epoch reads the wordings in other languages, and misspelt copies.")
+    foreign_comments: int = flag(0, "How often it reads the labelled wordings of the comments in other languages.")
     teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
     names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, and nothing else.")
 
     def __post_init__(self) -> None:
-        if self.names and (self.teacher or self.other_languages or not self.init_adapter):
-            raise KpaError("--names needs --init_adapter, and takes no --teacher or --other_languages.")
+        if self.names and (self.teacher or self.other_languages or self.foreign_comments or not self.init_adapter):
+            raise KpaError(
+                "--names needs --init_adapter, and takes no --teacher, --other_languages or --foreign_comments."
+            )
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -45,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         model, args = parse_arguments((EditorArguments, RunArguments), argv)
         examples, held_out = labelled_texts()
         written = model.other_languages * written_texts()
-        examples += written + misspelt(written, Random(args.seed))
+        examples += written + misspelt(written, Random(args.seed)) + model.foreign_comments * foreign_texts()
         unseen = {one.text for own in held_out.values() for one in own}
         targets = partial(_targets, examples, model.teacher, unseen)
         if model.names:
@@ -79,6 +83,15 @@ def written_texts() -> list[Example]:
         for language, by_label in written_wordings().items()
         for label, texts in by_label.items()
         for text in texts
+    ]
+
+
+def foreign_texts() -> list[Example]:
+    return [
+        Example(tidy(text), {}, label, source.name)
+        for source in foreign_wordings()
+        for tidy in [Casing(source.comments).tidy]
+        for text, label in (source.pieces | source.phrases).items()
     ]
 
 

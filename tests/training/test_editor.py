@@ -8,7 +8,7 @@ import pytest
 
 from kpa.extraction import editor
 from kpa.runtime.classifiers import load_classifier
-from kpa.training.editor import main, misspelt, written_texts
+from kpa.training.editor import foreign_texts, main, misspelt, written_texts
 from kpa.training.heads.fitting import Example
 from kpa.training.real_texts import wordings_in
 
@@ -145,3 +145,9 @@ def test_an_adapter_whose_base_has_moved_still_serves_as_a_start(cut_off, tmp_pa
     (tmp_path / "base").rename(tmp_path / "moved")
     cut_off()
     assert "Resuming from" in capsys.readouterr().err
+
+
+def test_the_foreign_comments_give_each_of_the_editors_classes_in_each_language():
+    found = {(example.domain.rpartition("-")[2], example.label) for example in foreign_texts()}
+    assert len(languages := {language for language, _ in found}) == 15
+    assert found == set(product(languages, editor.CLASSES))

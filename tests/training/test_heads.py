@@ -5,6 +5,8 @@ import pytest
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import READ_MODELS, shipped_head
+from kpa.data.foreign_comments import foreign_headings, foreign_wordings
+from kpa.data.frame_files import data_files
 from kpa.data.wordings import LabelledHeadings
 from kpa.errors import KpaError
 from kpa.matching.names import matcher_folder
@@ -81,3 +83,16 @@ def test_the_shipped_head_of_headings_knows_every_measure_that_its_recipe_takes(
     assert (driver.label, shoes.label) == ("theme", "none")
     assert {"their cosine", "editor: theme"} <= (shared := driver.features.keys() & shoes.features.keys())
     assert shared <= set(shipped_head("headings", "default").names)
+
+
+def test_a_phrase_in_passing_is_vague_alone_and_no_heading_of_its_file():
+    [alone], [in_file] = (
+        [one for one in own() if one.name == "gym-de"] for own in (foreign_wordings, foreign_headings)
+    )
+    assert (alone.language, alone.phrases["Fitnessstudio"], in_file.labels["fitnessstudio"]) == ("de", "vague", "none")
+
+
+def test_no_foreign_file_of_test_has_a_subject_that_is_trained_on():
+    subjects = {file.stem.rpartition("-")[0] for file in data_files("foreign_comments", "test")}
+    assert subjects and subjects <= {file.stem for file in data_files("written_comments", "test")}
+    assert subjects.isdisjoint(one.name.rpartition("-")[0] for one in foreign_wordings())

@@ -45,15 +45,11 @@ Chances = Mapping[str, NDArray[np.float64]]  # for each class, its probability f
 
 @dataclass(frozen=True)
 class Recipe:
-    """`figures` measures the held-out probabilities of the examples.
-
-    With `has_english_features`, the multilingual head gets half of its examples without them, as other languages come.
-    """
+    """`figures` measures the held-out probabilities of the examples."""
 
     examples: Callable[[], list[Example]]
     penalty: Penalty
     figures: Callable[[Sequence[Example], Chances], Mapping[str, object]]
-    has_english_features: bool = False
     reads_embeddings: bool = True
 
 

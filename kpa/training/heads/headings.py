@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from kpa.data.foreign_comments import foreign_headings
 from kpa.data.wordings import labelled_headings
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.headings import PHRASES_READ, ReadPhrases
@@ -10,20 +11,22 @@ from kpa.frame.settings import Settings
 from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
+from kpa.text.language import ENGLISH
 from kpa.text.sampling import stable_sample
 from kpa.training.heads.fitting import Example, Penalty, Recipe
 from kpa.training.heads.wording import figures
 from kpa.training.real_texts import sentences_of
 
 SMALL, LARGE = 200, 1500  # comments: a large source is read at both sizes
+ANY_OTHER = "mul"  # a language that gets the multilingual editor
 
 
 def heading_examples(model: str) -> list[Example]:
     models = Models(Settings(model=model, precision="int8"), None, progress=False, shared=False)
-    readers, examples = models.readers("mul" if model == MULTILINGUAL else "en"), list[Example]()
-    for source in labelled_headings():
+    readers, examples = models.readers(ANY_OTHER if model == MULTILINGUAL else ENGLISH), list[Example]()
+    for source in labelled_headings() + (foreign_headings() if model == MULTILINGUAL else []):
         for size in (SMALL, LARGE) if len(source.comments) > 2 * SMALL else (LARGE,):
-            sentences = sentences_of(stable_sample(source.comments, size))
+            sentences = sentences_of(stable_sample(source.comments, size), source.language)
             phrases = [one for one in shared_phrases(sentences, PHRASES_READ) if one.text.lower() in source.labels]
             features = ReadPhrases(phrases, sentences, Casing(sentences), readers).features()
             examples += (

@@ -19,23 +19,22 @@ from kpa.extraction.headings import HEADINGS
 from kpa.extraction.meaning import MEANING
 from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
-from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import cache_folder, writing_cache
-from kpa.training.heads import sides
 from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 from kpa.training.heads.headings import headings_recipe
 from kpa.training.heads.meaning import MEANING_RECIPE
 from kpa.training.heads.questions import questions_recipe
-from kpa.training.heads.wording import THEMES_RECIPE, WORDING_RECIPE
+from kpa.training.heads.sides import sides_recipe
+from kpa.training.heads.wording import themes_recipe, wording_recipe
 
 
 def recipes(model: str = "default") -> dict[str, Recipe]:
     return {
-        "sides": sides.RECIPE,
+        "sides": sides_recipe(model),
         QUESTIONS: questions_recipe(model),
-        WORDING: WORDING_RECIPE,
-        THEMES: THEMES_RECIPE,
+        WORDING: wording_recipe(model),
+        THEMES: themes_recipe(model),
         HEADINGS: headings_recipe(model),
         CUTS: CUTS_RECIPE,
         CORES: CORES_RECIPE,
@@ -57,8 +56,6 @@ def main(argv: Sequence[str] | None = None) -> None:
 def refit(recipe: Recipe, model: str | None, file: Path) -> str:
     """Write the head to `file`, and beside it the report that is returned."""
     examples = recipe.examples()
-    if recipe.has_english_features and model == MULTILINGUAL:
-        examples[::2] = [replace(example, features={}) for example in examples[::2]]
     texts = [example.text for example in examples]
     embeddings, fingerprint = embedded(texts, model) if model else (np.empty((len(texts), 0), np.float32), "")
     figures = recipe.figures(examples, held_out_chances(examples, embeddings, recipe.penalty))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from kpa.data.frame_files import frame_files, read_frame
 from kpa.data.loading import load_dataset
 from kpa.data.opinions import roast_reviews
 from kpa.data.written_trees import read_written_trees
+from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.folders import shipped_folder
 from kpa.text.language import ENGLISH
 from kpa.text.non_answers import NonAnswers
@@ -42,9 +44,7 @@ def examples(most: int = MOST_OF_A_CLASS, feedback: Sequence[str] = ()) -> list[
     found = roast_examples("train", most) + _sampled(_mams(), RESTAURANTS, most) + _sampled(_cebab(), RESTAURANTS, most)
     for source in (*map(_written, ("trees", "mirrored", "surveys", "debates")), _themes()):
         found += _sampled(source, WRITTEN, weight=WRITTEN_WEIGHT)
-    for folder in feedback:
-        labelled = list(_written(shipped_folder("data_scripts") / "written_feedback" / folder))
-        found += _sampled(labelled, WRITTEN, len(labelled), FEEDBACK_WEIGHT)
+    found += (example for folder in feedback for example in _feedback(folder))
     return found + _sampled(_written("sides"), WRITTEN, weight=HARD_CASE_WEIGHT)
 
 
@@ -97,6 +97,11 @@ def roast_examples(split: str, most: int) -> list[Example]:
     return found
 
 
+def _feedback(folder: str) -> list[Example]:
+    labelled = list(_written(shipped_folder("data_scripts") / "written_feedback" / folder))
+    return _sampled(labelled, WRITTEN, len(labelled), FEEDBACK_WEIGHT)
+
+
 def _mams() -> Labelled:
     for row in load_dataset("mams")["train"].to_list():
         yield row["text"], class_of({aspect["polarity"] for aspect in row["aspects"]})
@@ -132,4 +137,13 @@ def _themes() -> Labelled:
             yield from ((label, NEITHER) for code in frame.codes if code.kind == "theme" for label in code.labels)
 
 
-RECIPE = Recipe(examples, Penalty(c=3.0, embedding_scale=0.75, least_count=3), figures, has_english_features=True)
+def _in_any_language() -> list[Example]:
+    """The head knows only English words, so it gets half of the English examples without theirs, and all others."""
+    english = examples()
+    english[::2] = [replace(one, features={}) for one in english[::2]]
+    return english + [replace(one, features={}, weight=1) for one in _feedback("other")]
+
+
+def sides_recipe(model: str) -> Recipe:
+    penalty = Penalty(c=3.0, embedding_scale=0.75, least_count=3)
+    return Recipe(_in_any_language if model == MULTILINGUAL else examples, penalty, figures)

@@ -8,13 +8,15 @@ from functools import partial
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from kpa.data.foreign_comments import foreign_wordings
 from kpa.data.frame_files import frame_files, read_codes
 from kpa.data.loading import load_dataset
-from kpa.data.wordings import labelled_wordings
+from kpa.data.wordings import LabelledWordings, labelled_wordings
 from kpa.extraction.editor import CLEAN, SUBJECT, UNUSABLE
 from kpa.extraction.features import Usage, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
 from kpa.extraction.pieces import find_pieces
+from kpa.matching.names import MULTILINGUAL
 from kpa.text.casing import Casing
 from kpa.training.heads.fitting import Chances, Example, Penalty, Recipe
 from kpa.training.real_texts import sentences_of
@@ -23,16 +25,17 @@ WRITTEN, WRITTEN_WEIGHT = "written", 0.3  # the domain of what no comment says
 SPOILT_WEIGHT, JOINED_SHARE = 0.7, 0.4
 SHORT_WORD = 3  # letters
 ALL_PHRASES = 10_000
+LEAST_COUNTS = {"default": 3, MULTILINGUAL: 6}  # the rare words of 16 languages would double a head
 LEADING = 0.1  # the share of a file's candidates whose precision is reported
 
 
-def piece_examples() -> list[Example]:
+def piece_examples(model: str = "default") -> list[Example]:
     examples, chance = [], random.Random(0)
-    for source in labelled_wordings():
-        sentences = sentences_of(source.comments)
-        usage = Usage(sentences)
+    for source in _sources(model):
+        sentences = sentences_of(source.comments, source.language)
+        usage, pieces = Usage(sentences, source.language), find_pieces(sentences, source.language)
         labels = {text.lower(): label for text, label in source.pieces.items()}
-        labelled = {piece: label for piece in find_pieces(sentences) if (label := labels.get(piece.text.lower()))}
+        labelled = {piece: label for piece in pieces if (label := labels.get(piece.text.lower()))}
         good = [piece.text for piece, label in labelled.items() if label in (CLEAN, SUBJECT)]
         for piece, label in labelled.items():
             text = sentences[piece.sentence] if piece.is_whole else piece.text
@@ -45,11 +48,11 @@ def piece_examples() -> list[Example]:
     return examples + [_written(text, CLEAN, 1.0) for text in experts]
 
 
-def phrase_examples() -> list[Example]:
+def phrase_examples(model: str = "default") -> list[Example]:
     examples = []
-    for source in labelled_wordings():
+    for source in _sources(model):
         labels = {text.lower(): label for text, label in source.phrases.items()}
-        sentences = sentences_of(source.comments)
+        sentences = sentences_of(source.comments, source.language)
         casing = Casing(sentences)
         for phrase in shared_phrases(sentences, ALL_PHRASES):
             if label := labels.get(phrase.text.lower()):
@@ -69,6 +72,10 @@ def figures(good: str, examples: Sequence[Example], chances: Chances) -> dict[st
         )
     names = ("good", "good_in_best_tenth", "average_precision", "auc")
     return dict(zip(names, np.mean(rows, axis=0).round(3).tolist(), strict=True))
+
+
+def _sources(model: str) -> list[LabelledWordings]:
+    return labelled_wordings() + (foreign_wordings() if model == MULTILINGUAL else [])
 
 
 def _spoilt(text: str, other: str, chance: random.Random) -> str | None:
@@ -96,5 +103,11 @@ def _written(text: str, label: str, weight: float) -> Example:
     return Example(text, written_features(text), label, WRITTEN, weight)
 
 
-WORDING_RECIPE = Recipe(piece_examples, Penalty(c=0.1, embedding_scale=2), partial(figures, CLEAN))
-THEMES_RECIPE = Recipe(phrase_examples, Penalty(c=0.3, embedding_scale=3), partial(figures, SUBJECT))
+def wording_recipe(model: str) -> Recipe:
+    penalty = Penalty(c=0.1, embedding_scale=2, least_count=LEAST_COUNTS[model])
+    return Recipe(partial(piece_examples, model), penalty, partial(figures, CLEAN))
+
+
+def themes_recipe(model: str) -> Recipe:
+    penalty = Penalty(c=0.3, embedding_scale=3, least_count=LEAST_COUNTS[model])
+    return Recipe(partial(phrase_examples, model), penalty, partial(figures, SUBJECT))
