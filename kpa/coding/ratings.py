@@ -14,7 +14,7 @@ from kpa.text.non_answers import NonAnswers
 
 STANCE = "stance"
 SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
-STANCE_SCALES = ({"support", "oppose"}, {"agree", "disagree"})  # the sides of levels that are no praise or complaint
+FOR_AND_AGAINST, AGREEMENT = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"}), {"agree", "disagree"}
 MAX_NAMED_SIDES = 5
 LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
 _SHOWN_VALUES = 5
@@ -120,10 +120,13 @@ def read_ratings(values: Sequence[str], column: str, scale: str | None = None) -
 
 def _stated_levels(levels: Sequence[str]) -> dict[str, str | None]:
     """Each one's side. A scale from "Oppose" to "Support" holds stances, as it does when it is not stated."""
-    ends = [cell.side if cell else None for cell in map(read_cell, (levels[0], levels[-1]))]
-    names = dict(zip((NEGATIVE, POSITIVE), ends, strict=True)) if set(ends) in STANCE_SCALES else {}
-    places = Scale(0, len(levels) - 1)
-    return {level: names.get(places.side(place) or "", places.side(place)) for place, level in enumerate(levels)}
+    places, words = Scale(0, len(levels) - 1), [(read_cell(level) or Cell(side=level)).side for level in levels]
+    sides = [places.side(place) for place in range(len(levels))]
+    if {words[0], words[-1]} in (*FOR_AND_AGAINST, AGREEMENT):
+        ends = {NEGATIVE: words[0], POSITIVE: words[-1]}
+        own = {words[0]: words[0], words[-1]: words[-1], NEUTRAL: None}
+        sides = [own.get(word, ends.get(side or "")) for word, side in zip(words, sides, strict=True)]
+    return dict(zip(levels, sides, strict=True))
 
 
 def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:

@@ -14,7 +14,7 @@ from kpa.text.language import ENGLISH
 from kpa.text.words import EMOJI, SPACE_AS_PAUSE, UNSPACED, count_words
 
 LEAST_CLAUSE = 3  # words
-LEAST_SET = 3  # uses of a set phrase
+LEAST_SET, SET_SHARE = 3, 0.3  # the uses of a set phrase, and their share of those of each of its words
 
 _CLAUSE_BREAK = re.compile(
     r"\s*(?:[,:(](?!\d)|[，、،：–—]|\.{2,}|--+|\s-\s|\s(?=(and|but|because|so\ that|which|since|especially)\s))\s*"
@@ -93,11 +93,11 @@ class _Cutter:
         self._opener = regex.compile(rf"(?:(?:{words})(?:[\s,:!]+|(?<=[、{UNSPACED}])[，、]?))*", regex.I)
 
     def set_phrases(self, sentences: Sequence[str]) -> set[tuple[str, str]]:
-        """Two words of which one is mostly joined to the other by "and", as in "the right to keep and bear arms"."""
+        """Two words that are often joined by "and" and seldom apart, as in "the right to keep and bear arms"."""
         text = "\n".join(sentences).lower()
         pairs = {pair: times for pair, times in Counter(self._pair.findall(text)).items() if times >= LEAST_SET}
         uses = Counter(_WORD.findall(text) if pairs else ())
-        return {pair for pair, times in pairs.items() if 2 * times > min(uses[word] for word in pair)}
+        return {pair for pair, times in pairs.items() if times > SET_SHARE * max(uses[word] for word in pair)}
 
     def pieces(self, sentence: str, place: int, unbroken: Container[tuple[str, str]]) -> Iterator[Piece]:
         yield Piece(self._trimmed(sentence) or sentence, place)
@@ -112,7 +112,8 @@ class _Cutter:
                 yield Piece(text, place, before, after)
 
     def _trimmed(self, text: str) -> str:
-        text = self._opener.sub("", _OPENER.sub("", text, count=1), count=1)
+        for opener in (_OPENER, self._opener, _OPENER):
+            text = opener.sub("", text, count=1)
         return text[: closer.start()] if (closer := _CLOSER.match(text)) else text
 
 

@@ -55,6 +55,14 @@ def new_heads(point: KeyPoint) -> tuple[Head, ...]:
     return Head(wording_of(point), point.description, examples), *map(Head, point.other_wordings)
 
 
+def on_column_sides(frame: CodeFrame, cells: Sequence[str], row_sides: Sequence[str | None] | None) -> CodeFrame:
+    """An analyst may give a key point's side as the side column's `cells` have it: "Strongly oppose" for "oppose"."""
+    sides = {fold(cell): side for cell, side in set(zip(cells, row_sides or (), strict=False)) if side}
+    points = (replace(point, side=sides.get(point.side or "", point.side)) for point in frame.key_points)
+    entries = (replace(entry, point=point) for entry, point in zip(frame.entries, points, strict=True))
+    return replace(frame, entries=tuple(entries))
+
+
 def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     rows, names = _distinct(rows)
     if not rows:

@@ -1,12 +1,12 @@
 """Finding the columns that the settings name, and those that they leave open."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
-from kpa.coding.ratings import find_side_column, read_ratings
+from kpa.coding.ratings import AGREEMENT, FOR_AND_AGAINST, find_side_column, read_ratings
 from kpa.errors import KpaError
 from kpa.estimates.groups import with_compared_columns
 from kpa.frame.settings import Settings, flag_of
@@ -16,12 +16,11 @@ from kpa.text.markup import clean_text
 logger = logging.getLogger(__name__)
 
 _COLUMN_SETTINGS = ("side_column", "weight_column", "coded_column")
-_STANCES = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"})
-_ANSWERS = (
-    {"yes", "no"},
-    {"agree", "disagree"},
-)  # to any closed question, so only that before the comments is a stance
-MOST_LEVELS = 12
+_UNUSED_STANCES = (
+    "If column %r holds the stances that the comments argue for, give it as --side-column. "
+    "Otherwise a key point may count opposite views together."
+)
+MOST_LEVELS = 12  # of a closed question
 
 
 def text_columns(table: Table, names: Sequence[str], settings: Settings) -> list[str]:
@@ -51,21 +50,22 @@ def for_column(settings: Settings, table: Table, text_column: str) -> Settings:
     return with_compared_columns(replace(settings, text_column=text_column, question=question), table)
 
 
-def warn_of_unused_stances(table: Table, settings: Settings) -> None:
-    """Without them, a key point may count both those who argue for a thing and those who argue against it."""
+def warn_of_unused_stances(table: Table, text_columns: Collection[str], settings: Settings) -> None:
+    """Without them, a key point may count both those who argue for a thing and those who argue against it.
+
+    Any closed question may be answered with a yes, so that is a stance only right before the comments.
+    """
     if settings.side_column or settings.sides == "never" or settings.key_points:
         return
+    used = {*text_columns, *settings.compared_columns}
     for column, following in zip_longest(table.columns, list(table.columns)[1:]):
-        if column != settings.text_column and len(set(cells := table.columns[column])) <= MOST_LEVELS:
-            with suppress(KpaError):
-                sides = set(read_ratings(cells, column).side_of.values())
-                if any(pair <= sides for pair in _STANCES + (_ANSWERS if following == settings.text_column else ())):
-                    logger.warning(
-                        "If column %r holds the stances that the comments argue for, give it as --side-column. "
-                        "Otherwise a key point may count opposite views together.",
-                        column,
-                    )
-                    return
+        if column in used or len(set(cells := table.columns[column])) > MOST_LEVELS:
+            continue
+        pairs = (*FOR_AND_AGAINST, AGREEMENT, {"yes", "no"}) if following in text_columns else FOR_AND_AGAINST
+        with suppress(KpaError):
+            if any(map(set(read_ratings(cells, column).side_of.values()).issuperset, pairs)):
+                logger.warning(_UNUSED_STANCES, column)
+                return
 
 
 def question_column(table: Table, question: str | None) -> str | None:

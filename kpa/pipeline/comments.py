@@ -9,12 +9,12 @@ from statistics import multimode
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
-from kpa.frame.copies import is_long, rows_by_sentence
 from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
+from kpa.summary.count_notes import COPIED_WORDS
 from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table, listed
 from kpa.text.headings import headed_sections
@@ -23,6 +23,7 @@ from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
+from kpa.text.words import count_words
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
@@ -182,8 +183,10 @@ def _placeholder_notes(comments: Comments) -> list[str]:
 
 def _copy_notes(comments: Comments) -> list[str]:
     """A campaign's letter or a footer counts once for each copy, which a reader would take for agreement."""
-    shared = rows_by_sentence(comments.texts, comments.sentences, _many(comments))
-    copied = [(len(rows), text) for text, rows in shared.items() if is_long(text)]
+    said = {(span.row, comments.texts[span.row][span.start : span.end]) for span in comments.sentences}
+    least = _many(comments)
+    counts = Counter(text for _, text in said)
+    copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
     notes = [
         f"{times:,} comments share the words {text[:80]!r}, as copies of one text would. Each copy counts. "
         "If that is a footer, give its sentences to --non-answer."
@@ -194,6 +197,6 @@ def _copy_notes(comments: Comments) -> list[str]:
             f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
             "To leave them unread, give each to --non-answer."
         )
-    if headings := sorted(text for text in shared if re.match("#+ ", text)):
+    if headings := sorted(text for text, times in counts.items() if times >= least and re.match("#+ ", text)):
         notes.append(f"Many comments have {listed(headings)}. If those are a template's, give each to --non-answer.")
     return notes

@@ -177,8 +177,8 @@ def _read_columns(table: Table, names: Sequence[str], settings: Settings, split_
     for column in text_columns(kept, names, settings):
         own = for_column(settings, kept, column)
         wholes[column] = Part(read_comments(table, own), own)
-        if split_by is None:
-            warn_of_unused_stances(kept, own)
+    if split_by is None:
+        warn_of_unused_stances(kept, wholes, own)
     return wholes
 
 

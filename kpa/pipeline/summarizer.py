@@ -14,7 +14,7 @@ from kpa.coding.ratings import are_stances
 from kpa.coding.sentiment import Sentiment
 from kpa.errors import KpaError
 from kpa.estimates.shares import Population
-from kpa.frame.editing import CodeFrame, Entry
+from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
 from kpa.frame.settings import Settings
@@ -87,7 +87,8 @@ class Summarizer:
         threshold = self._threshold(model)
         min_count = settings.min_count or usual_min_count(comments.count)
 
-        frame, is_recount = _on_column_sides(self.frame, comments), self._is_recount(comments)
+        frame = on_column_sides(self.frame, comments.columns.get(settings.side_column or "", ()), comments.row_sides)
+        is_recount = self._is_recount(comments)
         if is_recount and settings.coded_column:
             frame = without_cleared(frame, marks, settings.coded_column)
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
@@ -200,13 +201,3 @@ class Summarizer:
                 **{"key_points": (), "matches": (), "near_misses": (), **found},
             )
         )
-
-
-def _on_column_sides(frame: CodeFrame, comments: Comments) -> CodeFrame:
-    """An analyst may give a key point's side as the column has it: "Strongly oppose" for "oppose"."""
-    sides = {cell: side for cell, side in comments.ratings.side_of.items() if side} if comments.ratings else {}
-    entries = (
-        replace(one, point=replace(one.point, side=sides.get(one.point.side or "", one.point.side)))
-        for one in frame.entries
-    )
-    return replace(frame, entries=tuple(entries))

@@ -80,15 +80,15 @@ def title_of(summary: Result) -> str | None:
 def _tree(summary: Result) -> dict[str, Any]:
     base = Population.of(summary)
     shares = [base.share(rows) for rows in subtree_rows(summary)]
-    audited, by_side = estimates(summary), side_counts(summary)
+    audited = estimates(summary)
     return {
         "summary": summary,
         "counts": summary.counts,
         "base": base,
         "matched_share": base.share({match.row for match in summary.matches}),
         "sides": roots_by_side(summary.key_points),
-        "by_side": by_side,
-        "stances": stances_in_words(summary, by_side.get(None, ())),
+        "by_side": side_counts(summary),
+        "stances": stances_in_words(summary),
         "overview": branches_by_side(trees(summary.key_points)),
         "shares": shares,
         "longest_bar": max(shares, default=0) or 1,

@@ -37,7 +37,7 @@ def render(summary: Result) -> str:
     ]
     if by_side:
         lines.append(f"Matched comments on each side: {harmless(sides_in_words(by_side[None]))}.")
-        lines += filter(None, [harmless(stances_in_words(summary, by_side[None]))])
+    lines += filter(None, [harmless(stances_in_words(summary))])
     if changes := since_earlier_wave(summary):
         lines.append(
             _CHANGES + (" New points are left out of it." if any(p.is_new for p in summary.key_points) else "")

@@ -64,7 +64,7 @@ def _explanation(summary: Result) -> Iterator[str]:
     yield f"Shares are of {Population.of(summary)}. Rows skipped: {counts.skipped:,} of {counts.rows:,}."
     if by_side := side_counts(summary):
         yield f"Matched comments on each side: {sides_in_words(by_side[None])}."
-        yield from filter(None, [stances_in_words(summary, by_side[None])])
+    yield from filter(None, [stances_in_words(summary)])
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."

@@ -9,7 +9,7 @@ from secrets import token_hex
 from kpa.errors import KpaError
 from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
-from kpa.frame.editing import CodeFrame, Entry
+from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
 from kpa.frame.supplied import folder_frame, sheets_saved_since, warn_of_unread_sheets
@@ -98,6 +98,7 @@ class Desk:
         if not saved.key_points:
             raise KpaError(f"The summary in {self.folder} has no key points. Summarise with some, or --min-count 1.")
         start, actions = folder_frame(self.folder, saved), journal.pending(self.folder, saved.decisions.actions)
+        start = on_column_sides(start, saved.columns.get(saved.settings.side_column or "", ()), saved.row_sides)
         self.frame, self.has_edited_sheet = journal.retraced(start, actions), bool(sheets_saved_since(self.folder))
         self.saved, self._start, self.actions, self._seen = saved, start, actions, self._stamps()
 

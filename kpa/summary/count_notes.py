@@ -8,17 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from kpa.coding.heads import Head
-from kpa.frame.copies import is_long, rows_by_sentence
 from kpa.frame.records import NON_ANSWER, KeyPoint, wording_of
-from kpa.frame.result import AnyResult, Result, own_rows
+from kpa.frame.result import AnyResult, Result
 from kpa.text.non_answers import NonAnswers
+from kpa.text.words import count_words
 
 ALMOST_NOTHING = 0.001  # of the comments; or none at all
 # A judge is first asked about the matcher's best sentences, and doubts a key point if it grants less of those.
 LEADING_ANSWERS, DOUBT = 8, 0.2
 SURE = 0.9  # a judge's answer that leaves no doubt
 NAMED = 5
-LEAST_COPIES, MOST_COPIED = 5, 20  # rows that share a sentence, and such sentences that are looked at
+LEAST_COPIES, COPIED_WORDS = 5, 8  # so many people don't hit on a sentence this long by chance
 
 _CATCH_ALL = re.compile(r"(?:all )?(?:others?|misc|miscellaneous)(?: (?:answers|comments|mentions|reasons))?\W*", re.I)
 
@@ -56,29 +56,31 @@ def notes_on_counts(result: Result) -> Iterator[str]:
             f"Almost no comment matches {named(rare)}. If people do say so, add a description or examples in their "
             "words, or try --strictness loose."
         )
-    said = Counter(id for id, _ in {(m.key_point_id, result.texts[m.row][m.start : m.end]) for m in result.matches})
+    matched = {(m.key_point_id, result.texts[m.row][m.start : m.end], m.row) for m in result.matches}
+    copies = Counter((id, text) for id, text, _ in matched)
+    said = Counter(id for id, _ in copies)
     heads = {point: result.coding.heads.get(point.code, ()) for point in supplied if point not in rare}
     if doubted := [point for point, own in heads.items() if all(_is_doubted(head, said[point.id]) for head in own)]:
         yield (
             f"The judge refused most of the sentences closest to {named(doubted)}, so the count is unsure. "
             "Read its matches, and add a description or examples that say what belongs."
         )
-    yield from _on_copies(result)
+    yield from _on_copies(result.key_points, copies)
 
 
-def _on_copies(result: Result) -> Iterator[str]:
+def _on_copies(points: Sequence[KeyPoint], copies: Counter[tuple[int, str]]) -> Iterator[str]:
     """A campaign's letter may be a small part of the file, and yet most of a count."""
-    own, flagged = own_rows(result), set[int]()
-    shared = rows_by_sentence(result.texts, result.sentences, LEAST_COPIES)
-    for text in sorted(filter(is_long, shared), key=lambda text: (-len(shared[text]), text))[:MOST_COPIED]:
-        rows = shared[text]
-        points = [p for p in result.key_points if p.id not in flagged and 2 * len(own[p.id] & rows) > len(own[p.id])]
-        if points := [point for point in points if len(own[point.id] & rows) >= LEAST_COPIES]:
-            flagged |= {point.id for point in points}
-            yield (
-                f"The count of {named(points)} comes mostly from {len(rows):,} comments that share the words "
-                f"{text[:80]!r}. Check that this one text makes the point, and quote the count as that of its copies."
-            )
+    found = {
+        points[id]: (text, times)
+        for (id, text), times in sorted(copies.items(), key=lambda item: (item[1], item[0]))
+        if times >= LEAST_COPIES and 2 * times > points[id].comments and count_words(text) >= COPIED_WORDS
+    }
+    if found:
+        point, (text, times) = max(found.items(), key=lambda item: item[1][1])
+        yield (
+            f"The count of {named(list(found))} is mostly copies of one sentence: {times:,} of the {point.comments:,} "
+            f"comments of {point.text!r} say {text[:80]!r}. Check that such a sentence makes the point."
+        )
 
 
 def _is_doubted(head: Head, matched: int) -> bool:

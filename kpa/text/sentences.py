@@ -85,13 +85,11 @@ def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[
         yield from items
         return
     words, first = list(CHUNK.finditer(text, start, end)), 0
-    but = re.compile(f"but|{conjunctions_of(language).but}", re.I)
+    but = re.compile(rf"\s+(?:{conjunctions_of(language).but or 'but'}|but)\s", re.I)
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
         may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
-        at_pause = may_cut and (
-            _PAUSE.search(word[0]) or _SPACE.match(text, word.end()) or but.fullmatch(words[place + 1][0])
-        )
+        at_pause = may_cut and (_PAUSE.search(word[0]) or _SPACE.match(text, word.end()) or but.match(text, word.end()))
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()
             first = place + 1

@@ -125,10 +125,32 @@ def test_a_space_parts_clauses_where_words_have_none():
         ("ja", "ただ、ベルトが固い", ["ベルトが固い", "ベルトが固い"]),
         ("ja", "またがりにくい", ["またがりにくい"]),
         ("zh", "不过网速很慢", ["网速很慢"]),
+        ("es", "Y además no quedaba comida", ["no quedaba comida"]),
     ],
 )
 def test_a_word_that_only_leads_in_is_trimmed_in_its_own_language(language, sentence, wordings):
     assert [piece.text for piece in all_pieces([sentence], language)] == wordings
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("zh", "不过敏"),
+        ("zh", "但愿能修好"),
+        ("pl", "Do tego lekarza nie wrócę"),
+        ("pl", "I love this place"),
+        ("ru", "К тому же врачу не попасть"),
+        ("fr", "Car scolaire trop cher"),
+        ("fr", "Le chauffeur du car était très désagréable"),
+        ("es", "Creo que no"),
+        ("es", "Porque no contestan nunca?"),
+        ("nl", "Want to cancel my order"),
+        ("nl", "Er is elke ochtend maar één toilet open"),
+        ("de", "Das Essen war aber leider völlig kalt"),
+    ],
+)
+def test_a_word_that_only_looks_like_a_conjunction_stays(language, sentence):
+    assert [piece.text for piece in all_pieces([sentence], language)] == [sentence]
 
 
 def test_a_cut_in_another_language_has_its_english_name():
@@ -146,7 +168,7 @@ def test_a_set_phrase_of_the_file_is_not_cut():
     assert not all(piece.is_whole for piece in find_pieces(sentences[1:]))
 
 
-def test_two_words_that_mostly_stand_apart_are_no_set_phrase():
-    sentences = [f"The {what} was clean and quiet" for what in ("room", "lobby", "pool")]
-    sentences += [f"{how} {word}" for how in ("Very", "So", "Quite") for word in ("clean", "quiet")]
-    assert "The room was clean" in {piece.text for piece in find_pieces(sentences)}
+def test_two_words_of_which_one_mostly_stands_apart_are_no_set_phrase():
+    sentences = [f"The {what} was dirty and the staff were rude" for what in ("room", "lobby", "pool")]
+    sentences += [f"The {what} was the best" for what in ("view", "bed", "bar")]
+    assert "The room was dirty" in {piece.text for piece in find_pieces(sentences)}

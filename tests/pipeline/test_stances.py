@@ -7,13 +7,14 @@ import kpa
 from kpa.coding.ratings import read_ratings
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import warn_of_unused_stances
+from kpa.review.desk import Desk
 from kpa.tables.table import Table
 
 FOR = [f"The air will be {word}" for word in ("cleaner", "much cleaner", "cleaner at last", "far cleaner", "fresher")]
 AGAINST = [f"Shops will {word}" for word in ("close", "close down", "have to close", "soon close", "shut")]
 LETTER = "I object to the closure of Mill Street to all motor traffic."
-VOTES = ["Support"] * 5 + ["Strongly oppose"] * 5 + ["Oppose", "Oppose"]
-ANSWERS = {"view": VOTES, "why": [*FOR, *AGAINST, "Bananas are yellow", ""]}
+VOTES = ["Support"] * 5 + ["Strongly oppose"] * 5 + ["Oppose", "Oppose", "Don't know"]
+ANSWERS = {"view": VOTES, "why": [*FOR, *AGAINST, "Bananas are yellow", "", "Pears are green"]}
 FRAME = pd.DataFrame({"text": ["The air will be cleaner", "Shops will close"], "side": ["support", "Strongly oppose"]})
 
 
@@ -21,10 +22,18 @@ def summarize(table, **options):
     return kpa.summarize(table, text_column="why", progress=False, **{"judge": "none", "flat": True, **options})
 
 
-@pytest.mark.parametrize("scale", ["Strongly oppose,Oppose,Unsure,Support,Strongly support", "Support,Unsure,Oppose"])
-def test_a_stated_scale_of_stances_keeps_their_names(scale):
-    ratings = read_ratings(["Oppose", "Unsure", "Support"], "view", scale)
-    assert ratings.sides == ["oppose", None, "support"]
+@pytest.mark.parametrize(
+    ("scale", "sides"),
+    [
+        ("Strongly oppose,Oppose,Unsure,Support,Strongly support", ["oppose", "oppose", None, "support", "support"]),
+        ("Support,Unsure,Oppose", ["support", None, "oppose"]),
+        ("Oppose,Neutral,Support,Strongly support", ["oppose", None, "support", "support"]),
+        ("Against,Leaning against,Leaning for,For", ["against", "against", "for", "for"]),
+    ],
+)
+def test_a_stated_scale_of_stances_keeps_their_names(scale, sides):
+    ratings = read_ratings(scale.split(","), "view", scale)
+    assert ratings.sides == sides
     assert "--rating-scale" not in " ".join(ratings.notes)
 
 
@@ -34,8 +43,16 @@ def test_a_side_may_be_given_as_the_column_has_it():
     assert not any("No sentence is on the side" in note for note in summary.notes)
 
 
+def test_a_review_reads_such_a_side_as_a_rerun_does(tmp_path):
+    summarize(ANSWERS, side_column="view", key_points=FRAME).save(tmp_path)
+    sheet = tmp_path / "key_points.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b",support,", b",Strongly oppose,"))
+    assert [point.side for point in Desk(tmp_path).frame.key_points] == ["oppose", "oppose"]
+
+
 def test_the_vote_stands_beside_the_totals_of_the_matched_comments(tmp_path):
-    summary, vote = summarize(ANSWERS, side_column="view", key_points=FRAME), "matched or not: 5 support, 7 oppose."
+    summary = summarize(ANSWERS, side_column="view", key_points=FRAME[:1])
+    vote = "All rows, matched or not: 5 support, 7 oppose, 1 with no stance."
     summary.save(tmp_path)
     assert vote in str(summary) and vote in (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -56,11 +73,12 @@ def test_a_stated_scale_that_gives_no_sides_gets_a_note():
         ({"view": ["Support", "Billing"], "why": "ab"}, {}, False),
         ({"view": ["For", "Against"], "why": "ab"}, {"sides": "never"}, False),
         ({"view": ["For", "Against"], "why": "ab"}, {"side_column": "view"}, False),
+        ({"view": ["Yes", "No"], "why": "ab"}, {"compare_by": ("view",)}, False),
     ],
 )
 def test_a_column_of_stances_that_is_not_used_is_named(columns, options, is_named, caplog):
     table = Table({name: list(cells) for name, cells in columns.items()})
-    warn_of_unused_stances(table, Settings(text_column="why", **options))
+    warn_of_unused_stances(table, ["why"], Settings(**options))
     assert ("If column 'view' holds the stances" in caplog.text) == is_named
 
 
@@ -68,8 +86,13 @@ def test_a_column_of_stances_that_is_not_used_is_named(columns, options, is_name
 def test_a_count_that_is_mostly_copies_of_one_letter_gets_a_note(copies, notes):
     comments = [*FOR, *AGAINST, *(f"{LETTER} I live at number {number}." for number in range(copies))]
     summary = summarize({"why": comments}, key_points=["I object to closing Mill Street", "Shops will close"])
-    start = "The count of 'I object to closing Mill Street' comes mostly from 6 comments"
+    start = "The count of 'I object to closing Mill Street' is mostly copies of one sentence: 6 of the 6"
     assert [note.startswith(start) for note in summary.notes] == [True] * notes
+
+
+def test_a_shared_footer_is_no_copy_of_a_point():
+    comments = [f"{text}. This message was sent through the online portal of the council." for text in FOR + AGAINST]
+    assert not summarize({"why": comments}, key_points=["Shops will close"]).notes
 
 
 def test_a_count_of_copies_that_the_judge_granted_is_not_called_unsure():
