@@ -64,10 +64,9 @@ class Ratings:
         blanks = [cell for cell in self.cells if cell and cell not in self.side_of]
         advice = "If that is wrong, state the scale from worst to best with --rating-scale."
         reading = f"Column {self.column!r} is read as {self._reading()}. {self.remark}"
+        reading = reading.strip() if self.is_stated and not self.remark else reading + advice
         notes = {
-            reading.strip() if self.is_stated and not self.remark else reading + advice: any(
-                cell != side for cell, side in self.side_of.items()
-            ),
+            reading: any(cell != side for cell, side in self.side_of.items()),
             f"Column {self.column!r} holds no rating in {len(blanks):,} of its rows ({_some(blanks)}), "
             "which count as blank.": blanks,
         }

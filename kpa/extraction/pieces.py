@@ -31,7 +31,7 @@ _OPENER = regex.compile(
         and|but|yet(?!\ another)|also|or|because(?!\ of)|however|finally|lastly|firstly|secondly|please|pls|honestly
         |additionally|otherwise|(?:i|we)\ (?:really\ )?(?:think|believe)(?:\ that)?(?!\ (?:of|about|in)\ )(?=\ \w+\ \w)
         |(?:i|we)\ (?:really\ )?feel(?:\ that|\ like(?!\ an?\ )|(?=\ (?:the|we|they|it|there|you)\ ))
-        |aber|und|außerdem|pero|adem[aá]s(?!\ del?\ )|porém|inoltre|maar|ancak|tetapi|но|و?لكن|लेकिन|그리고|하지만
+        |aber|und|außerdem|pero|adem[aá]s(?!\ del?\ )|porém|inoltre|tetapi|но|و?لكن|लेकिन|그리고|하지만
         |(?:first|second)(?:\ of\ all|\ off)
         |(?:first|second|plus|overall|again|so)(?=\s*[,:!]|\ (?:the|an?|i|we|it|they|you|there|my|our|please)\s)
     )[\s,:!]+|(?:但是|而且|所以[说說]?|しかし(?:ながら)?)[，、]?|(?!{_ENCLOSED}\W+\w)[\s"“”'(\[¡・]|{EMOJI})*""",

@@ -42,7 +42,7 @@ CONJUNCTIONS = {
     "pl": Conjunctions("ale|lecz", "(?-i:i)", "bo|ponieważ", "a|więc|tylko że|uważam, że|(?:poza tym|do tego)(?=,)"),
     "pt": Conjunctions("mas|porém", "e", f"porque{_UNASKED}", f"além disso|só que|então|acho que{_CLAUSE}"),
     "ru": Conjunctions("но|однако", "и", "потому что", "а|зато|также|(?:к тому же|кроме того)(?=,)"),
-    "tr": Conjunctions("ama|fakat", because="çünkü", openers="ve|ayrıca|bence|bir de"),
+    "tr": Conjunctions("ama|fakat", because="çünkü", openers="ve|ancak(?=,)|ayrıca|bence|bir de"),
     "zh": Conjunctions(openers="但(?![愿願凡])|不[过過](?![敏关關期分如])|可是|然后|(?:另外|后来|结果)(?=[，、])"),
 }
 

@@ -144,6 +144,8 @@ def test_a_word_that_only_leads_in_is_trimmed_in_its_own_language(language, sent
         ("fr", "Le chauffeur du car était très désagréable"),
         ("es", "Creo que no"),
         ("es", "Porque no contestan nunca?"),
+        ("nl", "Maar één kassa open"),
+        ("tr", "Ancak iki kasa açık"),
         ("nl", "Want to cancel my order"),
         ("nl", "Er is elke ochtend maar één toilet open"),
         ("de", "Das Essen war aber leider völlig kalt"),
