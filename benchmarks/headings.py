@@ -9,16 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-import kpa
-from benchmarks.coded_surveys import as_marks
 from benchmarks.pointed_questions import Survey
 from kpa.data.frame_files import data_files
 from kpa.data.labelled_parents import LabelledParents, labelled_parents
 from kpa.data.wordings import labelled_headings
-from kpa.evaluation.coding import recovery
 from kpa.extraction.editor import SUBJECT
 from kpa.frame.records import THEME, KeyPoint
-from kpa.frame.result import subtree_rows
 
 
 def verdicts_on_parents(key_points: Sequence[KeyPoint], labelled: LabelledParents) -> Iterator[bool | None]:
@@ -34,9 +30,8 @@ if __name__ == "__main__":
     trees = {Path(own.source).name: own for own in labelled_parents("test")}
     recovered, themes, parents = [], Counter[str](), Counter[bool | None]()
     for file in data_files("written_comments", "test"):
-        survey = Survey.read(file)
-        summary = kpa.summarize(survey.table, question="asked" if survey.table["asked"][0] else None, progress=False)
-        recovered.append(recovery(as_marks(subtree_rows(summary), len(survey.marks)), survey.marks))
+        summary, recovery = Survey.read(file).by_default()
+        recovered.append(recovery)
         themes.update(labels[file.stem].get(one.text.lower(), "") for one in summary.key_points if one.kind == THEME)
         parents.update(verdicts_on_parents(summary.key_points, trees[file.stem]))
     print(f"recovery {np.mean(recovered):.3f}")

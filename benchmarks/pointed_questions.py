@@ -40,6 +40,11 @@ class Survey:
     def summarised(self, **options: Any) -> Marks:
         return as_marks(subtree_rows(kpa.summarize(self.table, progress=False, **options)), len(self.marks))
 
+    def by_default(self) -> tuple[kpa.Summary, float]:
+        """Its summary with the default settings and any question, and that summary's recovery."""
+        summary = kpa.summarize(self.table, question="asked" if self.table["asked"][0] else None, progress=False)
+        return summary, recovery(as_marks(subtree_rows(summary), len(self.marks)), self.marks)
+
     def counted(self, **options: Any) -> tuple[float, float, float]:
         return agreement(self.summarised(key_points=self.labels, flat=True, **options), self.marks)
 

@@ -3,7 +3,7 @@
 import json
 
 from kpa.data.frame_files import data_files
-from kpa.data.wordings import LabelledHeadings, LabelledWordings
+from kpa.data.wordings import LabelledHeadings, LabelledWordings, comments_in
 
 PASSING = "passing"  # the label of a well-formed phrase that is no subject of its file
 
@@ -13,12 +13,11 @@ def foreign_wordings(passing: str = "vague") -> list[LabelledWordings]:
     found = []
     for file in data_files("foreign_comments", "train"):
         stored = json.loads(file.read_bytes())
-        comments = [comment for coded in stored["questions"].values() for comment in coded]
         pieces, phrases = (
             {text: passing if label == PASSING else label for label, texts in stored[kind].items() for text in texts}
             for kind in ("pieces", "phrases")
         )
-        found.append(LabelledWordings(file.stem, comments, pieces, phrases, stored["language"]))
+        found.append(LabelledWordings(file.stem, comments_in(stored), pieces, phrases, stored["language"]))
     return found
 
 

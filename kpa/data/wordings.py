@@ -1,8 +1,10 @@
 """The labelled texts that train the editors, whose cards in `data_scripts` give the formats."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from kpa.data.comment_sources import source_texts
 from kpa.data.frame_files import data_files, frame_files, read_frame, texts_at
@@ -87,11 +89,15 @@ def written_names() -> tuple[list[str], list[str]]:
 def comments_of(source: str) -> list[str]:
     """The rows of a real source or a file of model-written comments, or all the model-written answers in order."""
     if source.startswith("written_comments/"):
-        stored = json.loads((shipped_folder("data_scripts") / f"{source}.json").read_bytes())
-        return [comment for coded in stored["questions"].values() for comment in coded]
+        return comments_in(json.loads((shipped_folder("data_scripts") / f"{source}.json").read_bytes()))
     if source == WRITTEN:
         return [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]
     return source_texts(source)
+
+
+def comments_in(stored: Mapping[str, Any]) -> list[str]:
+    """Those of a file of model-written comments, in order."""
+    return [comment for coded in stored["questions"].values() for comment in coded]
 
 
 def _read(file: Path) -> LabelledWordings:

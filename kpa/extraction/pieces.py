@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -99,9 +99,10 @@ class _Cutter:
         uses = Counter(_WORD.findall(text) if pairs else ())
         return {pair for pair, times in pairs.items() if times > SET_SHARE * max(uses[word] for word in pair)}
 
-    def pieces(self, sentence: str, place: int, unbroken: Container[tuple[str, str]]) -> Iterator[Piece]:
+    def pieces(self, sentence: str, place: int, unbroken: Collection[tuple[str, str]]) -> Iterator[Piece]:
         yield Piece(self._trimmed(sentence) or sentence, place)
-        kept = {one.end() for one in self._pair.finditer(sentence) if (one[1].lower(), one[2].lower()) in unbroken}
+        pairs = self._pair.finditer(sentence) if unbroken else ()
+        kept = {one.end() for one in pairs if (one[1].lower(), one[2].lower()) in unbroken}
         breaks = [found for found in self.breaks.finditer(sentence) if found.start() not in kept]
         if not breaks:
             return

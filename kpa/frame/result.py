@@ -5,7 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from kpa.frame.decisions import Decisions, comment_key
-from kpa.frame.records import Coding, Counts, KeyPoint, Match, ModelRecord, PartName, Skipped, Span, Wave
+from kpa.frame.records import (
+    EMPTY,
+    NON_ANSWER,
+    Coding,
+    Counts,
+    KeyPoint,
+    Match,
+    ModelRecord,
+    PartName,
+    Skipped,
+    Span,
+    Wave,
+)
 from kpa.frame.settings import Settings
 from kpa.frame.tree import subtree_unions
 
@@ -54,6 +66,11 @@ class Result:
 
 
 AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def rows_set_aside(result: Result) -> set[int]:
+    """Those that were skipped unread, as by `--where`, and not for saying nothing."""
+    return {skip.row for skip in result.skipped if skip.reason not in (EMPTY, NON_ANSWER)}
 
 
 def own_rows(summary: Result) -> list[set[int]]:

@@ -10,7 +10,7 @@ from statistics import multimode
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
 from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
-from kpa.frame.result import Result
+from kpa.frame.result import Result, rows_set_aside
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
 from kpa.pipeline.where import select_rows
@@ -96,7 +96,7 @@ def part_of(comments: Comments, rows: Sequence[int], settings: Settings) -> Comm
 
 def saved_comments(summary: Result) -> Comments:
     """As they were read for a summary, without splitting them again."""
-    settings, set_aside = summary.settings, {s.row for s in summary.skipped if s.reason not in (EMPTY, NON_ANSWER)}
+    settings, set_aside = summary.settings, rows_set_aside(summary)
     language = _language(["" if row in set_aside else text for row, text in enumerate(summary.texts)], settings)
     questions = _row_questions(summary.columns, len(summary.texts), settings)
     sides = summary.row_sides or None

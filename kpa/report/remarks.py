@@ -10,8 +10,8 @@ from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import NUDGE, percent
 from kpa.estimates.side_counts import SideCount
 from kpa.estimates.significance import CONFIDENCE
-from kpa.frame.records import EMPTY, NON_ANSWER, THEME, KeyPoint
-from kpa.frame.result import Result
+from kpa.frame.records import THEME, KeyPoint
+from kpa.frame.result import Result, rows_set_aside
 
 
 def tags_of(point: KeyPoint) -> list[str]:
@@ -24,10 +24,12 @@ def sides_in_words(counts: Iterable[SideCount]) -> str:
 
 def stances_in_words(summary: Result) -> str:
     """The vote itself, for which a reader might take the totals of the matched comments."""
-    dropped = {skip.row for skip in summary.skipped if skip.reason not in (EMPTY, NON_ANSWER)}
+    if not summary.coding.has_stances:
+        return ""
+    dropped = rows_set_aside(summary)
     rows = Counter(side or "" for row, side in enumerate(summary.row_sides) if row not in dropped)
     tally = ", ".join(f"{rows[side]:,} {side or 'with no stance'}" for side in sorted(rows, reverse=True))
-    return f"All rows, matched or not: {tally}." if summary.coding.has_stances and any(rows) else ""
+    return f"All rows, matched or not: {tally}." if any(rows) else ""
 
 
 def change_in_words(change: Change, start: str = "", end: str = "") -> str:

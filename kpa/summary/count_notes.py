@@ -70,12 +70,12 @@ def notes_on_counts(result: Result) -> Iterator[str]:
 
 def _on_copies(points: Sequence[KeyPoint], copies: Counter[tuple[int, str]]) -> Iterator[str]:
     """A campaign's letter may be a small part of the file, and yet most of a count."""
-    found = {
-        points[id]: (text, times)
-        for (id, text), times in sorted(copies.items(), key=lambda item: (item[1], item[0]))
+    copied = sorted(
+        (times, id, text)
+        for (id, text), times in copies.items()
         if times >= LEAST_COPIES and 2 * times > points[id].comments and count_words(text) >= COPIED_WORDS
-    }
-    if found:
+    )
+    if found := {points[id]: (text, times) for times, id, text in copied}:
         point, (text, times) = max(found.items(), key=lambda item: item[1][1])
         yield (
             f"The count of {named(list(found))} is mostly copies of one sentence: {times:,} of the {point.comments:,} "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -85,7 +86,7 @@ def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[
         yield from items
         return
     words, first = list(CHUNK.finditer(text, start, end)), 0
-    but = re.compile(rf"\s+(?:{conjunctions_of(language).but or 'but'}|but)\s", re.I)
+    but = _but(language)
     for place, word in enumerate(words):
         taken, left = place + 1 - first, len(words) - place - 1
         may_cut = taken + left > LONG_SENTENCE and min(taken, left) >= LEAST_PART
@@ -93,6 +94,12 @@ def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[
         if at_pause or taken == MAX_WORDS or not left:
             yield words[first].start(), word.end()
             first = place + 1
+
+
+@cache
+def _but(language: str) -> re.Pattern[str]:
+    """That word, in English or the language, with the spaces around it."""
+    return re.compile(rf"\s+(?:{conjunctions_of(language).but or 'but'}|but)\s", re.I)
 
 
 def _items(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -87,12 +87,11 @@ def written_texts() -> list[Example]:
 
 
 def foreign_texts() -> list[Example]:
-    return [
-        Example(tidy(text), {}, label, source.name)
-        for source in foreign_wordings()
-        for tidy in [Casing(source.comments).tidy]
-        for text, label in (source.pieces | source.phrases).items()
-    ]
+    examples = []
+    for source in foreign_wordings():
+        tidy, labels = Casing(source.comments).tidy, source.pieces | source.phrases
+        examples += [Example(tidy(text), {}, label, source.name) for text, label in labels.items()]
+    return examples
 
 
 def misspelt(examples: Sequence[Example], chance: Random) -> list[Example]:

@@ -29,7 +29,7 @@ LEAST_COUNTS = {"default": 3, MULTILINGUAL: 6}  # the rare words of 16 languages
 LEADING = 0.1  # the share of a file's candidates whose precision is reported
 
 
-def piece_examples(model: str = "default") -> list[Example]:
+def piece_examples(model: str) -> list[Example]:
     examples, chance = [], random.Random(0)
     for source in _sources(model):
         sentences = sentences_of(source.comments, source.language)
@@ -48,7 +48,7 @@ def piece_examples(model: str = "default") -> list[Example]:
     return examples + [_written(text, CLEAN, 1.0) for text in experts]
 
 
-def phrase_examples(model: str = "default") -> list[Example]:
+def phrase_examples(model: str) -> list[Example]:
     examples = []
     for source in _sources(model):
         labels = {text.lower(): label for text, label in source.phrases.items()}
