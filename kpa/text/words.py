@@ -16,7 +16,8 @@ CHUNK = regex.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]{{1,20}}")
 SPACE_AS_PAUSE = rf"(?<=[{UNSPACED}]{{3}})\s+(?=[{UNSPACED}]{{3}})"
 # One character of an emoji, as a pattern for `regex`. Signs such as © and ™ are part of a name.
 EMOJI = r"(?:(?![©®™‼⁉ℹⓂ↔-↪])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*)"
-_ASCII_WORD = re.compile("[a-z]+")  # the same words, found several times faster
+# The same words and chunks, found several times faster.
+_ASCII_WORD, _ASCII_CHUNK = re.compile("[a-z]+"), re.compile(r"\S{1,20}", re.ASCII)
 
 GRAMMAR = "a|an|the|my|our|your|their|of|to|by|with|from|for|in|on|at|and|or|but|is|are|was|were"
 
@@ -42,4 +43,4 @@ def stems_of(text: str) -> set[str]:
 
 def count_words(text: str) -> int:
     """The length of a text, with numbers counted too."""
-    return len(CHUNK.findall(text))
+    return len((_ASCII_CHUNK if text.isascii() else CHUNK).findall(text))
