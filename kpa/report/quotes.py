@@ -11,6 +11,7 @@ from statistics import median
 from typing import TypeVar
 
 from kpa.estimates.groups import Groups
+from kpa.estimates.side_counts import side_counts
 from kpa.frame.records import KeyPoint, Match, Span
 from kpa.frame.result import Result
 from kpa.text.names import may_name_someone
@@ -32,13 +33,20 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
 
     everywhere = [set(words_of(sentence)) for sentence in _sample(sorted(map(text, summary.sentences)))]
     frequency = Counter(word for found in everywhere for word in found)
+    sides = dict(zip(((span.row, span.start) for span in summary.sentences), summary.sentence_sides, strict=False))
+    by_side = side_counts(summary)
     own, best = defaultdict(list), dict[tuple[int, int], float]()
     for match in sorted(summary.matches, key=lambda match: (match.score, text(match))):
         own[match.key_point_id].append(match)
         best[match.row, match.start] = match.score
 
     def ranked(point: KeyPoint) -> list[Match]:
-        """A sentence that is closer to another key point is chiefly about that. A report should name nobody."""
+        """A sentence that is closer to another key point is chiefly about that. A report should name nobody.
+
+        A theme is not quoted by a side that fewer of its comments take.
+        """
+        counts = {count.side: count.comments for count in by_side.get(point.id, ())}
+        rarer = {side for side, comments in counts.items() if comments < max(counts.values())}
         words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
         likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
         scores = [match.score for match in own[point.id]]
@@ -47,7 +55,8 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
         def rank(match: Match) -> tuple[float, ...]:
             merit = likeness(words[match]) * match.score * (_CAPITALS if text(match).isupper() else 1)
             is_closest = match.score == best[match.row, match.start]
-            return not may_name_someone(text(match)), match.score >= close, is_closest, merit
+            is_rarer = sides.get((match.row, match.start)) in rarer
+            return not may_name_someone(text(match)), not is_rarer, match.score >= close, is_closest, merit
 
         quotable = (match for match in words if match.end - match.start in _LENGTHS and match.row != point.source_row)
         return sorted(quotable, key=rank, reverse=True)

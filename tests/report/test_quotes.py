@@ -1,8 +1,9 @@
 import random
+from dataclasses import replace
 
 import pytest
 
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import THEME, KeyPoint
 from kpa.report.quotes import typical_quotes
 from tests.handmade import summary_of
 
@@ -30,6 +31,15 @@ def test_a_quote_that_names_nobody_comes_first(name):
         {"There is nowhere to leave a car in town": {0: 0.6}},
     ]
     assert typical_quotes(summary_of([*rows, *ROWS[5:]], [KeyPoint(0, "More parking spaces")]), [])[0][0].row == 1
+
+
+@pytest.mark.parametrize(("others", "row"), [("positive", 0), ("negative", 1)])
+def test_a_theme_is_quoted_by_the_side_that_most_take(others, row):
+    rows = [{"The nurses were kind to me all through the night": {0: 0.7}}]
+    rows += [{"One of the nurses was rough with me in the night": {0: 0.9}}, {"Nurses": {0: 0.9}}]
+    points = [KeyPoint(id, side, side=side, parent_id=0) for id, side in enumerate(("positive", "negative"), 1)]
+    summary = summary_of(rows, [KeyPoint(0, "Nurses", kind=THEME), *points])
+    assert typical_quotes(replace(summary, sentence_sides=("positive", "negative", others)), [])[0][0].row == row
 
 
 def test_a_key_point_is_not_quoted_from_its_own_source():
