@@ -13,13 +13,15 @@ from xlsxwriter.exceptions import FileCreateError
 
 from kpa.estimates.audits import estimates
 from kpa.estimates.changes import obstacle
+from kpa.estimates.comparison import compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import side_counts
-from kpa.frame.result import Result
+from kpa.frame.result import Result, subtree_rows
 from kpa.frame.supplied import WORKBOOK_SHEET
 from kpa.frame.tree import in_tree_order
 from kpa.report import sheets
+from kpa.report.page import title_of
 from kpa.report.remarks import audit_in_words, sides_in_words, stances_in_words
 from kpa.report.sheets import Sheet
 from kpa.report.typed_columns import typed_columns
@@ -34,6 +36,7 @@ _CREATED = datetime(1980, 1, 1)  # the same summary gives the same bytes
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#12304a", "valign": "vcenter"}
 _TEXT = {"num_format": "@"}  # so that what the analyst types there stays text too
 _WIDE = {"text": 60, "key_point": 50, "other_wordings": 40, "description": 40, "examples": 40, "group": 18}
+_MARKED_SHARES = {"": "0.0%_▲", "higher": '0.0%"▲"', "lower": '0.0%"▼"'}  # a marked share is still a number
 _NUMBER_FORMATS = {
     "0.0%": ("share", "low", "high", "precision", "recall"),
     "+0.0%;-0.0%;0.0%": ("change",),
@@ -49,6 +52,7 @@ def write(summary: Result, path: Path) -> None:
     if summary.settings.compared_columns:
         book.comparison(summary)
     book.coded(summary)
+    book.results(summary)
     losses = [f"{loss.format(count)} The CSV files have everything." for loss, count in book.losses.items() if count]
     book.notes([*_explanation(summary), *summary.notes, *losses])
     try:
@@ -61,10 +65,14 @@ def write(summary: Result, path: Path) -> None:
 
 def _explanation(summary: Result) -> Iterator[str]:
     counts = summary.counts
+    yield from filter(None, [title_of(summary)])
     yield f"Shares are of {Population.of(summary)}. Rows skipped: {counts.skipped:,} of {counts.rows:,}."
     if by_side := side_counts(summary):
         yield f"Matched comments on each side: {sides_in_words(by_side[None])}."
     yield from filter(None, [stances_in_words(summary)])
+    yield "Results: a key point's count includes those under it. To change one, edit the sheet Key points."
+    if summary.settings.compared_columns:
+        yield "▲ and ▼ mark a group whose share differs from that of the others by more than chance."
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."
@@ -79,12 +87,35 @@ class _Book(Workbook):
         self.losses: Counter[str] = Counter()  # a sentence, and the number to put in it
 
     def key_points(self, summary: Result) -> None:
-        table, depths = sheets.key_points(summary), dict[int | None, int]({None: -1})
+        table = sheets.key_points(summary)
         sheet, label = self._start(WORKBOOK_SHEET, table.header), table.header.index("text")
-        for row, (point, cells) in enumerate(zip(in_tree_order(summary.key_points), table.rows, strict=True), 1):
-            depth = depths[point.id] = depths[point.parent_id] + 1
-            style = self.add_format({**_TEXT, "bold": not depth, "indent": 2 * depth, "text_wrap": True})
+        for row, (style, cells) in enumerate(zip(self._indents(summary), table.rows, strict=True), 1):
             self._cells(sheet, row, cells, {label: style})
+
+    def results(self, summary: Result) -> None:
+        """The report's figures as one table, with a column for each group."""
+        points, base, rows = in_tree_order(summary.key_points), Population.of(summary), subtree_rows(summary)
+        columns: dict[str, list[object]] = {
+            "Code": [point.code for point in points],
+            "Key point": [point.text for point in points],
+            "Side or kind": [point.side or point.kind for point in points],
+            "Comments": [point.subtree_comments for point in points],
+            f"Share (n = {base.comments:,})": [base.share(rows[point.id]) for point in points],
+        }
+        if audited := estimates(summary):
+            columns["Share by the audit"] = [getattr(audited.get(one.id), "estimate_share", None) for one in points]
+        differences = {}
+        for groups in groups_of(summary):
+            for one in compare(summary, groups):
+                own = columns.setdefault(title := f"{groups.column}: {one.group} (n = {one.base:,})", [])
+                differences[title, len(own)] = one.difference
+                own.append(one.share)
+        sheet, titles = self._start("Results", list(columns), formats=False), list(columns)[:MAX_COLUMNS]
+        sheet.set_column(1, 1, _WIDE["text"])
+        marked = {difference: self.add_format({"num_format": form}) for difference, form in _MARKED_SHARES.items()}
+        for place, indent in enumerate(self._indents(summary)):
+            shares = {at: marked[differences.get((title, place), "")] for at, title in enumerate(titles[4:], 4)}
+            self._cells(sheet, place + 1, [columns[title][place] for title in titles], {1: indent, **shares})
 
     def comparison(self, summary: Result) -> None:
         table = sheets.comparison(summary)
@@ -111,6 +142,13 @@ class _Book(Workbook):
         sheet.set_column(0, 0, 110, self.add_format({"text_wrap": True}))
         for row, line in enumerate(lines):
             sheet.write_string(row, 0, _utf8(line))
+
+    def _indents(self, summary: Result) -> Iterator[Any]:
+        """A format for each key point's text, as the tree reads."""
+        depths = dict[int | None, int]({None: -1})
+        for point in in_tree_order(summary.key_points):
+            depth = depths[point.id] = depths[point.parent_id] + 1
+            yield self.add_format({**_TEXT, "bold": not depth, "indent": 2 * depth, "text_wrap": True})
 
     def _start(self, name: str, header: Sequence[str], *, formats: bool = True) -> QuickWorksheet:
         sheet = self.add_worksheet(name, QuickWorksheet)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from kpa.frame.records import KeyPoint
+from kpa.frame.records import THEME, KeyPoint
 from kpa.report import sheets, workbook
 from tests.handmade import summary_of, town
 
@@ -20,7 +20,7 @@ def book_of(tmp_path):
 
 def test_the_first_sheet_is_the_key_points_table_with_finer_points_indented(book_of):
     book, table = book_of(town(compare_by="year")), sheets.key_points(town())
-    assert book.sheetnames == ["Key points", "Comparison", "Coded rows", "Notes"]
+    assert book.sheetnames == ["Key points", "Comparison", "Coded rows", "Results", "Notes"]
     header, *rows = book["Key points"].values
     assert list(header) == table.header
     for found, expected in zip(rows, table.rows, strict=True):
@@ -28,6 +28,19 @@ def test_the_first_sheet_is_the_key_points_table_with_finer_points_indented(book
     columns = {column[0].value: column[1:] for column in book["Key points"].columns}
     assert [cell.alignment.indent for cell in columns["text"]] == [0, 2, 0]
     assert columns["subtree_share"][0].number_format == "0.0%"
+
+
+def test_the_results_are_one_table_with_a_column_for_each_group(book_of):
+    rows = [{"a": {1: 0.9}}] * 20 + [{"b": {}}] * 29 + [{"c": {0: 0.9}}]
+    key_points = [KeyPoint(0, "Buses", kind=THEME), KeyPoint(1, "Buses are late", side="negative", parent_id=0)]
+    book = book_of(summary_of(rows, key_points, {"town": ["N"] * 25 + ["S"] * 25}, compare_by="town", title="=Buses"))
+    assert list(book["Results"].values) == [
+        ("Code", "Key point", "Side or kind", "Comments", "Share (n = 50)", "town: N (n = 25)", "town: S (n = 25)"),
+        ("K1", "Buses", "theme", 21, 0.42, 0.8, 0.04),
+        ("K2", "Buses are late", "negative", 20, 0.4, 0.8, 0),
+    ]
+    assert [cell.number_format for cell in book["Results"][2][4:]] == ["0.0%_▲", '0.0%"▲"', '0.0%"▼"']
+    assert (book["Notes"]["A1"].value, book["Notes"]["A1"].data_type) == ("=Buses", "s")
 
 
 def test_the_coded_rows_are_those_of_the_frame(book_of):
@@ -41,7 +54,7 @@ def test_the_coded_rows_are_those_of_the_frame(book_of):
 @pytest.mark.parametrize("text", ["=1+1", "{=A1}", "007", "1.50", "http://example.org", "<r>a</r>", " a\n", "#N/A"])
 def test_text_stays_text(book_of, text):
     book = book_of(summary_of([{text: {0: 1}}], [KeyPoint(0, text)], {text: [text]}))
-    for name, times in (("Key points", 1), ("Coded rows", 3)):
+    for name, times in (("Key points", 1), ("Results", 1), ("Coded rows", 3)):
         cells = [cell for row in book[name] for cell in row if cell.value == text]
         assert len(cells) >= times
         assert all(cell.data_type == "s" and not cell.hyperlink for cell in cells)
