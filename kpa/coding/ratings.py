@@ -62,7 +62,8 @@ class Ratings:
     def notes(self) -> tuple[str, ...]:
         """The reading, unless every value is simply its own side, and the cells that were taken for blanks."""
         blanks = [cell for cell in self.cells if cell and cell not in self.side_of]
-        advice = "If that is wrong, state the scale from worst to best with --rating-scale."
+        ends = "from against to for" if self._is_stance else "from worst to best"
+        advice = f"If that is wrong, state the scale {ends} with --rating-scale."
         reading = f"Column {self.column!r} is read as {self._reading()}. {self.remark}"
         reading = reading.strip() if self.is_stated and not self.remark else reading + advice
         notes = {
@@ -72,10 +73,15 @@ class Ratings:
         }
         return tuple(note for note, applies in notes.items() if applies)
 
+    @property
+    def _is_stance(self) -> bool:
+        return are_stances(self.column, self.side_of.values())
+
     def _reading(self) -> str:
         if scale := self.scale:
             better, worse = ("above", "below") if scale.rises else ("below", "above")
             ends = f"a scale from {scale.worst:g} (worst) to {scale.best:g} (best)"
+            ends = f"stances from {scale.worst:g} (against) to {scale.best:g} (for)" if self._is_stance else ends
             return f"{ends}: positive {better} {scale.middle:g}, and negative {worse}"
         levels = {side: [cell for cell in self.side_of if self.side_of[cell] == side] for side in self.side_of.values()}
         return "; ".join(sorted(f"{side or 'no side'} for {_some(cells)}" for side, cells in levels.items()))

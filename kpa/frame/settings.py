@@ -31,7 +31,9 @@ class Settings:
     granularity: str = _option("normal", "how finely points are told apart", choices=("coarse", "normal", "fine"))
     strictness: str = _option("normal", "how close a match must be", choices=STRICTNESSES)
     threshold: float | None = _option(None, "the least score of a match, in place of --strictness", type=float)
-    topic: str | None = _option(None, "what all comments are about, so that it doesn't count towards a match")
+    topic: str | None = _option(
+        None, "what all comments are about, or a column that says so; it then doesn't count towards a match"
+    )
     sides: str = _option("auto", "summarise praise and complaint apart", choices=("auto", "always", "never"))
     side_column: str | None = _option(None, "a column of stances or ratings that gives the sides", metavar="COLUMN")
     compare_by: str | tuple[str, ...] | None = _option(

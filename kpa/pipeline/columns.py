@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from kpa.coding.ratings import AGREEMENT, FOR_AND_AGAINST, find_side_column, read_ratings
+from kpa.coding.sides import NEGATIVE, POSITIVE
 from kpa.errors import KpaError
 from kpa.estimates.groups import with_compared_columns
 from kpa.frame.settings import Settings, flag_of
@@ -20,6 +21,7 @@ _UNUSED_STANCES = (
     "If column %r holds the stances that the comments argue for, give it as --side-column. "
     "Otherwise a key point may count opposite views together."
 )
+_UNUSED_RATINGS = "If the comments explain the ratings in column %r, give it as --side-column: it helps to tell sides."
 MOST_LEVELS = 12  # of a closed question
 
 
@@ -50,10 +52,10 @@ def for_column(settings: Settings, table: Table, text_column: str) -> Settings:
     return with_compared_columns(replace(settings, text_column=text_column, question=question), table)
 
 
-def warn_of_unused_stances(table: Table, text_columns: Collection[str], settings: Settings) -> None:
-    """Without them, a key point may count both those who argue for a thing and those who argue against it.
+def warn_of_unused_sides(table: Table, text_columns: Collection[str], settings: Settings) -> None:
+    """Without its stances, a key point may count both those who argue for a thing and those who argue against it.
 
-    Any closed question may be answered with a yes, so that is a stance only right before the comments.
+    Any closed question may be answered with a yes or a "Good", so those are sides only right before the comments.
     """
     if settings.side_column or settings.sides == "never" or settings.key_points:
         return
@@ -61,10 +63,15 @@ def warn_of_unused_stances(table: Table, text_columns: Collection[str], settings
     for column, following in zip_longest(table.columns, list(table.columns)[1:]):
         if column in used or len(set(cells := table.columns[column])) > MOST_LEVELS:
             continue
-        pairs = (*FOR_AND_AGAINST, AGREEMENT, {"yes", "no"}) if following in text_columns else FOR_AND_AGAINST
+        is_next = following in text_columns
+        pairs = (*FOR_AND_AGAINST, AGREEMENT, {"yes", "no"}) if is_next else FOR_AND_AGAINST
         with suppress(KpaError):
-            if any(map(set(read_ratings(cells, column).side_of.values()).issuperset, pairs)):
-                logger.warning(_UNUSED_STANCES, column)
+            ratings = read_ratings(cells, column)
+            are_stances = any(map((sides := set(ratings.side_of.values())).issuperset, pairs))
+            if are_stances or (
+                is_next and not ratings.scale and sides >= {POSITIVE, NEGATIVE}
+            ):  # a number may be an age
+                logger.warning(_UNUSED_STANCES if are_stances else _UNUSED_RATINGS, column)
                 return
 
 

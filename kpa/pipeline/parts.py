@@ -1,5 +1,6 @@
 """What a run summarises apart: each column of comments, and each value of `--split-by`."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +10,9 @@ from kpa.frame.settings import Settings
 from kpa.pipeline.comments import Comments, part_of
 from kpa.pipeline.where import select_rows
 from kpa.tables.table import Table, fold
+from kpa.text.words import words_of
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,3 +48,24 @@ def split(whole: Part, rows_by_value: dict[str, list[int]]) -> Iterator[tuple[st
         questions = set(part.row_questions or ()) - {""}
         settings = replace(whole.settings, question=questions.pop()) if len(questions) == 1 else whole.settings
         yield value, Part(part, settings, tuple(rows))
+
+
+def with_own_topics(parts: dict[str, Part]) -> dict[str, Part]:
+    """If the topic names a column that has one text in each part, those are the topics."""
+    topics = {name: _topics(part) for name, part in parts.items() if part.comments.count}
+    if all(len(own) == 1 for own in topics.values()):
+        named = {name: replace(parts[name].settings, topic=topic) for name, (topic,) in topics.items()}
+        return {name: replace(part, settings=named.get(name, part.settings)) for name, part in parts.items()}
+    if any(topics.values()):
+        logger.warning(
+            "--topic is taken for the topic itself, since the column of that name doesn't hold one for each summary. "
+            "To summarise each of its topics, give it to --split-by too."
+        )
+    return parts
+
+
+def _topics(part: Part) -> set[str]:
+    comments, topic = part.comments, part.settings.topic
+    named = [cells for name, cells in comments.columns.items() if topic and fold(name) == fold(topic)]
+    cells = sorted({" ".join(cells[span.row].split()) for cells in named[:1] for span in comments.sentences})
+    return set({fold(cell): cell for cell in cells if words_of(cell)}.values())

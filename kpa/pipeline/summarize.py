@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, overload
 
@@ -16,7 +16,7 @@ from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource, read_frame
 from kpa.matching.names import MULTILINGUAL
 from kpa.pipeline.coded_column import read_marks
-from kpa.pipeline.columns import for_column, text_columns, warn_of_unused_stances
+from kpa.pipeline.columns import for_column, text_columns, warn_of_unused_sides
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.earlier import (
     inherited_options,
@@ -26,7 +26,7 @@ from kpa.pipeline.earlier import (
     with_earlier_side_column,
 )
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
-from kpa.pipeline.parts import Part, split, split_rows
+from kpa.pipeline.parts import Part, split, split_rows, with_own_topics
 from kpa.pipeline.questions import Frames, for_columns, frames_by_question, warn_of_uncounted
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
 from kpa.pipeline.wave_notes import notes_on_wave
@@ -136,15 +136,10 @@ def _with_one_frame(
     if options.get("model") is None or needs_another:
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)
-    summarizer = Summarizer(
-        next(iter(wholes.values())).settings,
-        frame,
-        known_embeddings(key_points),
-        progress=progress,
-        shared=shared,
-        chat_judge=chat_judge,
-    )
-    wholes = _with_checked_ratings(wholes, summarizer)
+    common, known = next(iter(wholes.values())).settings, known_embeddings(key_points)
+    summarizer = partial(Summarizer, frame=frame, known=known, progress=progress, shared=shared, chat_judge=chat_judge)
+    on_topic = lru_cache(1)(lambda topic: summarizer(replace(common, topic=topic)))
+    wholes = _with_checked_ratings(wholes, on_topic(common.topic))
     by_column = is_list or len(wholes) > 1
     parts = wholes
     if rows is not None:
@@ -157,8 +152,11 @@ def _with_one_frame(
             for value, part in split(whole, rows)
         }
     is_part = len(wholes) > 1 or rows is not None
-    summary_of = partial(summarizer, allow_few=is_part or is_list, is_part=is_part)
-    return {name: _as_part(summary_of(part.comments), part, frame.saved) for name, part in parts.items()}
+    summaries = {}
+    for name, part in with_own_topics(parts).items():
+        summary = on_topic(part.settings.topic)(part.comments, allow_few=is_part or is_list, is_part=is_part)
+        summaries[name] = _as_part(summary, part, frame.saved)
+    return summaries
 
 
 def _table(comments: Any, text_columns: Sequence[str], sheet: str | int | None) -> Table:
@@ -178,7 +176,7 @@ def _read_columns(table: Table, names: Sequence[str], settings: Settings, split_
         own = for_column(settings, kept, column)
         wholes[column] = Part(read_comments(table, own), own)
     if split_by is None:
-        warn_of_unused_stances(kept, wholes, own)
+        warn_of_unused_sides(kept, wholes, own)
     return wholes
 
 

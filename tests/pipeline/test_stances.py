@@ -6,7 +6,7 @@ import pytest
 import kpa
 from kpa.coding.ratings import read_ratings
 from kpa.frame.settings import Settings
-from kpa.pipeline.columns import warn_of_unused_stances
+from kpa.pipeline.columns import warn_of_unused_sides
 from kpa.review.desk import Desk
 from kpa.tables.table import Table
 
@@ -78,8 +78,50 @@ def test_a_stated_scale_that_gives_no_sides_gets_a_note():
 )
 def test_a_column_of_stances_that_is_not_used_is_named(columns, options, is_named, caplog):
     table = Table({name: list(cells) for name, cells in columns.items()})
-    warn_of_unused_stances(table, ["why"], Settings(**options))
+    warn_of_unused_sides(table, ["why"], Settings(**options))
     assert ("If column 'view' holds the stances" in caplog.text) == is_named
+
+
+@pytest.mark.parametrize(
+    ("columns", "is_named"),
+    [
+        ({"visit": ["Very good", "Poor"], "why": "ab"}, True),
+        ({"visit": ["Very good", "Poor"], "ward": "xy", "why": "ab"}, False),
+        ({"visit": ["1", "5"], "why": "ab"}, False),
+    ],
+)
+def test_ratings_in_words_right_before_the_comments_are_named(columns, is_named, caplog):
+    warn_of_unused_sides(Table({name: list(cells) for name, cells in columns.items()}), ["why"], Settings())
+    assert ("the ratings in column 'visit'" in caplog.text) == is_named
+
+
+def test_stances_as_numbers_are_not_called_worst_and_best():
+    (note,) = read_ratings(["1", "-1"], "Stance").notes
+    assert "stances from -1 (against) to 1 (for)" in note and "best" not in note
+
+
+def test_a_frame_may_head_its_sides_stance():
+    frame = pd.DataFrame({"key_point": ["The air will be cleaner", "Shops will close"], "stance": [1, 1]})
+    summary = summarize({"stance": [1] * 5 + [-1] * 5, "why": FOR + AGAINST}, key_points=frame)
+    assert [(point.side, point.comments) for point in summary.key_points] == [("positive", 5), ("positive", 0)]
+
+
+MOTIONS = {"Motion": ["Close Mill Street"] * 5 + ["Ban cars", "ban  cars", "", "Ban cars", "Ban cars"]}
+MOTIONS |= {"ward": list("aaaaabbbbb"), "why": FOR + AGAINST}
+
+
+def test_a_column_gives_each_part_its_topic():
+    parts = summarize(MOTIONS, split_by="ward", topic="motion", key_points=["Shops will close"])
+    assert [part.settings.topic.lower() for part in parts.values()] == ["close mill street", "ban cars"]
+    alone = summarize(MOTIONS, where=["ward=b"], topic="motion", key_points=["Shops will close"])
+    named = summarize({"why": AGAINST}, topic=alone.settings.topic, key_points=["Shops will close"])
+    assert [match.score for match in parts["b"].matches] == [match.score for match in named.matches]
+
+
+@pytest.mark.parametrize(("topic", "warns"), [("Motion", True), ("why", False)])
+def test_a_column_of_several_topics_leaves_the_topic_as_it_is(topic, warns, caplog):
+    assert summarize(MOTIONS, topic=topic, key_points=["Shops will close"]).settings.topic == topic
+    assert ("give it to --split-by too" in caplog.text) == warns
 
 
 @pytest.mark.parametrize(("copies", "notes"), [(6, 1), (4, 0)])
