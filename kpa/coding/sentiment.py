@@ -33,9 +33,10 @@ LEANINGS = {"good": 1, "bad": -1}  # of a question that asks only for that
 SURE_QUESTION, MOST_AGAINST = 0.7, 0.25  # the chance that it does, and the share of its answers that may say otherwise
 CLEAR_SENTIMENT = 0.5  # on the scale of `Sentiment.values`
 CLEAR_IN_ANY_LANGUAGE = 0.3  # without words that it knows, the head is less sure: this finds as much praise
-# A file has both sides when these shares of its sentences are clearly praise and clearly complaint. Surveys draw
-# a little praise too, and are better left whole; in reviews even a few complaints must be kept apart.
-LEAST_PRAISE, LEAST_COMPLAINT = 0.2, 0.04
+# A file has both sides when either pair of shares of its sentences are clearly praise and clearly complaint. Surveys
+# and debates draw a little praise too, and are better left whole. In good reviews even a few complaints must be kept
+# apart. In bad ones the complaints are told at length, so praise has fewer of the sentences.
+BOTH_SIDES = (0.2, 0.04), (0.125, 0.25)
 SAMPLE = 500  # sentences, to decide that on
 
 _WORD = re.compile(r"\w+?(?=n't)|n't|\w+|[?!\u2600-\u27bf\U0001f300-\U0001faff]")  # an emoji is a word too
@@ -118,7 +119,8 @@ class Sentiment:
         values = self.values(sample := stable_sample(texts, SAMPLE))
         clear = CLEAR_IN_ANY_LANGUAGE if self.reader.model == MULTILINGUAL else CLEAR_SENTIMENT
         are_complaints = (values < -clear) & [text not in liked for text in sample]
-        return bool(np.mean(values > clear) >= LEAST_PRAISE and are_complaints.mean() >= LEAST_COMPLAINT)
+        praise, complaint = np.mean(values > clear), are_complaints.mean()
+        return any(praise >= least_praise and complaint >= least for least_praise, least in BOTH_SIDES)
 
     def asked_for(self, texts: Sequence[str], questions: Sequence[str], counts: ArrayLike) -> NDArray[np.intp]:
         """For each text, 1 if its question asks only for the good, -1 if only for the bad, or else 0.

@@ -103,6 +103,13 @@ def test_reviews_have_both_sides_and_requests_do_not(models):
     assert not sentiment.finds_both_sides(["Fix the roads", "Better buses", "Keep our parks beautiful"])
 
 
+@pytest.mark.parametrize(("complaints", "has_both"), [(3, True), (1, False)])
+def test_a_little_praise_is_enough_among_many_complaints(models, complaints, has_both):
+    facts = [f"We came on a {day}" for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")]
+    texts = ["Lovely staff", *["The bathroom was filthy", "Rude manager", "Awful food"][:complaints], *facts][:7]
+    assert Sentiment(models.reader(english=True)).finds_both_sides(texts) == has_both
+
+
 def test_the_head_was_fitted_on_the_model_that_ships():
     """After a new `default` or `multilingual`, run `python -m kpa.training.heads sides`."""
     for model in "default", "multilingual":
