@@ -78,7 +78,7 @@ def read_frame(file: Path, texts_of: Callable[[str], Sequence[str]] = source_tex
     sentences = list(stored["coded"])
     if "source" in stored:
         sentences = texts_at(sentences, texts_of(stored["source"]), file, stored)
-    texts = _coded(zip(sentences, stored["coded"].values(), strict=True), codes)
+    texts = coded_texts(zip(sentences, stored["coded"].values(), strict=True), codes)
     return CodedFrame(file.stem, stored["question"], codes, texts, stored["needs_question"])
 
 
@@ -107,10 +107,12 @@ def _by_wording(frame: CodedFrame) -> list[Group]:
 def _by_question(file: Path) -> Iterator[CodedFrame]:
     codes = read_codes(file)
     for number, (question, coded) in enumerate(json.loads(file.read_bytes())["questions"].items(), 1):
-        yield CodedFrame(f"{file.stem}-{number}", question, codes, _coded(coded.items(), codes), needs_question=True)
+        yield CodedFrame(
+            f"{file.stem}-{number}", question, codes, coded_texts(coded.items(), codes), needs_question=True
+        )
 
 
-def _coded(listed: Iterable[tuple[str, str]], codes: Sequence[Code]) -> list[CodedText]:
+def coded_texts(listed: Iterable[tuple[str, str]], codes: Sequence[Code]) -> list[CodedText]:
     parents = {code.code: code.parent for code in codes}
     return [CodedText(str(number), text, _marks(own.split(), parents)) for number, (text, own) in enumerate(listed)]
 

@@ -16,7 +16,7 @@ class Group:
     """The arguments and key points of one topic and stance. `labels` is [arguments, key points].
 
     With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
-    A group that `is_foreign` has texts in other languages than English, and no teacher is asked about it.
+    No teacher is asked about a group that is `beyond_teacher`: it is in other languages, or is there to correct it.
     """
 
     topic: str | None
@@ -26,7 +26,7 @@ class Group:
     labels: NDArray[np.int8]
     needs_topic: bool = False
     name: str = ""
-    is_foreign: bool = False
+    beyond_teacher: bool = False
 
 
 def with_description(label: str, description: str) -> str:

@@ -10,6 +10,7 @@ from kpa.data.frame_files import coded_comments_groups, contrast_groups, reply_g
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
+from kpa.data.story_groups import story_groups
 from kpa.data.stray_groups import stray_groups
 from kpa.data.translated_groups import translated_codebook_groups, translated_groups
 from kpa.data.written_groups import written_groups
@@ -44,6 +45,7 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "written_replies": partial(reply_groups, "written_replies"),
     "stray_replies": stray_groups,
     "written_codebooks": _written_codebooks,
+    "written_stories": lambda split: story_groups() if split == "train" else [],
     **_FOREIGN_SETS,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
@@ -52,6 +54,7 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "banking77": banking77_groups,
     "perspectrum": perspectrum_groups,
 }
+_BEYOND_TEACHER = {*_FOREIGN_SETS, "written_stories"}
 # What a model's card says of each.
 CREDITS = {
     "coded_comments": "model-labelled codes (Apache-2.0) on sentences of The Computational Democracy Project and "
@@ -60,6 +63,7 @@ CREDITS = {
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
     "written_replies": "model-written answers that lean on their question (Apache-2.0).",
+    "written_stories": "model-written reviews that tell what happened, and their codes (Apache-2.0).",
     "stray_replies": "model-written answers under another survey's question (Apache-2.0).",
     "foreign_replies": "model-written surveys and codes in 15 languages (Apache-2.0).",
     "written_codebooks": "model-written labels and definitions (Apache-2.0) for frames of `coded_comments` and of the "
@@ -83,4 +87,4 @@ def training_groups(name: str, split: str = "train") -> list[Group]:
         raise KpaError(f"There is no training set {name!r}. Choose from {', '.join(TRAINING_SETS)}.")
     if split not in SPLITS:
         raise KpaError(f"{name} has no split {split!r}. Choose from {', '.join(SPLITS)}.")
-    return [replace(group, is_foreign=name in _FOREIGN_SETS) for group in TRAINING_SETS[name](split)]
+    return [replace(group, beyond_teacher=name in _BEYOND_TEACHER) for group in TRAINING_SETS[name](split)]

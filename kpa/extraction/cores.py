@@ -8,18 +8,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax, logit
 
 from kpa.coding.reader import shipped_head
-from kpa.extraction.editor import CLASSES, CLEAN
-from kpa.extraction.features import form_features
-from kpa.extraction.wording import WORTH, Candidate
-from kpa.runtime.engines import Engine
+from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT
+from kpa.extraction.wording import WORTH, Candidate, Readers
 from kpa.text.casing import Casing
 
-CUTS, CORES = "cuts", "cores"  # the heads that find where to cut, and that weigh what was cut out
+CUTS = "cuts"  # the head that finds where to cut
+CUTS_SAY = 0.1  # the power of its chance, beside the editor's verdict
 MOST_WORDS = 7
-SENTENCES_READ, RUNS_READ = 2000, 1500  # the shortest by the first head, and the best by the editor
+SENTENCES_READ, RUNS_READ = 2000, 1500  # the shortest by the head, and the best by the editor
 PAUSE = "|"
 TOKEN = re.compile(r"(\w+(?:['’-]\w+)*)|[^\w\s]")  # a word, which is the group, or a mark
 
@@ -60,31 +58,23 @@ def runs_of(sentence: str) -> Iterator[Run]:
             yield Run(text, words[start - 2 : start], words[start:end], words[end : end + 2], is_denied)
 
 
-def core_candidates(sentences: Sequence[str], places: Sequence[int], casing: Casing, editor: Engine) -> list[Candidate]:
-    """The best runs of the English sentences at those `places`, each wording once."""
+def core_candidates(
+    sentences: Sequence[str], places: Sequence[int], casing: Casing, readers: Readers
+) -> list[Candidate]:
+    """The best runs of the English sentences at those `places`, each wording once. A bare subject is no complaint."""
     read = sorted(places, key=lambda place: len(sentences[place]))[:SENTENCES_READ]
     runs = [(place, run) for place in read for run in runs_of(sentences[place]) if not run.is_denied]
     if not runs:
         return []
-    cuts, head = shipped_head(CUTS), shipped_head(CORES)
-    chances = cuts.probabilities(np.empty((len(runs), 0)), (run.features() for _, run in runs))
-    chances = chances[:, cuts.classes.index(CLEAN)]
+    head = shipped_head(CUTS)
+    chances = head.probabilities(np.empty((len(runs), 0)), (run.features() for _, run in runs))
+    chances = chances[:, head.classes.index(CLEAN)]
     best = list({runs[at][1].text.lower(): at for at in np.argsort(-chances, kind="stable")[:RUNS_READ][::-1]}.values())
-    features = core_features([casing.tidy(runs[at][1].text) for at in best], chances[best].tolist(), editor)
-    qualities = head.probabilities(np.empty((len(best), 0)), features) @ [WORTH.get(name, 0) for name in head.classes]
+    verdicts = readers.verdicts([casing.tidy(runs[at][1].text) for at in best])
+    qualities = (
+        verdicts @ [0 if name == SUBJECT else WORTH.get(name, 0) for name in CLASSES] * chances[best] ** CUTS_SAY
+    )
     return [
         Candidate(run.text, place, run.text, quality, is_subject=False)
         for (place, run), quality in zip((runs[at] for at in best), qualities.tolist(), strict=True)
-    ]
-
-
-def core_features(texts: Sequence[str], chances: Sequence[float], editor: Engine) -> list[dict[str, float]]:
-    """Each text's form, its chance by the head of cuts, and the editor's verdict."""
-    verdicts = log_softmax(editor.run(texts).astype(float), axis=1)
-    return [
-        form_features(text)
-        | {"cut": logit(chance)}
-        | {f"log of {name}": value for name, value in zip(CLASSES, verdict, strict=True)}
-        | {f"chance of {name}": 3 * np.exp(value) for name, value in zip(CLASSES, verdict, strict=True)}
-        for text, chance, verdict in zip(texts, chances, verdicts, strict=True)
     ]

@@ -1,8 +1,8 @@
 """Telling what only says the topic again. It gives no reason, and can't be counted once the topic is taken out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +10,29 @@ from numpy.typing import NDArray
 from kpa.coding.corpus import Corpus
 from kpa.coding.encoder import Encoder
 from kpa.coding.heads import terms_of
+from kpa.coding.reader import Reader
 from kpa.extraction.themes import WIDEST
 from kpa.extraction.wording import Candidate
-from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.text.words import words_of
+
+STANCES = "stances"  # the head
+BARE, SAYS_MORE = "bare", "more"  # its classes
+SURE_BARE = 0.7  # losing a reason costs more than showing a stance
+SHORT_WORD, MANY_WORDS = 4, 8
 
 
 @dataclass(frozen=True)
 class Topic:
-    """`encoder` takes it out of embeddings. Without a `scorer`, no claim is known to restate it."""
+    """`encoder` takes it out of embeddings, and the `reader`'s head knows a claim that only takes a side on it."""
 
     text: str
     encoder: Encoder
-    scorer: NliScorer | None
+    reader: Reader
 
     def novelty(self, candidates: Sequence[Candidate]) -> NDArray[np.floating]:
         """How much of each is not the topic."""
-        return (1 - self._cosines(candidates) ** 2).clip(min=0)
+        embeddings = self.encoder.embed_whole([self.text, *(one.encoded_as for one in candidates)])
+        return (1 - (embeddings[1:] @ embeddings[0]) ** 2).clip(min=0)
 
     def beyond(self, candidates: Sequence[Candidate], corpus: Corpus) -> list[Candidate]:
         """All but those that name its subject, and those that only affirm or deny it."""
@@ -41,13 +48,18 @@ class Topic:
         return len(users) > WIDEST * len(corpus.texts)
 
     def _stances(self, claims: Sequence[Candidate]) -> set[Candidate]:
-        """To the scorer alone, a reason against the topic may contradict it. So the matcher must mistake it too."""
-        if not (self.scorer and (curve := self.encoder.matcher.curve)):
-            return set()
-        close = list(compress(claims, self._cosines(claims) >= curve.centre))
-        readings = self.scorer.log_odds([(self.text, one.text) for one in close])
-        return {one for one, reading in zip(close, readings, strict=True) if reading.max() > 0}
+        texts, bare = [one.encoded_as for one in claims], self.reader.head(STANCES).classes.index(BARE)
+        chances = self.reader.probabilities(STANCES, texts, stance_features(self.text, texts, self.reader))
+        return {one for one, chance in zip(claims, chances[:, bare], strict=True) if chance >= SURE_BARE}
 
-    def _cosines(self, candidates: Sequence[Candidate]) -> NDArray[np.float32]:
-        embeddings = self.encoder.embed_whole([self.text, *(one.encoded_as for one in candidates)])
-        return embeddings[1:] @ embeddings[0]
+
+def stance_features(topic: str, texts: Sequence[str], reader: Reader) -> Iterator[dict[str, float]]:
+    """How close each text is to the topic, and the words that it adds, with a gap for each of the topic's."""
+    known, embeddings = terms_of(topic), reader.embed([topic, *texts])
+    for text, cosine in zip(texts, embeddings[1:] @ embeddings[0], strict=True):
+        words = ["_" if terms_of(word) <= known else word for word in words_of(text)]
+        new = [word for word in words if word != "_"]
+        sizes = {"cosine": 10 * cosine, "words": len(words) / 3, "new words": len(new) / 2}
+        sizes["long new words"] = sum(len(word) > SHORT_WORD for word in new)
+        pairs = dict.fromkeys(map(" ".join, pairwise(["<", *words, ">"])), 0.7)
+        yield sizes | pairs | dict.fromkeys([*new, f"{min(len(new), MANY_WORDS)} new"], 1.0)

@@ -6,7 +6,6 @@ from kpa.coding.encoder import Encoder
 from kpa.coding.judges import Judge, is_language_model
 from kpa.coding.reader import Reader
 from kpa.extraction.opposites import Opposer
-from kpa.extraction.topic import Topic
 from kpa.extraction.wording import are_subjects
 from kpa.frame.codes import with_codes
 from kpa.frame.editing import CodeFrame, Entry, new_heads
@@ -31,7 +30,7 @@ def settle_entries(
     entries = supplied_entries(frame, fitter.encoder, counting.models.reader(english=counting.english))
     phrases, answers = [], []
     if extracts(frame, settings):
-        extraction = Extraction(fitter.corpus, counting, _topic(counting), settings, min_count)
+        extraction = Extraction(fitter.corpus, counting, settings, min_count)
         found = extraction.key_points([entry.point for entry in entries], _opposer(counting), _hearer(counting))
         entries += [Entry(point, new_heads(point)) for point in found]
         phrases, answers = extraction.headings(), extraction.common_answers()
@@ -55,11 +54,6 @@ def supplied_entries(frame: CodeFrame, encoder: Encoder, reader: Reader) -> list
         for point, is_subject in zip(unknown, subjects, strict=True):
             entries[point.id] = replace(entries[point.id], point=replace(point, kind=THEME if is_subject else POINT))
     return entries
-
-
-def _topic(counting: Counting) -> Topic | None:
-    encoder = counting.fitter.encoder
-    return None if encoder.topic is None else Topic(encoder.topic, encoder, counting.scorer.text)
 
 
 def _opposer(counting: Counting) -> Opposer | None:

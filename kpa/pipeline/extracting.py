@@ -64,12 +64,11 @@ def has_themes(settings: Settings, corpus: Corpus) -> bool:
 
 
 class Extraction:
-    def __init__(
-        self, corpus: Corpus, counting: Counting, topic: Topic | None, settings: Settings, min_count: int
-    ) -> None:
-        self._corpus, self._sample, self._topic, self._settings = corpus, corpus.sample, topic, settings
+    def __init__(self, corpus: Corpus, counting: Counting, settings: Settings, min_count: int) -> None:
+        self._corpus, self._sample, self._settings = corpus, corpus.sample, settings
         self._encoder, self._scale = counting.fitter.encoder, counting.fitter.scale
         self._readers = counting.models.readers(counting.language)
+        self._topic = Topic(topic, self._encoder, self._readers.heads) if (topic := self._encoder.topic) else None
         self._counts, self._casing = self._sample.comment_counts(), Casing(self._sample.texts)
         self._answers = WholeAnswers(corpus)
         self._least = float(min_count * self._counts.sum() / corpus.comment_counts().sum())
@@ -145,7 +144,7 @@ class Extraction:
         if not (sample.sentiment and self._readers.english):
             return []
         complaints = np.flatnonzero(sample.sides == sample.side_index(NEGATIVE)).tolist()
-        cores = core_candidates(sample.texts, complaints, self._casing, self._readers.editor)
+        cores = core_candidates(sample.texts, complaints, self._casing, self._readers)
         return [one for one in as_meant(cores, sample.texts) if one.quality >= LEAST_QUALITY]
 
     def _with_sides(self, found: list[Candidate], *, keeps_subjects: bool = False) -> list[Candidate]:

@@ -8,6 +8,7 @@ import pytest
 from huggingface_hub import DatasetCard
 
 import kpa
+from kpa.data.frame_files import data_files
 from kpa.data.mixing import TRAINING_SETS, training_groups
 from kpa.runtime.folders import shipped_folder
 
@@ -47,9 +48,18 @@ def test_a_training_set_has_matches_and_noes(groups, name):
 
 
 @pytest.mark.parametrize("name", TRAINING_SETS)
-def test_a_set_is_foreign_if_its_card_names_other_languages(groups, name):
+def test_no_teacher_is_asked_about_the_stories_or_a_set_whose_card_names_other_languages(groups, name):
     languages = DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.language
-    assert {group.is_foreign for group in groups(name, "train")} == {languages not in ("en", ["en"])}
+    is_beyond = name == "written_stories" or languages not in ("en", ["en"])
+    assert {group.beyond_teacher for group in groups(name, "train")} == {is_beyond}
+
+
+def test_each_sentence_of_the_stories_meets_three_wordings_and_no_subject_is_measured_on(groups):
+    first, second, third = (group for group in groups("written_stories", "train") if group.name == "cinema")
+    assert first.arguments == third.arguments and np.array_equal(first.labels, third.labels)
+    assert len({*first.key_points.values(), *second.key_points.values(), *third.key_points.values()}) > 60
+    measured = {file.stem for split in ("dev", "test") for file in data_files("written_stories", split)}
+    assert measured and measured.isdisjoint(group.name for group in groups("written_stories", "train"))
 
 
 @pytest.mark.parametrize("name", ["roast", "coded_comments"])

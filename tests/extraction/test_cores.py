@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 import kpa
 from kpa.data.wordings import labelled_cores
 from kpa.extraction.cores import MOST_WORDS, core_candidates, runs_of
-from kpa.extraction.editor import load_editor
+from kpa.frame.settings import Settings
+from kpa.pipeline.models import Models
 from kpa.text.casing import Casing
 
 NOISE = [
@@ -17,6 +18,11 @@ NOISE = [
 PRAISE = [
     f"The {what} was {how}" for what in ("breakfast", "location", "pool") for how in ("great", "lovely", "superb")
 ]
+
+
+@pytest.fixture(scope="module")
+def readers():
+    return Models(Settings(), None, progress=False, shared=False).readers()
 
 
 @settings(derandomize=True, deadline=None)
@@ -38,16 +44,16 @@ def test_a_run_is_a_short_piece_of_its_sentence_without_a_mark(sentence):
         ),
     ],
 )
-def test_the_best_core_is_the_complaint(sentence, core):
-    sentences, editor = ["The staff were rude to us", sentence], load_editor("auto", english=True, shared=False)
-    best = max(core_candidates(sentences, [1], Casing(sentences), editor), key=lambda one: one.quality)
+def test_the_best_core_is_the_complaint(sentence, core, readers):
+    sentences = ["The staff were rude to us", sentence]
+    best = max(core_candidates(sentences, [1], Casing(sentences), readers), key=lambda one: one.quality)
     assert (best.text.removeprefix("the "), best.sentence) == (core, 1)
-    assert core_candidates(sentences, [], Casing(sentences), editor) == []
+    assert core_candidates(sentences, [], Casing(sentences), readers) == []
 
 
-def test_what_a_writer_denies_is_no_core():
+def test_what_a_writer_denies_is_no_core(readers):
     sentences = ["I don't think the course is too hard but the exams are unfair"]
-    found = core_candidates(sentences, [0], Casing(sentences), load_editor("auto", english=True, shared=False))
+    found = core_candidates(sentences, [0], Casing(sentences), readers)
     assert {one.text for one in found} & {"the course is too hard", "the exams are unfair"} == {"the exams are unfair"}
 
 

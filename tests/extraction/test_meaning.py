@@ -44,14 +44,14 @@ def test_any_cut_leaves_some_of_the_quality(sentence, start, end):
 
 
 def test_a_summary_passes_over_a_statement_that_would_read_as_a_request():
-    """A close call: in fp32 and bf16 the cut wording still wins."""
+    """Without the head, the key point is "Reduce traffic accidents"."""
     comments = [
         "Speed cameras would slow the drivers down and reduce traffic accidents",
         "Cameras can make drivers think and reduce traffic accidents on every road",
-        "I think that we have had fewer traffic accidents since the cameras came",
+        "There are fewer traffic accidents with cameras",
     ]
     comments += [f"The {what} are {how} high" for what in ("fines", "fees") for how in ("too", "very", "so", "rather")]
-    points = kpa.summarize(comments, sides="never", precision="int8", progress=False).key_points
+    points = kpa.summarize(comments, sides="never", progress=False).key_points
     assert ["cameras" in point.text.lower() for point in points if "accidents" in point.text] == [True]
 
 

@@ -18,7 +18,7 @@ def beyond(topic, texts, sentences=REASONS, *, subjects=False, **settings):
     models = Models(Settings(topic=topic, **settings), None, progress=False, shared=False)
     corpus = build_corpus(list(enumerate(sentences)), models.encoder, None)
     candidates = [Candidate(text, 0, text, 1, subjects) for text in texts]
-    staying = Topic(topic, models.encoder, models.scorer(english=True).text).beyond(candidates, corpus)
+    staying = Topic(topic, models.encoder, models.reader(english=True)).beyond(candidates, corpus)
     return [one.text for one in staying]
 
 
@@ -29,16 +29,23 @@ def test_a_bare_stance_is_passed_over_and_a_reason_is_not():
 @pytest.mark.parametrize(
     ("topic", "claim"),
     [
-        ("Battery life of a netbook", "The netbook's battery life is poor"),  # the matcher takes these for the same
-        ("The city should build a new stadium", "A new stadium is too expensive"),  # the scorer, for opposites
+        ("Battery life of a netbook", "The netbook's battery life is poor"),
+        ("The city should build a new stadium", "A new stadium is too expensive"),
+        ("We should abolish the right to bear arms", "The right to bear arms is a constitutional right"),
     ],
 )
-def test_a_claim_stays_that_only_one_model_mistakes(topic, claim):
+def test_a_claim_stays_that_adds_little_to_the_words_of_the_topic(topic, claim):
     assert beyond(topic, [claim]) == [claim]
 
 
-def test_a_scorer_without_a_network_passes_over_no_claim():
-    assert beyond(MOTION, STANCES, scorer="bininc") == STANCES
+@pytest.mark.parametrize("topic", [MOTION, "Should school uniforms be banned?", "A ban on school uniforms"])
+def test_the_style_of_the_topic_makes_no_difference(topic):
+    assert beyond(topic, [*STANCES, "I oppose the ban", *REASONS]) == REASONS
+
+
+def test_a_stance_is_known_in_another_language():
+    claims = ["Schuluniformen sollten nicht verboten werden", "Schuluniformen sind zu teuer"]
+    assert beyond("Sollen Schuluniformen verboten werden?", claims, model="multilingual") == claims[1:]
 
 
 def test_the_topics_own_subject_is_no_theme():

@@ -158,13 +158,13 @@ def test_each_of_several_questions_is_counted_with_its_own_frame(tmp_path):
     earlier = summarize(survey(), text_column=["answer", "other"])
     save_split(earlier, "question", tmp_path)
     sheet = tmp_path / "answer" / "key_points.csv"
-    sheet.write_bytes(sheet.read_bytes().replace(b",House prices will fall,", b",Cheaper houses,", 1))
+    sheet.write_bytes(sheet.read_bytes().replace(b",The turbines will create jobs,", b",More work,", 1))
     for frames in (earlier, tmp_path):
         later = summarize(survey("!"), text_column=None, key_points=frames)
         assert list(later) == ["answer", "other"] and later["answer"].earlier_wave
         for column, summary in later.items():
             assert [point.code for point in summary.key_points] == [point.code for point in earlier[column].key_points]
-    assert "Cheaper houses" in [point.text for point in later["answer"].key_points]
+    assert "More work" in [point.text for point in later["answer"].key_points]
     assert list(summarize(survey("!"), text_column=["answer"], key_points=tmp_path)) == ["answer"]
     assert summarize(survey("!"), key_points=tmp_path).earlier_wave
     for table in (survey().drop(columns="other"), survey().assign(other="")):

@@ -57,6 +57,18 @@ def test_a_run_on_names_refuses_those_and_keeps_its_other_verdicts(train, tmp_pa
     assert classes_by(tmp_path / "named") == [editor.UNUSABLE, editor.SUBJECT, editor.UNUSABLE]
 
 
+def test_with_stories_it_learns_their_labels_too_but_not_the_held_out(train, tmp_path, monkeypatch):
+    train(tmp_path / "start", EXAMPLES * 8, {})
+    held_out = [Example("it is safe", {}, editor.CLEAN, "survey"), Example("is", {}, editor.UNUSABLE, "survey")]
+    monkeypatch.setattr("kpa.training.editor.written_names", lambda: ([], []))
+    monkeypatch.setattr("kpa.training.editor.unlabelled_texts", lambda: ["it is", "money"])
+    monkeypatch.setattr("kpa.training.editor.core_texts", lambda: held_out)
+    monkeypatch.setattr("kpa.training.editor.story_texts", lambda: [Example("it costs money", {}, editor.UNUSABLE, "")])
+    flags = ["--names", "--stories", 2, "--init_adapter", tmp_path / "start", "--per_device_train_batch_size", 4]
+    assert train(tmp_path / "taught", EXAMPLES[1:], {editor.CLEAN: held_out}, *flags)["examples"] == 4
+    assert classes_by(tmp_path / "taught") == [editor.UNUSABLE, editor.SUBJECT, editor.UNUSABLE]
+
+
 def test_a_run_on_names_needs_an_editor_to_start_from(train, tmp_path, capsys):
     with pytest.raises(SystemExit):
         train(tmp_path, EXAMPLES, {}, "--names")

@@ -5,9 +5,9 @@ import pytest
 
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import READ_MODELS, shipped_head
-from kpa.data.foreign_comments import foreign_headings, foreign_wordings
 from kpa.data.frame_files import data_files
 from kpa.data.wordings import LabelledHeadings
+from kpa.data.written_labels import foreign_headings, foreign_wordings
 from kpa.errors import KpaError
 from kpa.matching.names import matcher_folder
 from kpa.runtime.loading import fingerprint
@@ -79,6 +79,7 @@ def test_the_shipped_head_of_headings_knows_every_measure_that_its_recipe_takes(
     comments = ["The driver was rude", "Friendly driver", "My shoes came late", "I ordered shoes"]
     source = LabelledHeadings("courier", comments, {"driver": "theme", "shoes": "none"})
     monkeypatch.setattr("kpa.training.heads.headings.labelled_headings", lambda: [source])
+    monkeypatch.setattr("kpa.training.heads.headings.story_headings", list)
     driver, shoes = sorted(recipes()["headings"].examples(), key=lambda example: example.text)
     assert (driver.label, shoes.label) == ("theme", "none")
     assert {"their cosine", "editor: theme"} <= (shared := driver.features.keys() & shoes.features.keys())

@@ -116,9 +116,11 @@ def test_a_foreign_group_keeps_its_labels_beside_one_that_is_taught(trained_cros
     texts, key_points = zip(*PAIRS, strict=True)
     group = Group(None, None, dict(enumerate(texts)), dict(enumerate(key_points)), np.array([[1, 0], [-1, 0]]))
     loss = LossArguments(teacher=str(trained_cross))
-    alone, both = (training_pairs(groups, loss, 0) for groups in ([group], [replace(group, is_foreign=True), group]))
+    alone, both = (
+        training_pairs(groups, loss, 0) for groups in ([group], [replace(group, beyond_teacher=True), group])
+    )
     assert [pair.label for pair in both] == [1, 0, 0, *(pair.label for pair in alone)]
-    assert [pair.label for pair in training_pairs([replace(group, is_foreign=True)], loss, 0)] == [1, 0, 0]
+    assert [pair.label for pair in training_pairs([replace(group, beyond_teacher=True)], loss, 0)] == [1, 0, 0]
 
 
 def test_key_points_are_quoted_from_a_subjects_english_texts_and_scored_by_the_teacher(trained_cross, tiny_sbert):
@@ -126,7 +128,7 @@ def test_key_points_are_quoted_from_a_subjects_english_texts_and_scored_by_the_t
         return Group(topic, None, dict(enumerate(texts)), {"k": "Other"}, np.zeros((len(texts), 1), np.int8), **options)
 
     town = ["The buses are always late.", "Rents are too high.", "We need more parks.", "The buses never come."]
-    groups = [group("Town", *town[:2]), group("Town", *town[2:]), group("Town", "Zu laut.", is_foreign=True)]
+    groups = [group("Town", *town[:2]), group("Town", *town[2:]), group("Town", "Zu laut.", beyond_teacher=True)]
     groups.append(group("Hotel", "The beds are hard."))  # too few texts for a key point
     loss = LossArguments(teacher=str(trained_cross), miner=str(tiny_sbert), quoted_key_points=True, topic_dropout=0)
     quoted = [pair for pair in training_pairs(groups, loss, 0) if pair.key_point != "Other"]

@@ -14,18 +14,20 @@ from kpa.coding.encoder import encoder_of
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.coding.sentiment import QUESTIONS
 from kpa.errors import exit_on_error
-from kpa.extraction.cores import CORES, CUTS
+from kpa.extraction.cores import CUTS
 from kpa.extraction.headings import HEADINGS
 from kpa.extraction.meaning import MEANING
+from kpa.extraction.topic import STANCES
 from kpa.extraction.wording import THEMES, WORDING
 from kpa.matching.loading import load_model
 from kpa.runtime.folders import cache_folder, writing_cache
-from kpa.training.heads.cores import CORES_RECIPE, CUTS_RECIPE
+from kpa.training.heads.cuts import CUTS_RECIPE
 from kpa.training.heads.fitting import Recipe, fit_classifier, held_out_chances
 from kpa.training.heads.headings import headings_recipe
 from kpa.training.heads.meaning import MEANING_RECIPE
 from kpa.training.heads.questions import questions_recipe
 from kpa.training.heads.sides import sides_recipe
+from kpa.training.heads.stances import stances_recipe
 from kpa.training.heads.wording import themes_recipe, wording_recipe
 
 
@@ -33,11 +35,11 @@ def recipes(model: str = "default") -> dict[str, Recipe]:
     return {
         "sides": sides_recipe(model),
         QUESTIONS: questions_recipe(model),
+        STANCES: stances_recipe(model),
         WORDING: wording_recipe(model),
         THEMES: themes_recipe(model),
         HEADINGS: headings_recipe(model),
         CUTS: CUTS_RECIPE,
-        CORES: CORES_RECIPE,
         MEANING: MEANING_RECIPE,
     }
 

@@ -30,7 +30,7 @@ class LabelledPair:
     label: float  # the chance of a match
     topic: str | None
     stance: int | None
-    is_foreign: bool = False  # as its group is
+    beyond_teacher: bool = False  # as its group is
 
 
 def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
@@ -38,10 +38,10 @@ def training_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> l
     pairs = _chosen_pairs([*groups, *(quoted_groups(groups) if loss.quoted_key_points else [])], loss, seed)
     if teacher is None:
         return pairs
-    asked = [pair for pair in pairs if not pair.is_foreign]
+    asked = [pair for pair in pairs if not pair.beyond_teacher]
     scores = scores_of(teacher, asked, "Asking the teacher")
     targets = iter(softened(np.array([pair.label for pair in asked]), scores, loss.teacher_weight).tolist())
-    return [pair if pair.is_foreign else replace(pair, label=next(targets)) for pair in pairs]
+    return [pair if pair.beyond_teacher else replace(pair, label=next(targets)) for pair in pairs]
 
 
 def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | None = None) -> NDArray[np.float64]:
@@ -60,7 +60,7 @@ def scores_of(matcher: Matcher, pairs: Sequence[LabelledPair], progress: str | N
 
 def _chosen_pairs(groups: Sequence[Group], loss: LossArguments, seed: int) -> list[LabelledPair]:
     def labels_of(group: Group) -> NDArray:
-        return group.labels.clip(min=0) if loss.teacher and not group.is_foreign else group.labels
+        return group.labels.clip(min=0) if loss.teacher and not group.beyond_teacher else group.labels
 
     if loss.miner is None:
         return [pair for group in groups for pair in _pairs(group, np.argwhere(labels_of(group) != UNDECIDED))]
@@ -89,4 +89,4 @@ def _pairs(group: Group, places: NDArray[np.intp], *, with_topic: bool = True) -
     topic = group.topic if with_topic else None
     for row, column in places.tolist():
         label = int(group.labels[row, column])
-        yield LabelledPair(arguments[row], key_points[column], label, topic, group.stance, group.is_foreign)
+        yield LabelledPair(arguments[row], key_points[column], label, topic, group.stance, group.beyond_teacher)

@@ -23,7 +23,7 @@ def quoted_groups(groups: Sequence[Group]) -> list[Group]:
     """The English texts of each subject, against the best wordings that the shipped editor finds in them."""
     subjects: dict[Hashable, list[Group]] = defaultdict(list)
     for group in groups:
-        if not group.is_foreign:
+        if not group.beyond_teacher:
             subjects[group.topic or group.name or group, group.stance].append(group)
     readers, quoted = Models(Settings(), None, progress=False, shared=True).readers(), []
     for own in tqdm(subjects.values(), "Quoting key points", unit=" subjects"):

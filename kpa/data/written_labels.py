@@ -1,0 +1,40 @@
+"""The labelled wordings of model-written comments: those in other languages, and the English stories."""
+
+import json
+from pathlib import Path
+
+from kpa.data.frame_files import data_files
+from kpa.data.wordings import LabelledHeadings, LabelledWordings, comments_in
+
+PASSING = "passing"  # the label of a well-formed phrase that is no subject of its file
+
+
+def foreign_wordings(passing: str = "vague") -> list[LabelledWordings]:
+    """A phrase that is `PASSING` gets the label `passing`."""
+    return [_read(file, passing) for file in data_files("foreign_comments", "train")]
+
+
+def foreign_headings() -> list[LabelledHeadings]:
+    return list(map(_headings, foreign_wordings(passing="none")))
+
+
+def story_wordings(split: str = "train") -> list[LabelledWordings]:
+    return [_read(file, "none") for file in data_files("written_stories", split)]
+
+
+def story_headings() -> list[LabelledHeadings]:
+    return list(map(_headings, story_wordings()))
+
+
+def _read(file: Path, passing: str) -> LabelledWordings:
+    stored = json.loads(file.read_bytes())
+    pieces, phrases = (
+        {text: passing if label == PASSING else label for label, texts in stored[kind].items() for text in texts}
+        for kind in ("pieces", "phrases")
+    )
+    return LabelledWordings(file.stem, comments_in(stored), pieces, phrases, stored.get("language", "en"))
+
+
+def _headings(one: LabelledWordings) -> LabelledHeadings:
+    labels = {text.lower(): label for text, label in one.phrases.items()}
+    return LabelledHeadings(one.name, one.comments, labels, one.language)
