@@ -18,8 +18,8 @@ def foreign_headings() -> list[LabelledHeadings]:
     return list(map(_headings, foreign_wordings(passing="none")))
 
 
-def story_wordings(split: str = "train") -> list[LabelledWordings]:
-    return [_read(file, "none") for file in data_files("written_stories", split)]
+def story_wordings() -> list[LabelledWordings]:
+    return [_read(file, "none") for file in data_files("written_stories", "train")]
 
 
 def story_headings() -> list[LabelledHeadings]:

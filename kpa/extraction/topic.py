@@ -54,7 +54,12 @@ class Topic:
 
 
 def stance_features(topic: str, texts: Sequence[str], reader: Reader) -> Iterator[dict[str, float]]:
-    """How close each text is to the topic, and the words that it adds, with a gap for each of the topic's."""
+    """How close each text is to the topic, and the words that it adds, with a gap for each of the topic's.
+
+    The topic's form tells a motion from a mere subject, on which "We need more parking" is a point.
+    """
+    named = words_of(topic)
+    form = [f"topic opens {''.join(named[:1])}", f"topic has {min(len(named), MANY_WORDS)} words"]
     known, embeddings = terms_of(topic), reader.embed([topic, *texts])
     for text, cosine in zip(texts, embeddings[1:] @ embeddings[0], strict=True):
         words = ["_" if terms_of(word) <= known else word for word in words_of(text)]
@@ -62,4 +67,4 @@ def stance_features(topic: str, texts: Sequence[str], reader: Reader) -> Iterato
         sizes = {"cosine": 10 * cosine, "words": len(words) / 3, "new words": len(new) / 2}
         sizes["long new words"] = sum(len(word) > SHORT_WORD for word in new)
         pairs = dict.fromkeys(map(" ".join, pairwise(["<", *words, ">"])), 0.7)
-        yield sizes | pairs | dict.fromkeys([*new, f"{min(len(new), MANY_WORDS)} new"], 1.0)
+        yield sizes | pairs | dict.fromkeys([*form, *new, f"{min(len(new), MANY_WORDS)} new"], 1.0)

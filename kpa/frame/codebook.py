@@ -31,7 +31,7 @@ _FIELDS = {
     "examples": "example, examplequote, exampleresponse, exampleanswer, examplecomment",
     "other_wordings": "otherwording, synonym",
     "kind": "kind",
-    "side": "side, stance",
+    "side": "side",
     "counted_as": "counteda",
     "source_row": "sourcerow",
     "was_extracted": "wasextracted",

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head
@@ -55,11 +55,17 @@ def new_heads(point: KeyPoint) -> tuple[Head, ...]:
     return Head(wording_of(point), point.description, examples), *map(Head, point.other_wordings)
 
 
-def on_column_sides(frame: CodeFrame, cells: Sequence[str], row_sides: Sequence[str | None] | None) -> CodeFrame:
-    """An analyst may give a key point's side as the side column's `cells` have it: "Strongly oppose" for "oppose"."""
-    sides = {fold(cell): side for cell, side in set(zip(cells, row_sides or (), strict=False)) if side}
-    points = (replace(point, side=sides.get(point.side or "", point.side)) for point in frame.key_points)
-    entries = (replace(entry, point=point) for entry, point in zip(frame.entries, points, strict=True))
+def on_column_sides(frame: CodeFrame, side_of: Mapping[str, str | None], column: str = "") -> CodeFrame:
+    """An analyst may give a key point's side as the side `column` has it: "Strongly oppose" for "oppose".
+
+    A new frame may head its sides with that column's name too, as ArgKP's key points do with "stance".
+    """
+
+    def side(point: KeyPoint) -> str | None:
+        own = (fold(cell) for name, cell in point.own_columns if fold(name) == fold(column) and not frame.saved)
+        return side_of.get(point.side or next(own, "")) or point.side
+
+    entries = (replace(entry, point=replace(entry.point, side=side(entry.point))) for entry in frame.entries)
     return replace(frame, entries=tuple(entries))
 
 

@@ -13,6 +13,7 @@ from kpa.estimates.groups import with_compared_columns
 from kpa.frame.settings import Settings, flag_of
 from kpa.tables.table import Table, fold
 from kpa.text.markup import clean_text
+from kpa.text.words import words_of
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +57,7 @@ def warn_of_unused_sides(table: Table, text_columns: Collection[str], settings: 
     """Without its stances, a key point may count both those who argue for a thing and those who argue against it.
 
     Any closed question may be answered with a yes or a "Good", so those are sides only right before the comments.
+    Bare numbers may be anything.
     """
     if settings.side_column or settings.sides == "never" or settings.key_points:
         return
@@ -66,13 +68,12 @@ def warn_of_unused_sides(table: Table, text_columns: Collection[str], settings: 
         is_next = following in text_columns
         pairs = (*FOR_AND_AGAINST, AGREEMENT, {"yes", "no"}) if is_next else FOR_AND_AGAINST
         with suppress(KpaError):
-            ratings = read_ratings(cells, column)
-            are_stances = any(map((sides := set(ratings.side_of.values())).issuperset, pairs))
-            if are_stances or (
-                is_next and not ratings.scale and sides >= {POSITIVE, NEGATIVE}
-            ):  # a number may be an age
-                logger.warning(_UNUSED_STANCES if are_stances else _UNUSED_RATINGS, column)
+            sides = read_ratings(cells, column).side_of
+            if any(map(set(sides.values()).issuperset, pairs)):
+                logger.warning(_UNUSED_STANCES, column)
                 return
+            if is_next and {side for cell, side in sides.items() if words_of(cell)} >= {POSITIVE, NEGATIVE}:
+                logger.warning(_UNUSED_RATINGS, column)
 
 
 def question_column(table: Table, question: str | None) -> str | None:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from kpa.coding.rating_cells import read_cell
 from kpa.estimates.groups import read_groups
 from kpa.frame.settings import Settings
 from kpa.pipeline.comments import Comments, part_of
 from kpa.pipeline.where import select_rows
 from kpa.tables.table import Table, fold
-from kpa.text.words import words_of
 
 logger = logging.getLogger(__name__)
 
@@ -51,21 +51,23 @@ def split(whole: Part, rows_by_value: dict[str, list[int]]) -> Iterator[tuple[st
 
 
 def with_own_topics(parts: dict[str, Part]) -> dict[str, Part]:
-    """If the topic names a column that has one text in each part, those are the topics."""
-    topics = {name: _topics(part) for name, part in parts.items() if part.comments.count}
-    if all(len(own) == 1 for own in topics.values()):
-        named = {name: replace(parts[name].settings, topic=topic) for name, (topic,) in topics.items()}
-        return {name: replace(part, settings=named.get(name, part.settings)) for name, part in parts.items()}
-    if any(topics.values()):
+    """If the topic names a column of topics, each part gets the one that it has there, if any."""
+    topics = {name: _topics(part) for name, part in parts.items()}
+    if any(len(own) > 1 for own in topics.values()):
         logger.warning(
-            "--topic is taken for the topic itself, since the column of that name doesn't hold one for each summary. "
-            "To summarise each of its topics, give it to --split-by too."
+            "--topic is taken for the topic itself, since the column of that name holds several in one summary. "
+            "To summarise each of those, give the column to --split-by."
         )
+    elif any(topics.values()):
+        own = {name: replace(part.settings, topic=min(topics[name], default=None)) for name, part in parts.items()}
+        return {name: replace(part, settings=own[name]) for name, part in parts.items()}
     return parts
 
 
-def _topics(part: Part) -> set[str]:
+def _topics(part: Part) -> list[str]:
+    """The answers to a closed question are none, so `--topic Parking` may stand beside a column of that name."""
     comments, topic = part.comments, part.settings.topic
     named = [cells for name, cells in comments.columns.items() if topic and fold(name) == fold(topic)]
     cells = sorted({" ".join(cells[span.row].split()) for cells in named[:1] for span in comments.sentences})
-    return set({fold(cell): cell for cell in cells if words_of(cell)}.values())
+    spellings = {fold(cell): cell for cell in cells}
+    return [cell for text, cell in spellings.items() if text not in ("", "yes", "no") and not read_cell(text)]

@@ -153,7 +153,7 @@ def _with_one_frame(
         }
     is_part = len(wholes) > 1 or rows is not None
     summaries = {}
-    for name, part in with_own_topics(parts).items():
+    for name, part in (parts if "topic" in inherited else with_own_topics(parts)).items():
         summary = on_topic(part.settings.topic)(part.comments, allow_few=is_part or is_list, is_part=is_part)
         summaries[name] = _as_part(summary, part, frame.saved)
     return summaries

@@ -51,7 +51,6 @@ class Summarizer:
         chat_judge: ChatJudge | None = None,
     ) -> None:
         self.settings, self.frame = settings, frame
-        self._has_sides = any(entry.sides for entry in frame.entries)
         self.models = Models(settings, known, progress=progress, shared=shared, chat_judge=chat_judge)
 
     def __call__(self, comments: Comments, *, allow_few: bool = False, is_part: bool = False) -> Summary:
@@ -87,8 +86,7 @@ class Summarizer:
         threshold = self._threshold(model)
         min_count = settings.min_count or usual_min_count(comments.count)
 
-        frame = on_column_sides(self.frame, comments.columns.get(settings.side_column or "", ()), comments.row_sides)
-        is_recount = self._is_recount(comments)
+        frame, is_recount = self._frame_for(comments), self._is_recount(comments)
         if is_recount and settings.coded_column:
             frame = without_cleared(frame, marks, settings.coded_column)
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
@@ -114,8 +112,15 @@ class Summarizer:
         notes = notes_on(summary, self.frame.saved, comments, counting, min_count, truncated)
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
+    def _frame_for(self, comments: Comments) -> CodeFrame:
+        ratings = comments.ratings
+        return on_column_sides(self.frame, ratings.side_of, ratings.column) if ratings else self.frame
+
+    def _has_sides(self, comments: Comments) -> bool:
+        return any(entry.sides for entry in self._frame_for(comments).entries)
+
     def _corpus(self, comments: Comments) -> Corpus:
-        settings, has_sides = self.settings, self._has_sides
+        settings, has_sides = self.settings, self._has_sides(comments)
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
         headings = headings_of(comments.texts, comments.sentences) if wanted else None
@@ -142,7 +147,7 @@ class Summarizer:
     def _has_stances(self, comments: Comments) -> bool:
         """A frame's stances stay stances, whatever their column is now called, and even if it is gone."""
         saved, given = self.frame.saved, comments.row_sides or ()
-        return bool(saved and saved.coding.has_stances and self._has_sides) or (
+        return bool(saved and saved.coding.has_stances and self._has_sides(comments)) or (
             any(given) and are_stances(self.settings.side_column, given)
         )
 

@@ -70,9 +70,11 @@ def _explanation(summary: Result) -> Iterator[str]:
     if by_side := side_counts(summary):
         yield f"Matched comments on each side: {sides_in_words(by_side[None])}."
     yield from filter(None, [stances_in_words(summary)])
-    yield "Results: a key point's count includes those under it. To change one, edit the sheet Key points."
+    yield "Results: a key point's count includes those under it. To change a key point, edit the sheet Key points."
     if summary.settings.compared_columns:
         yield "▲ and ▼ mark a group whose share differs from that of the others by more than chance."
+        if estimates(summary):
+            yield "A group's share is corrected by the audit where the sheet Comparison gives that as its basis."
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."
@@ -95,15 +97,17 @@ class _Book(Workbook):
     def results(self, summary: Result) -> None:
         """The report's figures as one table, with a column for each group."""
         points, base, rows = in_tree_order(summary.key_points), Population.of(summary), subtree_rows(summary)
+        share = "Weighted share" if base.weight_column else "Share"
         columns: dict[str, list[object]] = {
             "Code": [point.code for point in points],
             "Key point": [point.text for point in points],
             "Side or kind": [point.side or point.kind for point in points],
             "Comments": [point.subtree_comments for point in points],
-            f"Share (n = {base.comments:,})": [base.share(rows[point.id]) for point in points],
+            f"{share} (n = {base.comments:,})": [base.share(rows[point.id]) for point in points],
         }
         if audited := estimates(summary):
-            columns["Share by the audit"] = [getattr(audited.get(one.id), "estimate_share", None) for one in points]
+            corrected = [getattr(audited.get(point.id), "estimate_share", None) for point in points]
+            columns[f"{share} by the audit"] = corrected
         differences = {}
         for groups in groups_of(summary):
             for one in compare(summary, groups):

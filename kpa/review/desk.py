@@ -98,7 +98,8 @@ class Desk:
         if not saved.key_points:
             raise KpaError(f"The summary in {self.folder} has no key points. Summarise with some, or --min-count 1.")
         start, actions = folder_frame(self.folder, saved), journal.pending(self.folder, saved.decisions.actions)
-        start = on_column_sides(start, saved.columns.get(saved.settings.side_column or "", ()), saved.row_sides)
+        cells = map(fold, saved.columns.get(saved.settings.side_column or "", ()))
+        start = on_column_sides(start, {cell: side for cell, side in zip(cells, saved.row_sides, strict=False) if side})
         self.frame, self.has_edited_sheet = journal.retraced(start, actions), bool(sheets_saved_since(self.folder))
         self.saved, self._start, self.actions, self._seen = saved, start, actions, self._stamps()
 

@@ -37,7 +37,7 @@ class EditorArguments(ClassifierArguments):
     other_languages: int = flag(0, "How often an epoch reads the wordings in other languages, and misspelt copies.")
     foreign_comments: int = flag(0, "How often it reads the labelled wordings of the comments in other languages.")
     teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
-    names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, and keep the rest.")
+    names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, as it rehearses.")
     stories: int = flag(0, "With --names: also learn the labelled clauses and cores, and the stories this often.")
 
     def __post_init__(self) -> None:

@@ -43,6 +43,12 @@ def test_the_style_of_the_topic_makes_no_difference(topic):
     assert beyond(topic, [*STANCES, "I oppose the ban", *REASONS]) == REASONS
 
 
+@pytest.mark.parametrize("topic", ["Parking", "What should change about parking?"])
+def test_a_surveys_subject_is_no_motion(topic):
+    wishes = ["Parking should be free", "We need more parking", "There is not enough parking"]
+    assert beyond(topic, wishes) == wishes
+
+
 def test_a_stance_is_known_in_another_language():
     claims = ["Schuluniformen sollten nicht verboten werden", "Schuluniformen sind zu teuer"]
     assert beyond("Sollen Schuluniformen verboten werden?", claims, model="multilingual") == claims[1:]

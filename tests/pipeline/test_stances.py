@@ -69,6 +69,7 @@ def test_a_stated_scale_that_gives_no_sides_gets_a_note():
     [
         ({"why": "ab", "view": ["Strongly support", "Oppose"]}, {}, True),
         ({"view": ["Yes", "No"], "why": "ab"}, {}, True),
+        ({"visit": ["Good", "Poor"], "why": "ab", "view": ["For", "Against"]}, {}, True),
         ({"view": ["Yes", "No"], "ward": "xy", "why": "ab"}, {}, False),
         ({"view": ["Support", "Billing"], "why": "ab"}, {}, False),
         ({"view": ["For", "Against"], "why": "ab"}, {"sides": "never"}, False),
@@ -88,6 +89,7 @@ def test_a_column_of_stances_that_is_not_used_is_named(columns, options, is_name
         ({"visit": ["Very good", "Poor"], "why": "ab"}, True),
         ({"visit": ["Very good", "Poor"], "ward": "xy", "why": "ab"}, False),
         ({"visit": ["1", "5"], "why": "ab"}, False),
+        ({"visit": ["1 - Poor", "5 - Very good"], "why": "ab"}, True),
     ],
 )
 def test_ratings_in_words_right_before_the_comments_are_named(columns, is_named, caplog):
@@ -106,6 +108,13 @@ def test_a_frame_may_head_its_sides_stance():
     assert [(point.side, point.comments) for point in summary.key_points] == [("positive", 5), ("positive", 0)]
 
 
+@pytest.mark.parametrize("table", [{}, {"stance": [1] * 5 + [-1] * 5}])
+def test_stances_that_the_comments_lack_stay_the_analysts_own_column(table):
+    frame = pd.DataFrame({"key_point": ["Shops will close"], "stance": ["Council agrees"]})
+    [point] = summarize({**table, "why": FOR + AGAINST}, key_points=frame).key_points
+    assert (point.side, point.comments, point.own_columns) == (None, 5, (("stance", "Council agrees"),))
+
+
 MOTIONS = {"Motion": ["Close Mill Street"] * 5 + ["Ban cars", "ban  cars", "", "Ban cars", "Ban cars"]}
 MOTIONS |= {"ward": list("aaaaabbbbb"), "why": FOR + AGAINST}
 
@@ -114,14 +123,27 @@ def test_a_column_gives_each_part_its_topic():
     parts = summarize(MOTIONS, split_by="ward", topic="motion", key_points=["Shops will close"])
     assert [part.settings.topic.lower() for part in parts.values()] == ["close mill street", "ban cars"]
     alone = summarize(MOTIONS, where=["ward=b"], topic="motion", key_points=["Shops will close"])
-    named = summarize({"why": AGAINST}, topic=alone.settings.topic, key_points=["Shops will close"])
+    assert alone.settings.topic == "ban cars"
+    named = summarize({"why": AGAINST}, topic="ban cars", key_points=["Shops will close"])
     assert [match.score for match in parts["b"].matches] == [match.score for match in named.matches]
+
+
+def test_a_part_without_a_topic_has_none():
+    parts = summarize(MOTIONS, split_by="Motion", topic="Motion", key_points=["Shops will close"])
+    assert {part.settings.topic for part in parts.values()} == {"Close Mill Street", "ban cars", None}
+
+
+@pytest.mark.parametrize("answers", [["Yes", "No"], ["Good", "Poor"], ["1", "2"]])
+def test_a_closed_question_of_the_topics_name_holds_no_topics(answers):
+    table = {"Parking": answers * 5, "why": FOR + AGAINST}
+    parts = summarize(table, split_by="Parking", topic="parking", key_points=["Shops will close"])
+    assert [part.settings.topic for part in parts.values()] == ["parking", "parking"]
 
 
 @pytest.mark.parametrize(("topic", "warns"), [("Motion", True), ("why", False)])
 def test_a_column_of_several_topics_leaves_the_topic_as_it_is(topic, warns, caplog):
     assert summarize(MOTIONS, topic=topic, key_points=["Shops will close"]).settings.topic == topic
-    assert ("give it to --split-by too" in caplog.text) == warns
+    assert ("give the column to --split-by" in caplog.text) == warns
 
 
 @pytest.mark.parametrize(("copies", "notes"), [(6, 1), (4, 0)])
