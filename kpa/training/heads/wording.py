@@ -11,7 +11,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from kpa.data.frame_files import frame_files, read_codes
 from kpa.data.loading import load_dataset
 from kpa.data.wordings import LabelledWordings, labelled_wordings
-from kpa.data.written_labels import foreign_wordings, story_wordings
+from kpa.data.written_labels import foreign_wordings
 from kpa.extraction.editor import CLEAN, SUBJECT, UNUSABLE
 from kpa.extraction.features import Usage, phrase_features, written_features
 from kpa.extraction.phrases import shared_phrases
@@ -31,7 +31,7 @@ LEADING = 0.1  # the share of a file's candidates whose precision is reported
 
 def piece_examples(model: str) -> list[Example]:
     examples, chance = [], random.Random(0)
-    for source in _sources(model) + (story_wordings() if model != MULTILINGUAL else []):
+    for source in _sources(model):
         sentences = sentences_of(source.comments, source.language)
         usage, pieces = Usage(sentences, source.language), find_pieces(sentences, source.language)
         labels = {text.lower(): label for text, label in source.pieces.items()}
