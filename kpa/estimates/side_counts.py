@@ -25,9 +25,14 @@ class SideCount:
         return len(self.rows)
 
 
+def sides_by_place(summary: Result) -> dict[tuple[int, int], str | None]:
+    """Each sentence's side, by its row and start. It is empty where sides were not told apart."""
+    return dict(zip(((span.row, span.start) for span in summary.sentences), summary.sentence_sides, strict=False))
+
+
 def side_counts(summary: Result) -> dict[int | None, list[SideCount]]:
     """As `count_sides`, by the side of each matched sentence."""
-    sides = dict(zip(((span.row, span.start) for span in summary.sentences), summary.sentence_sides, strict=False))
+    sides = sides_by_place(summary)
     rows = defaultdict(set)
     for match in summary.matches if sides else ():
         rows[match.key_point_id, sides.get((match.row, match.start))].add(match.row)

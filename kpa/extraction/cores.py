@@ -71,9 +71,8 @@ def core_candidates(
     chances = chances[:, head.classes.index(CLEAN)]
     best = list({runs[at][1].text.lower(): at for at in np.argsort(-chances, kind="stable")[:RUNS_READ][::-1]}.values())
     verdicts = readers.verdicts([casing.tidy(runs[at][1].text) for at in best])
-    qualities = (
-        verdicts @ [0 if name == SUBJECT else WORTH.get(name, 0) for name in CLASSES] * chances[best] ** CUTS_SAY
-    )
+    worth = [0 if name == SUBJECT else WORTH.get(name, 0) for name in CLASSES]
+    qualities = verdicts @ worth * chances[best] ** CUTS_SAY
     return [
         Candidate(run.text, place, run.text, quality, is_subject=False)
         for (place, run), quality in zip((runs[at] for at in best), qualities.tolist(), strict=True)

@@ -11,7 +11,7 @@ from statistics import median
 from typing import TypeVar
 
 from kpa.estimates.groups import Groups
-from kpa.estimates.side_counts import side_counts
+from kpa.estimates.side_counts import side_counts, sides_by_place
 from kpa.frame.records import KeyPoint, Match, Span
 from kpa.frame.result import Result
 from kpa.text.names import may_name_someone
@@ -33,8 +33,7 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
 
     everywhere = [set(words_of(sentence)) for sentence in _sample(sorted(map(text, summary.sentences)))]
     frequency = Counter(word for found in everywhere for word in found)
-    sides = dict(zip(((span.row, span.start) for span in summary.sentences), summary.sentence_sides, strict=False))
-    by_side = side_counts(summary)
+    sides, by_side = sides_by_place(summary), side_counts(summary)
     own, best = defaultdict(list), dict[tuple[int, int], float]()
     for match in sorted(summary.matches, key=lambda match: (match.score, text(match))):
         own[match.key_point_id].append(match)
