@@ -16,7 +16,7 @@ class Group:
     """The arguments and key points of one topic and stance. `labels` is [arguments, key points].
 
     With `needs_topic` the labels hold only under the topic. `name` is the frame or domain that it comes from.
-    No teacher is asked about a group that is `beyond_teacher`: it is in other languages, or is there to correct it.
+    No teacher is asked about a group that is `beyond_teacher`, since it is in other languages.
     """
 
     topic: str | None

@@ -6,11 +6,11 @@ from functools import partial
 
 from kpa.data.category_groups import banking77_groups, cebab_groups, mams_groups
 from kpa.data.codebook_groups import codebook_groups
+from kpa.data.comment_groups import comment_groups, story_groups
 from kpa.data.frame_files import coded_comments_groups, contrast_groups, reply_groups, written_answers_groups
 from kpa.data.groups import Group
 from kpa.data.perspectrum_groups import perspectrum_groups
 from kpa.data.roast_groups import roast_groups
-from kpa.data.story_groups import story_groups
 from kpa.data.stray_groups import stray_groups
 from kpa.data.translated_groups import translated_codebook_groups, translated_groups
 from kpa.data.written_groups import written_groups
@@ -45,7 +45,8 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "written_replies": partial(reply_groups, "written_replies"),
     "stray_replies": stray_groups,
     "written_codebooks": _written_codebooks,
-    "written_stories": lambda split: story_groups() if split == "train" else [],
+    "written_comments": comment_groups,
+    "written_stories": story_groups,
     **_FOREIGN_SETS,
     "written_trees": lambda split: written_groups() if split == "train" else [],
     "roast": roast_groups,
@@ -54,7 +55,6 @@ TRAINING_SETS: dict[str, Callable[[str], list[Group]]] = {
     "banking77": banking77_groups,
     "perspectrum": perspectrum_groups,
 }
-_BEYOND_TEACHER = {*_FOREIGN_SETS, "written_stories"}
 # What a model's card says of each.
 CREDITS = {
     "coded_comments": "model-labelled codes (Apache-2.0) on sentences of The Computational Democracy Project and "
@@ -63,6 +63,7 @@ CREDITS = {
     "written_details": "model-written answers that have or lack a key point's detail (Apache-2.0).",
     "written_wishes": "model-written answers that wish opposite things (Apache-2.0).",
     "written_replies": "model-written answers that lean on their question (Apache-2.0).",
+    "written_comments": "model-written reviews and survey answers, and their codes (Apache-2.0).",
     "written_stories": "model-written reviews that tell what happened, and their codes (Apache-2.0).",
     "stray_replies": "model-written answers under another survey's question (Apache-2.0).",
     "foreign_replies": "model-written surveys and codes in 15 languages (Apache-2.0).",
@@ -87,4 +88,4 @@ def training_groups(name: str, split: str = "train") -> list[Group]:
         raise KpaError(f"There is no training set {name!r}. Choose from {', '.join(TRAINING_SETS)}.")
     if split not in SPLITS:
         raise KpaError(f"{name} has no split {split!r}. Choose from {', '.join(SPLITS)}.")
-    return [replace(group, beyond_teacher=name in _BEYOND_TEACHER) for group in TRAINING_SETS[name](split)]
+    return [replace(group, beyond_teacher=name in _FOREIGN_SETS) for group in TRAINING_SETS[name](split)]

@@ -48,9 +48,9 @@ def test_a_training_set_has_matches_and_noes(groups, name):
 
 
 @pytest.mark.parametrize("name", TRAINING_SETS)
-def test_no_teacher_is_asked_about_the_stories_or_a_set_whose_card_names_other_languages(groups, name):
+def test_no_teacher_is_asked_about_a_set_whose_card_names_other_languages(groups, name):
     languages = DatasetCard.load(shipped_folder("data_scripts") / name / "README.md").data.language
-    is_beyond = name == "written_stories" or languages not in ("en", ["en"])
+    is_beyond = languages not in ("en", ["en"])
     assert {group.beyond_teacher for group in groups(name, "train")} == {is_beyond}
 
 
@@ -60,6 +60,15 @@ def test_each_sentence_of_the_stories_meets_three_wordings_and_no_subject_is_mea
     assert len({*first.key_points.values(), *second.key_points.values(), *third.key_points.values()}) > 60
     measured = {file.stem for split in ("dev", "test") for file in data_files("written_stories", split)}
     assert measured and measured.isdisjoint(group.name for group in groups("written_stories", "train"))
+
+
+def test_the_written_comments_keep_their_question_and_codes_and_no_subject_is_measured_on(groups):
+    found = groups("written_comments", "train")
+    marks = labels_of("Not enough staff at weekends.", [group for group in found if "your relative" in group.topic])
+    assert sum(marks.values()) == 1
+    measured = {file.stem for file in data_files("written_comments", "test")}
+    assert measured and measured.isdisjoint(group.name.rpartition("-")[0] for group in found)
+    assert not groups("written_comments", "validation")
 
 
 @pytest.mark.parametrize("name", ["roast", "coded_comments"])
