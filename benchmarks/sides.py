@@ -5,6 +5,7 @@
 Each domain is summarised with the default settings and no ratings. A sentence is praise or complaint if the annotators
 marked only that in it. A match is on the right side if they marked its key point's side in the sentence, and those
 with no side on either hand are left out. A sentence reaches a key point if it matches one of its own side.
+A review is counted in vain under a complaint if the annotators marked no complaint anywhere in it.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import kpa
 from kpa.coding.sides import NEGATIVE, POSITIVE
 from kpa.data.loading import data_script
 from kpa.data.opinions import AnnotatedReview, roast_reviews
+from kpa.frame.result import own_rows
 from kpa.text.sampling import stable_sample
 
 # Each figure's title, and the count that it is a share of.
@@ -25,6 +27,7 @@ FIGURES = {
     f"{NEGATIVE} reached": ("complaints that reach one", NEGATIVE),
     f"{POSITIVE} counted": ("praise that is counted as such, in a theme too", POSITIVE),
     f"{NEGATIVE} counted": ("complaints that are", NEGATIVE),
+    "in vain": ("counts of complaints that are in vain", "counts"),
 }
 
 
@@ -44,6 +47,10 @@ def tally(summary: kpa.Summary, reviews: Sequence[AnnotatedReview]) -> Counter[s
             [side] = marked
             counts.update({side: 1, f"{side} reached": int(side in found)})
             counts[f"{side} counted"] += side in found or ((span.row, span.start) in counted and read_as == side)
+    for point, rows in zip(summary.key_points, own_rows(summary), strict=True):
+        if point.side == NEGATIVE:
+            in_vain = sum(all(one.polarity != NEGATIVE for one in reviews[row].opinions) for row in rows)
+            counts.update({"counts": len(rows), "in vain": in_vain})
     return counts
 
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
-from kpa.coding.heads import ANALYST, EXAMPLE, Head
+from kpa.coding.heads import ANALYST, EXAMPLE, Head, Weights
 from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
-from kpa.coding.sides import are_opposed
+from kpa.coding.sides import NO_SIDE, OPPOSITES, are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import THEME, Match, Span, is_extracted
@@ -24,6 +24,8 @@ from kpa.text.language import ENGLISH
 
 # A head's scores are probabilities, whatever the matcher.
 THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
+# The logits that a sentence with no side loses for praise or a complaint: a loose fit there is mostly a bare mention.
+WITHOUT_SIDE = 1.0
 
 Floats = NDArray[np.floating]
 
@@ -92,9 +94,15 @@ class Counting:
         if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
-            scores = expit([self.fitter.logits(head.weights) for head in entry.heads if head.weights])
+            scores = expit([self._logits(head.weights, entry.side_of(head)) for head in entry.heads if head.weights])
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
         return np.where(on_side, scores, 0).max(axis=0).round(6)
+
+    def _logits(self, weights: Weights, side: str | None) -> Floats:
+        logits, corpus = self.fitter.logits(weights), self.fitter.corpus
+        if self.fitter.has_judge and side in OPPOSITES and side in corpus.side_names:
+            return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE)
+        return logits
 
     @cached_property
     def _rivalry(self) -> Rivalry:

@@ -45,6 +45,13 @@ def test_praise_that_opens_with_nothing_is_no_complaint():
     assert not any(rows & praise and rows & complaints for rows in subtree_rows(summary))
 
 
+def test_a_bare_mention_is_no_complaint_but_half_of_a_mixed_sentence_is():
+    said = ["The restaurant was mediocre.", "Lovely room but the restaurant was mediocre.", "The room was small."]
+    said += ["We didn't eat in the hotel restaurant.", "We had a single room.", "Great staff.", "Lovely view."]
+    frame = pd.DataFrame({"text": ["Mediocre restaurant", "The room was small"], "side": "negative"})
+    assert own_rows(summarize(said, key_points=frame, flat=True)) == [{0, 1}, {2}]
+
+
 def test_one_doctor_is_not_another():
     summary = summarize(CASES / "named-person.txt", key_points=["Dr Aaa is amazing"])
     assert own_rows(summary) == [{0, 1, 2}]
