@@ -100,7 +100,7 @@ class Counting:
 
     def _logits(self, weights: Weights, side: str | None) -> Floats:
         logits, corpus = self.fitter.logits(weights), self.fitter.corpus
-        if self.fitter.has_judge and side in OPPOSITES and side in corpus.side_names:
+        if self.english and self.fitter.has_judge and side in OPPOSITES and side in corpus.side_names:
             return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE)
         return logits
 
