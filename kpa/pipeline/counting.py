@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.fitting import Fitter
-from kpa.coding.heads import ANALYST, EXAMPLE, Head, Weights
+from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
 from kpa.coding.sides import NO_SIDE, OPPOSITES, are_opposed
@@ -94,13 +94,14 @@ class Counting:
         if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
-            scores = expit([self._logits(head.weights, entry.side_of(head)) for head in entry.heads if head.weights])
+            scores = expit([self._logits(head, entry.side_of(head)) for head in entry.heads if head.weights])
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
         return np.where(on_side, scores, 0).max(axis=0).round(6)
 
-    def _logits(self, weights: Weights, side: str | None) -> Floats:
-        logits, corpus = self.fitter.logits(weights), self.fitter.corpus
-        if self.english and self.fitter.has_judge and side in OPPOSITES and side in corpus.side_names:
+    def _logits(self, head: Head, side: str | None) -> Floats:
+        assert head.weights is not None
+        logits, corpus = self.fitter.logits(head.weights), self.fitter.corpus
+        if self.english and head.judged_answers and side in OPPOSITES and side in corpus.side_names:
             return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE)
         return logits
 

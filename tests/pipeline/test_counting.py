@@ -49,7 +49,8 @@ def test_a_bare_mention_is_no_complaint_but_half_of_a_mixed_sentence_is():
     said = ["The restaurant was mediocre.", "Lovely room but the restaurant was mediocre.", "The room was small."]
     said += ["We didn't eat in the hotel restaurant.", "We had a single room.", "Great staff.", "Lovely view."]
     frame = pd.DataFrame({"text": ["Mediocre restaurant", "The room was small"], "side": "negative"})
-    assert own_rows(summarize(said, key_points=frame, flat=True)) == [{0, 1}, {2}]
+    summary = summarize(said, key_points=frame, flat=True)
+    assert own_rows(summary) == own_rows(summarize(said, key_points=summary, judge="none")) == [{0, 1}, {2}]
 
 
 def test_one_doctor_is_not_another():
