@@ -28,6 +28,7 @@ from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import usual_min_count
 from kpa.pipeline.models import Models
 from kpa.pipeline.notes import notes_on
+from kpa.runtime.hardware import numpy_on_one_core
 from kpa.summary.summary import Summary
 from kpa.tables.advice import by_flag
 from kpa.text.language import ENGLISH
@@ -76,6 +77,7 @@ class Summarizer:
         fitter = Fitter(corpus, encoder, encoder.scale(corpus.embeddings), has_judge=self.models.has_judge)
         return Counting(fitter, self.models, comments.language, comments.is_multilingual)
 
+    @numpy_on_one_core()
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
         settings = self.settings
         marks = read_marks(comments, settings.coded_column, self.frame.key_points) if settings.coded_column else {}

@@ -3,7 +3,11 @@
 import logging
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from threadpoolctl import ThreadpoolController
 
 from kpa.errors import KpaError
 from kpa.runtime.processes import gather
@@ -58,6 +62,16 @@ def core_count() -> int:
         return int(asked)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+
+
+@contextmanager
+def numpy_on_one_core() -> Iterator[None]:
+    """After each product its other threads spin, on the cores that a network needs next.
+
+    Only the BLAS in the wheels of NumPy and SciPy is held back, since torch may run on another.
+    """
+    with ThreadpoolController().select(prefix="libscipy_openblas").limit(limits=1):
+        yield
 
 
 def resolve_precision(precision: str, *, int8_is_checked: bool = False, shared: bool = False) -> str:

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 EXPORT_VERSION = 6  # raise it when the export changes, so that cached copies are made again
 KEPT = timedelta(days=120)  # longer than a quarterly survey waits
 SPOT, SPOT_EVERY = 2**12, 2**20  # bytes of the weights
+LARGE_BLOCK = 30 * 2**20  # bytes: more than a batch needs at once, and less than the most that glibc heeds
 
 _CHECKSUM = "spots.sha256"
 _COPY = re.compile(r"\.?[0-9a-f]{24}-.+")  # or what a conversion left when it was killed
@@ -39,11 +41,7 @@ class Int8Engine(Engine):
     tokens_per_batch = 192  # small enough for a batch's activations to stay in one core's cache
 
     def __init__(self, folder: Path, *, shared: bool = False) -> None:
-        options = onnxruntime.SessionOptions()
-        # One batch on each core is faster than all cores on one batch.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self.session = onnxruntime.InferenceSession(folder / "model.onnx", _options(), ["CPUExecutionProvider"])
         self.input_names = [node.name for node in self.session.get_inputs()]
         stored = self.session.get_modelmeta().custom_metadata_map
         tokenizer = _tokenizer(folder / "tokenizer.json")
@@ -72,6 +70,17 @@ class Int8Engine(Engine):
 
         with ThreadPoolExecutor(core_count()) as pool:
             yield from pool.map(run, batches)
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # one batch on each core is faster than all cores on one batch
+    options.log_severity_level = 3
+    if sys.platform == "linux":
+        # The arena hands one core's memory to another, whose cache lacks it, where glibc keeps each thread's own.
+        options.enable_cpu_mem_arena = False
+        np.empty(LARGE_BLOCK, np.uint8)  # once it has freed a block, glibc reuses smaller ones: see mallopt(3)
+    return options
 
 
 def _tokenizer(file: Path) -> Tokenizer:
