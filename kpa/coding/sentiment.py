@@ -16,6 +16,7 @@ from kpa.coding.sides import NEGATIVE, NO_SIDE, POSITIVE
 from kpa.matching.names import MULTILINGUAL
 from kpa.runtime.classifiers import load_classifier
 from kpa.runtime.folders import shipped_folder
+from kpa.text.casing import unshouted
 from kpa.text.language import ENGLISH, is_foreign
 from kpa.text.sampling import stable_sample
 
@@ -62,8 +63,9 @@ class SidesNetwork:
         return not (self._english and is_foreign(text))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        self.known = self.known.including(texts, lambda new: self._engine().run(new, self._label))
-        return self.known.of(texts)
+        calm = list(map(unshouted, texts))
+        self.known = self.known.including(calm, lambda new: self._engine().run(new, self._label))
+        return self.known.of(calm)
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,12 @@ def test_a_sentence_is_praise_or_complaint_or_on_no_side(corpus_of, text, side):
     assert side_of(corpus_of(text)) == side
 
 
+def test_the_network_reads_a_shouted_sentence_as_the_calm_one(models):
+    text = "The driver couldn't have been kinder"
+    calm, shouted = models.sides_network(english=True).logits([text, text.upper()])
+    assert shouted.tolist() == calm.tolist()
+
+
 def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
     def sides(text):
         return [side_of(corpus_of(text, rating)) for rating in ("positive", "negative")]
