@@ -7,10 +7,10 @@ import regex
 import sentencex
 
 from kpa.text.surroundings import without_surroundings
-from kpa.text.words import EMOJI, GRAMMAR, words_of
+from kpa.text.words import EMOJI, GRAMMAR, count_words, words_of
 from kpa.text.wrapping import unwrapped
 
-LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
+LEAST_WORDS = 2  # on each side of a "...", an emoji or an enclosed stop that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
 # Hindi's full stop is often typed as a bar.
@@ -22,6 +22,7 @@ _SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?){
 _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
+_ENCLOSING = regex.compile(r"""["“”„«»「」『』()（）\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
 
 _TRAILING_OFF = regex.compile(rf"(?:\.{{2,}}+|…|{EMOJI}|(?<= )[:;]-?[()DP](?!\w))(?:[ .!?…]|{EMOJI})*+")
 _NEEDS_MORE = regex.compile(rf"{GRAMMAR}|i|we|be|so|very|too|really|just|quite|not|more|need|love")
@@ -46,6 +47,7 @@ def sentence_pieces(text: str, language: str) -> Iterator[tuple[int, int]]:
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         line = _UNSAFE.sub(" ", text[start:end])
         ends = {0, len(line), *_full_stops(line, language), *(found.end() for found in _MISSED_STOP.finditer(line))}
+        ends.update(_enclosed_stops(line, language))
         ends -= {found.end() for found in _FALSE_STOP.finditer(line)} - {len(line)}
         for first, last in pairwise(sorted(ends)):
             cuts = [0, *_trailing_off(line[first:last]), last - first]
@@ -79,6 +81,17 @@ def _full_stops(line: str, language: str) -> Iterator[int]:
             return
         # The window's last sentence is unfinished, and is read again with the next.
         start = max([start + WINDOW // 2, *found])
+
+
+def _enclosed_stops(line: str, language: str) -> Iterator[int]:
+    """The splitter finds none between quotation marks or brackets, not even between two inches or two emoticons."""
+    for opening, closing in pairwise(_ENCLOSING.finditer(line)):
+        inside = line[opening.end() : closing.start()]
+        edges = [0, *_full_stops(inside, language), len(inside)]
+        lengths = [count_words(inside[start:end]) for start, end in pairwise(edges)]
+        for stop, around in zip(edges[1:-1], pairwise(lengths), strict=True):
+            if min(around) >= LEAST_WORDS:
+                yield opening.end() + stop
 
 
 def _trailing_off(sentence: str) -> Iterator[int]:

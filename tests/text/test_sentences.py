@@ -38,6 +38,9 @@ def letters(text):
         ("Please run until 9. The seats are dirty.", ["Please run until 9.", "The seats are dirty."]),
         ("Open at 8. Close at 9. Stay open.", ["Open at 8.", "Close at 9.", "Stay open."]),
         ("Two things: 1. More buses 2. Lower fares", ["Two things:", "More buses", "Lower fares"]),
+        ('The 55" is dim. Sound is good. The 32" is fine.', ['The 55" is dim.', "Sound is good.", 'The 32" is fine.']),
+        ("So dirty :( Staff were kind. Nice pool :)", ["So dirty :(", "Staff were kind.", "Nice pool :)"]),
+        ('Ugly "Yes! Vote now" signs (e.g. Dr. Lee)', ['Ugly "Yes! Vote now" signs (e.g. Dr. Lee)']),
         ("14. The bus is late", ["The bus is late"]),
         ("It is dirty on route B. Tickets cost a lot.", ["It is dirty on route B.", "Tickets cost a lot."]),
         (
@@ -209,6 +212,15 @@ def test_a_list_above_a_wide_footer_stays_a_list():
 def test_a_row_without_a_comment_is_skipped_with_its_reason():
     skipped = [Skipped(0, "empty"), Skipped(1, "empty"), Skipped(2, "non-answer")]
     assert split_comments([" ", "<p>&nbsp;</p>", "<p>N/A</p>"], "en") == ([], skipped)
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "„“", "«»", "''", "‘’", "()", "[]", "「」"])
+@pytest.mark.parametrize(
+    ("first", "second"), [("It isn't clean. ", "Staff were kind."), ("部屋が汚い。", "食事は良い。")]
+)
+def test_a_comment_in_quotation_marks_is_split_as_it_is_without_them(marks, first, second):
+    opening, closing = marks
+    assert sentences(opening + first + second + closing) == [opening + first.strip(), second + closing]
 
 
 def test_the_splitter_is_given_a_long_line_a_little_at_a_time(monkeypatch):
