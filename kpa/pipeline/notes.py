@@ -52,9 +52,8 @@ def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
     points = result.key_points
     entries = [Entry(point, result.coding.heads.get(point.code, ())) for point in points]
     has_stances = result.coding.has_stances and result.settings.sides != "never"
-    if (known or has_stances) and (
-        unknown := dict.fromkeys(side for entry in entries for side in entry.sides if side not in known)
-    ):
+    used = dict.fromkeys(side for entry in entries for side in entry.sides)
+    if (known or has_stances) and (unknown := dict.fromkeys(side for side in used if side not in known)):
         strays = [entry.point for entry in entries if unknown.keys() & entry.sides]
         yield (
             f"No sentence is on the side {listed(unknown)}, so sentences "
@@ -66,6 +65,8 @@ def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
             f"Sides are not told apart, since high and low raters in {result.settings.side_column!r} write in the same "
             "tone. If it holds stances, such as yes and no, leave out --rating-scale. If not, try --sides always."
         )
+    if result.settings.sides == "always" and result.settings.key_points and not (known or used):
+        yield "--sides always has no effect, since no key point has a side. Give their file a column named side."
     if has_stances and known and (blanks := _rows_without_side(result)):
         yield f"{len(blanks):,} comments have no stance, so they count only for themes and for {NEUTRAL} key points."
     crossed = {

@@ -216,6 +216,13 @@ def test_a_side_that_no_sentence_can_have_gets_a_note(side, notes):
     assert sum(f"No sentence is on the side {side.lower()!r}" in note for note in summary.notes) == notes
 
 
+@pytest.mark.parametrize(("side", "sides", "notes"), [("", "always", 1), ("positive", "always", 0), ("", "auto", 0)])
+def test_asking_for_sides_with_a_frame_that_has_none_gets_a_note(side, sides, notes):
+    frame = pd.DataFrame({"text": ["The room was clean."], "side": [side]})
+    summary = summarize(REVIEWS, key_points=frame, sides=sides)
+    assert sum("--sides always has no effect" in note for note in summary.notes) == notes
+
+
 @pytest.mark.parametrize(
     ("question", "has_sides"), [("What do you like most about the shop?", False), ("How was the shop?", True)]
 )
