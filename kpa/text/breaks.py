@@ -7,10 +7,10 @@ import regex
 import sentencex
 
 from kpa.text.surroundings import without_surroundings
-from kpa.text.words import EMOJI, GRAMMAR, count_words, words_of
+from kpa.text.words import EMOJI, GRAMMAR, words_of
 from kpa.text.wrapping import unwrapped
 
-LEAST_WORDS = 2  # on each side of a "...", an emoji or an enclosed stop that ends a sentence
+LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
 # Hindi's full stop is often typed as a bar.
@@ -22,7 +22,9 @@ _SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?){
 _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
-_ENCLOSING = regex.compile(r"""["“”„«»「」『』()（）\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
+# The splitter ends no sentence within quotation marks or brackets. That suits only those inside a sentence, and not
+# one that opens it, an inch sign or an emoticon.
+_OPENING = regex.compile(r"""(?<=\A *|[.!?:] +|[。！？：])["“„«'‘「『(（\[](?=\W?\w)|(?<=\d)"|(?<=[:;]-?)\(""")
 
 _TRAILING_OFF = regex.compile(rf"(?:\.{{2,}}+|…|{EMOJI}|(?<= )[:;]-?[()DP](?!\w))(?:[ .!?…]|{EMOJI})*+")
 _NEEDS_MORE = regex.compile(rf"{GRAMMAR}|i|we|be|so|very|too|really|just|quite|not|more|need|love")
@@ -84,14 +86,10 @@ def _full_stops(line: str, language: str) -> Iterator[int]:
 
 
 def _enclosed_stops(line: str, language: str) -> Iterator[int]:
-    """The splitter finds none between quotation marks or brackets, not even between two inches or two emoticons."""
-    for opening, closing in pairwise(_ENCLOSING.finditer(line)):
-        inside = line[opening.end() : closing.start()]
-        edges = [0, *_full_stops(inside, language), len(inside)]
-        lengths = [count_words(inside[start:end]) for start, end in pairwise(edges)]
-        for stop, around in zip(edges[1:-1], pairwise(lengths), strict=True):
-            if min(around) >= LEAST_WORDS:
-                yield opening.end() + stop
+    """Those that the splitter finds once it starts after each `_OPENING`."""
+    marks = [found.end() for found in _OPENING.finditer(line)]
+    for start, end in pairwise([*marks, len(line)]):
+        yield from (start + stop for stop in _full_stops(line[start:end], language) if line[start + stop].isalnum())
 
 
 def _trailing_off(sentence: str) -> Iterator[int]:

@@ -41,6 +41,10 @@ def letters(text):
         ('The 55" is dim. Sound is good. The 32" is fine.', ['The 55" is dim.', "Sound is good.", 'The 32" is fine.']),
         ("So dirty :( Staff were kind. Nice pool :)", ["So dirty :(", "Staff were kind.", "Nice pool :)"]),
         ('Ugly "Yes! Vote now" signs (e.g. Dr. Lee)', ['Ugly "Yes! Vote now" signs (e.g. Dr. Lee)']),
+        ('"Great hotel. Clean. Staff were kind."', ['"Great hotel.', "Clean.", 'Staff were kind."']),
+        ('She said: "Nice room (big). Rude staff." Sad.', ['She said: "Nice room (big).', 'Rude staff."', "Sad."]),
+        ('The ad said "Free bar. Great views." and lied.', ['The ad said "Free bar. Great views." and lied.']),
+        ("The room (two beds incl. a cot) was dirty.", ["The room (two beds incl. a cot) was dirty."]),
         ("14. The bus is late", ["The bus is late"]),
         ("It is dirty on route B. Tickets cost a lot.", ["It is dirty on route B.", "Tickets cost a lot."]),
         (
