@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from statistics import mean
 
 from kpa.coding.rating_cells import Cell, is_placeholder, read_cell
-from kpa.coding.rating_scales import Scale, guessed_scale, missing_codes, scale_to, stated_scale
+from kpa.coding.rating_scales import STRAY_SHARE, Scale, guessed_scale, missing_codes, scale_to, stated_scale
 from kpa.coding.sides import NEGATIVE, NEUTRAL, OPPOSITES, POSITIVE
 from kpa.errors import KpaError
-from kpa.tables.table import Table, fold
+from kpa.tables.table import Table, fold, some_of
 from kpa.text.non_answers import NonAnswers
 
 STANCE = "stance"
@@ -17,7 +17,6 @@ SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being as
 FOR_AND_AGAINST, AGREEMENT = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"}), {"agree", "disagree"}
 MAX_NAMED_SIDES = 5
 LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
-_SHOWN_VALUES = 5
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Ratings:
         reading = reading.strip() if self.is_stated and not self.remark else reading + advice
         notes = {
             reading: any(cell != side for cell, side in self.side_of.items()),
-            f"Column {self.column!r} holds no rating in {len(blanks):,} of its rows ({_some(blanks)}), "
+            f"Column {self.column!r} holds no rating in {len(blanks):,} of its rows ({some_of(blanks)}), "
             "which count as blank.": blanks,
         }
         return tuple(note for note, applies in notes.items() if applies)
@@ -84,7 +83,7 @@ class Ratings:
             ends = f"stances from {scale.worst:g} (against) to {scale.best:g} (for)" if self._is_stance else ends
             return f"{ends}: positive {better} {scale.middle:g}, and negative {worse}"
         levels = {side: [cell for cell in self.side_of if self.side_of[cell] == side] for side in self.side_of.values()}
-        return "; ".join(sorted(f"{side or 'no side'} for {_some(cells)}" for side, cells in levels.items()))
+        return "; ".join(sorted(f"{side or 'no side'} for {some_of(cells)}" for side, cells in levels.items()))
 
 
 def are_stances(column: str | None, sides: Iterable[str | None]) -> bool:
@@ -119,7 +118,7 @@ def read_ratings(values: Sequence[str], column: str, scale: str | None = None) -
     else:
         ratings = Ratings(column, cells, _stances(counts, column))
     if stated and counts and not ratings.side_of:
-        raise KpaError(f"No value of column {column!r} is on --rating-scale {scale}. It holds {_some(counts)}.")
+        raise KpaError(f"No value of column {column!r} is on --rating-scale {scale}. It holds {some_of(counts)}.")
     return replace(ratings, is_stated=bool(stated))
 
 
@@ -160,20 +159,21 @@ def _stances(counts: Counter[str], column: str) -> dict[str, str | None]:
 
 def _rated(ratings: Ratings, read: Mapping[str, Cell], counts: Counter[str], stated: Scale | None) -> Ratings:
     words = {text: None if cell.side == NEUTRAL else cell.side for text, cell in read.items() if cell.number is None}
-    numbers = {text: cell.number for text, cell in read.items() if cell.number is not None}
-    seen = Counter(number for text, number in numbers.items() for _ in range(counts[text]))
-    tops = Counter(read[text].top for text in numbers if read[text].top)
-    top = max(tops, key=lambda top: (tops[top], top), default=None)
-    if stated or top:
-        off_scale = {number for number in seen if number not in (stated or Scale(0, max(filter(None, tops))))}
-    else:
-        off_scale = missing_codes(seen)
-    numbers = {text: number for text, number in numbers.items() if number not in off_scale}
+    rows = [read[text] for text in counts.elements() if text in read]
+    bare = Counter(cell.number for cell in rows if cell.number is not None and not cell.top)
+    bare = Counter({number: bare[number] for number in bare.keys() - missing_codes(bare)})
+    top = _usual_top(Counter(cell.top for cell in rows if cell.top), bare)
+    numbers = {
+        text: cell.number
+        for text, cell in read.items()
+        if cell.number is not None and cell.number in (stated or (Scale(0, own) if (own := cell.top or top) else bare))
+    }
     if not numbers:
         return replace(ratings, side_of={} if stated else words)
     words = {text: side for text, side in words.items() if side in (None, *OPPOSITES)}  # a stray "Agree" is no side
-    scale = stated or (scale_to(top) if top else guessed_scale(Counter({n: seen[n] for n in numbers.values()})))
-    lean = _lean(numbers, read, scale)
+    scale = stated or (scale_to(top) if top else guessed_scale(bare))
+    # A form labels a number wherever it stands. One that is mostly bare was labelled by its writer.
+    lean = _lean({text: one for text, one in numbers.items() if 2 * counts[text] > bare[one]}, read, scale)
     sides = {
         text: (scale_to(own) if not stated and (own := read[text].top) else scale).side(number)
         for text, number in numbers.items()
@@ -183,6 +183,13 @@ def _rated(ratings: Ratings, read: Mapping[str, Cell], counts: Counter[str], sta
     ratings = replace(ratings, side_of=sides, scale=scale, is_guess=is_guess)
     ratings = ratings.reversed() if lean < 0 and not stated else ratings
     return replace(ratings, side_of={**ratings.side_of, **words, **({} if stated else _labelled(numbers, read))})
+
+
+def _usual_top(tops: Counter[float], bare: Counter[float]) -> float | None:
+    """The 10 of "4/10", if it holds for the `bare` numbers too: not where it is a stray, or more of them exceed it."""
+    top = max(tops, key=lambda top: (tops[top], top), default=0)
+    beyond = sum(rows for number, rows in bare.items() if number > top)
+    return top if tops[top] > max(STRAY_SHARE * bare.total(), beyond) else None
 
 
 def _lean(numbers: Mapping[str, float], read: Mapping[str, Cell], scale: Scale) -> float:
@@ -197,8 +204,3 @@ def _lean(numbers: Mapping[str, float], read: Mapping[str, Cell], scale: Scale) 
 def _labelled(numbers: Iterable[str], read: Mapping[str, Cell]) -> dict[str, str | None]:
     """A label knows better than its number: "3 - Good" is praise on any scale."""
     return {text: read[text].side for text in numbers if read[text].side in (POSITIVE, NEGATIVE)}
-
-
-def _some(cells: Iterable[str]) -> str:
-    distinct = sorted(set(cells))
-    return ", ".join(repr(cell[:40]) for cell in distinct[:_SHOWN_VALUES]) + ", ..." * (len(distinct) > _SHOWN_VALUES)

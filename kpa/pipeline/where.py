@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from kpa.errors import KpaError
 from kpa.frame.records import LEFT_OUT
-from kpa.tables.table import Table, fold, listed
+from kpa.tables.table import Table, fold, listed, some_of
 
 _OPERATOR = re.compile("!?=")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0*")
-_SHOWN_VALUES = 10
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ def select_rows(table: Table, conditions: Sequence[str]) -> Selection:
     for (column, operator), own in values.items():
         cells, named = [_comparable(cell) for cell in table.columns[column]], set(map(_comparable, own))
         if absent := [value for value in own if _comparable(value) not in cells]:
-            notes.append(f"--where: no row has {listed(absent)} in column {column!r}, which holds {_some(cells)}.")
+            notes.append(f"--where: no row has {listed(absent)} in column {column!r}, which holds {some_of(cells)}.")
         reason = f"{LEFT_OUT} " + ", ".join(f"{column}{operator}{value}" for value in own)
         dropped = {row: reason for row, cell in enumerate(cells) if (cell in named) != (operator == "=")} | dropped
     if dropped and len(dropped) == len(next(iter(table.columns.values()))):
@@ -68,8 +67,3 @@ def _comparable(cell: str) -> str:
     """Case and spacing make no difference, nor does the `.0` that pandas gives a column with blanks."""
     whole = _WHOLE_NUMBER.fullmatch(cell := fold(cell))
     return whole[1] if whole else cell
-
-
-def _some(cells: Sequence[str]) -> str:
-    distinct = sorted({cell[:40] for cell in cells})
-    return listed(distinct[:_SHOWN_VALUES]) + ", ..." * (len(distinct) > _SHOWN_VALUES)

@@ -134,6 +134,11 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(map(repr, names))
 
 
+def some_of(cells: Iterable[str], most: int = 10) -> str:
+    distinct = sorted({cell[:40] for cell in cells})
+    return listed(distinct[:most]) + ", ..." * (len(distinct) > most)
+
+
 def _sample(cells: list[str]) -> list[str]:
     filled = [cell for cell in cells if cell.strip()]
     return filled[:: len(filled) // _SAMPLE_CELLS + 1]

@@ -46,6 +46,21 @@ def test_ratings_fall_on_two_sides(cells, expected):
 
 
 @pytest.mark.parametrize(
+    ("stray", "side"), [("8/10", "+"), ("100%", "+"), ("2/3", "."), ("2 - good", "+"), ("4 - poor", "-")]
+)
+@pytest.mark.parametrize("top", [5, 10])
+def test_one_cell_does_not_change_how_the_others_are_read(stray, side, top):
+    cells = "|".join(10 * [str(number) for number in range(1, top + 1)])
+    assert sides(f"{cells}|{stray}") == sides(cells) + side
+    assert read_ratings([*cells.split("|"), stray], "c").is_guess
+
+
+def test_bare_numbers_take_the_top_that_many_rows_name_unless_more_exceed_it():
+    assert sides("4/10|4/10|4|5|12") == "----."
+    assert sides("4/5|4|8|9|10") == "+-+++"
+
+
+@pytest.mark.parametrize(
     "code", ["-99", "-9", "-1", "9", "98", "99", "999", "N/A", "6 - Don't know", "#N/A", "Never used it"]
 )
 def test_a_missing_value_is_blank_with_a_note(code):
