@@ -4,7 +4,7 @@ import logging
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from threadpoolctl import ThreadpoolController
@@ -70,7 +70,9 @@ def numpy_on_one_core() -> Iterator[None]:
 
     Only the BLAS in the wheels of NumPy and SciPy is held back, since torch may run on another.
     """
-    with ThreadpoolController().select(prefix="libscipy_openblas").limit(limits=1):
+    blas = ThreadpoolController().select(prefix="libscipy_openblas")
+    is_held = all(library["num_threads"] == 1 for library in blas.info())  # as by another thread, which will undo it
+    with nullcontext() if is_held else blas.limit(limits=1):
         yield
 
 

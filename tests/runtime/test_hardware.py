@@ -17,3 +17,9 @@ def test_numpy_has_one_thread_meanwhile_and_its_own_number_after_a_failure():
             meanwhile = threads()
             raise KeyError
         assert (meanwhile, threads()) == ({1}, {2})
+
+        first, second = numpy_on_one_core(), numpy_on_one_core()  # as in two threads, where the first ends first
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+        assert threads() == {2}
