@@ -23,7 +23,11 @@ logger = logging.getLogger(__name__)
 MAX_GROUPS = 200
 BLANK = "(blank)"
 
-_NUMBER = re.compile(r"[+-]?\d+")
+_BAND = re.compile(
+    r"(?:(?P<below><=?|≤|under|below|less than|up to)|(?P<above>>=?|≥|over|above|more than))? ?"
+    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>week|month|year)s?\b)?"
+)
+_DAYS = {"week": 7, "month": 365 / 12, "year": 365}
 
 
 @dataclass(frozen=True)
@@ -141,7 +145,13 @@ def _levels(names: Collection[str]) -> dict[str, int]:
     return levels if 2 * len(levels) > len(names) else {}
 
 
-def _natural_order(name: str) -> tuple[bool, float, str]:
-    """-2 comes before -1, district 2 before district 10, version 1.9 before 1.10, and the blank last."""
-    number = _NUMBER.match(name)
-    return not name, float(number[0]) if number else np.inf, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+def _natural_order(name: str) -> tuple[bool, float, int, str]:
+    """-2 comes before -1, district 2 before district 10, version 1.9 before 1.10, and the blank last.
+
+    Bands go by where they start: "Under 6 months", "6-12 months", "1-2 years".
+    """
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+    if not (band := _BAND.match(re.sub(r"\b(?:a|one) (?=week|month|year)", "1 ", name))):
+        return not name, np.inf, 0, padded
+    start = float(band["number"].replace(",", "")) * _DAYS.get(band["unit"], 1)
+    return False, start, bool(band["above"]) - bool(band["below"]), padded

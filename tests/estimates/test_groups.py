@@ -142,3 +142,17 @@ def test_the_dates_are_settled_beside_other_columns_unless_that_would_make_dates
 @pytest.mark.parametrize("names", [("-10", "-2", "-1", "0", "+1", "2", "none"), ("1.2", "1.9", "1.10", "2.0")])
 def test_signed_numbers_and_versions_come_in_order(names):
     assert read_groups(names[::-1], "group").names == names
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("<6 months", "6-12 months", "1-2 years", "3-5 years", "10+ years"),
+        ("Less than a year", "1 to 5 years", "More than 5 years"),
+        ("Under 18", "18-24", "25-64", "Over 64", "Prefer not to say"),
+        ("1 - Yearly", "2 - Once a month", "3 - Weekly", "4 - Daily"),
+        ("Up to £500", "£500-£999", "£1,000-£9,999", "£10,000+"),
+    ],
+)
+def test_bands_come_in_order(names):
+    assert read_groups(names[::-1], "group").names == names
