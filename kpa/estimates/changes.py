@@ -43,6 +43,17 @@ def since_earlier_wave(summary: Result) -> dict[int, Change]:
     return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))
 
 
+def unmatched_since_earlier_wave(summary: Result) -> Change | None:
+    """In the share of comments that match nothing."""
+    wave = summary.earlier_wave
+    if wave is None or obstacle(summary):
+        return None
+    earlier, later = Population(np.array(wave.weights), len(wave.weights), None), Population.of(summary)
+    then, now = (set[int]().union(*rows) for rows in (wave.rows.values(), rows_without_audit(summary)))
+    shares = {0: (1 - earlier.share(then), 1 - later.share(now))}
+    return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))[0]
+
+
 def obstacle(summary: Result) -> str:
     """Why nothing can be compared with the earlier wave that a summary has, if that is so."""
     wave = summary.earlier_wave

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from kpa.coding.heads import Head
+from kpa.estimates.changes import unmatched_since_earlier_wave
 from kpa.frame.records import NON_ANSWER, KeyPoint, wording_of
 from kpa.frame.result import AnyResult, Result
 from kpa.text.non_answers import NonAnswers
@@ -66,6 +67,11 @@ def notes_on_counts(result: Result) -> Iterator[str]:
             "Read its matches, and add a description or examples that say what belongs."
         )
     yield from _on_copies(result.key_points, copies)
+    if (change := unmatched_since_earlier_wave(result)) and change.direction == "rose":
+        yield (
+            f"{change.later:.0%} of these comments match no key point, against {change.earlier:.0%} in the earlier "
+            "wave, so they may raise something new. Read unmatched.csv, or look for new key points with --extend."
+        )
 
 
 def _on_copies(points: Sequence[KeyPoint], copies: Counter[tuple[int, str]]) -> Iterator[str]:

@@ -68,3 +68,10 @@ def test_a_trend_runs_from_the_first_period_to_the_last():
     (groups,) = groups_of(summary)
     (change,) = first_to_last(compare(summary, groups), groups.times).values()
     assert (change.earlier, change.later, change.direction) == (0, 1, "rose")
+
+
+@pytest.mark.parametrize(("matched", "is_noted"), [(94, True), (62, False), (20, False)])
+def test_a_rise_in_the_comments_that_match_nothing_gets_a_note(matched, is_noted):
+    summary = with_wave(second_wave(), rows={"K1": tuple(range(matched))}).rethreshold("normal")
+    assert ("45% of these comments match no key point, against" in " ".join(summary.notes)) == is_noted
+    assert "match no key point, against" not in " ".join(summary.rethreshold("strict").notes)
