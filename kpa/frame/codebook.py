@@ -135,7 +135,7 @@ def rows_of(items: Iterable[object]) -> list[Row]:
 def split_cell(cell: str) -> tuple[str, ...]:
     """A list in a DataFrame or a JSON file arrives as JSON."""
     try:
-        parts = msgspec.json.decode(cell, type=list[str])
+        parts = list(map(str, msgspec.json.decode(cell, type=list[str | int])))
     except msgspec.DecodeError:
         parts = re.split(r"[|\n]", cell)
     return tuple(filter(None, (" ".join(part.split()) for part in parts)))

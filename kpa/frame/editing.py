@@ -130,9 +130,9 @@ def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:
 def _with_living_parent(row: Row, names: _Names, saved: Result | None) -> Row:
     """Where codes are numbers, the id of a deleted parent is some other entry's code."""
     name, was = fold(row.parent), _saved_point(row, saved)
-    if was and name == str(was.parent_id) and names.ids:
+    if row.parent_is_id or (was and name == str(was.parent_id) and names.ids):
         return row if name in names.ids else replace(row, parent="")
-    if row.counted_as and name.isdecimal() and name in names.codes and not row.parent_is_id:
+    if row.counted_as and name.isdecimal() and name in names.codes:
         if name not in names.ids:
             logger.warning("%s: no entry has the id %s, so its parent is the one with that code.", row.where, name)
         elif saved and names.ids[name] != names.codes[name]:

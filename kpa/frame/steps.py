@@ -93,6 +93,8 @@ def codes_of(step: Step) -> list[str]:
             return list(step.scores)
         case Merge():
             return [step.code, step.into]
+        case Move() if step.parent:
+            return [step.code, step.parent]
     return [step.code]
 
 

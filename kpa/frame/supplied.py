@@ -17,7 +17,7 @@ from kpa.tables.advice import by_flag, other_file
 from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
 from kpa.tables.record import changed_files, read_record
-from kpa.tables.table import PLAIN_COLUMN, Table, fold
+from kpa.tables.table import PLAIN_COLUMN, Table, fold, listed
 
 logger = logging.getLogger(__name__)
 
@@ -135,7 +135,22 @@ def _frame_of(file: Path, saved: Result | None, table: Table) -> CodeFrame:
         logger.warning("%s has no row for %s, which is taken as deleted.", file, ", ".join(gone))
     # The sheet lists the tree from the top down. Its entries keep their saved order, and with that their ids.
     order = {fold(point.code): point.id for point in saved.key_points}
-    return edited_frame(sorted(rows, key=lambda row: order.get(fold(row.code), len(order))), saved)
+    frame = edited_frame(sorted(rows, key=lambda row: order.get(fold(row.code), len(order))), saved)
+    _warn_of_other_wordings(frame, saved)
+    return frame
+
+
+def _warn_of_other_wordings(frame: CodeFrame, saved: Result) -> None:
+    """A description belongs to an entry's first wording, so it can't narrow what the others match."""
+    before = {point.code: point for point in saved.key_points}
+    for point in frame.key_points:
+        was = before.get(point.code, point)
+        if point.description != was.description and (kept := set(point.other_wordings) & set(was.other_wordings)):
+            logger.warning(
+                "%s has a new description, but still counts all that matches %s. To narrow it, clear other_wordings.",
+                point.code,
+                listed(sorted(kept)),
+            )
 
 
 def _table(file: Path) -> Table:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from kpa.errors import KpaError
-from kpa.frame.codebook import rows_of
+from kpa.frame.codebook import rows_of, split_cell
 from kpa.frame.editing import edited_frame
 from kpa.frame.records import KeyPoint
 from kpa.frame.supplied import read_frame
@@ -151,6 +151,7 @@ def test_the_id_of_a_deleted_parent_is_not_taken_for_a_code(caplog):
     points[2] = replace(points[2], parent_id=1)
     saved = summary_of([{"Too dear": {0: 0.9}}], points)
     assert [point.parent_id for point in edited_frame(rows_of(points[::2]), saved).key_points] == [None, None]
+    assert [point.parent_id for point in read_frame(points[::2]).key_points] == [None, None]
     moved = rows_of([replace(points[0], parent_id=1), *points[1:]])
     assert edited_frame(moved, saved).key_points[0].parent_id == 1 and not caplog.text
     edited_frame([replace(row, parent_is_id=False, counted_as=row.text) for row in moved], saved)
@@ -199,3 +200,18 @@ def test_rows_without_a_code_may_head_the_others(read, caplog):
     assert points[0].own_columns == (("Owner", "Ann"),) and "heads those below it" in caplog.text
     for text in "1,Late buses\n,Fares\n3,Rents\n,Parks\n4,Pools\n", ",Fares\n3,Rents\n":
         assert {point.parent_id for point in read(f"Code,Label\n{text}")} == {None}
+
+
+def test_a_list_of_numeric_codes_is_split():
+    assert split_cell('[101, "K2"]') == ("101", "K2")
+
+
+def test_a_new_description_says_that_other_wordings_still_count(tmp_path, caplog):
+    town().save(tmp_path)
+    sheet = pd.read_csv(file := tmp_path / "key_points.csv").assign(description="Jams at rush hour")
+    sheet.assign(other_wordings="").to_csv(file, index=False)
+    read_frame(tmp_path)
+    assert not caplog.text
+    sheet.to_csv(file, index=False)
+    read_frame(tmp_path)
+    assert caplog.text.count("new description") == 1 and "K2 has" in caplog.text and "'Too many cars'" in caplog.text

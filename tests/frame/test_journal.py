@@ -70,3 +70,10 @@ def test_a_damaged_line_is_named(after, tmp_path):
     (tmp_path / journal.FILE_NAME).write_text("nonsense\n")
     with pytest.raises(KpaError, match=r"Line 1 of .*review\.jsonl is damaged"):
         after(decide("K1", True))
+
+
+def test_a_merge_in_the_sheet_waits_for_an_unsaved_move_under_that_key_point(after):
+    merged = replace(after(), merged_codes=frozenset({"K3", ""}))
+    assert journal.retraced(merged, [journal.Action("0", (Move("K1"),))]).entries
+    with pytest.raises(KpaError, match="The sheet merges K3"):
+        journal.retraced(merged, [journal.Action("0", (Move("K1", "K3"),))])
