@@ -16,6 +16,7 @@ from kpa.coding.sides import NO_SIDE, OPPOSITES, are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import THEME, Match, Span, is_extracted
+from kpa.frame.result import best_of_other_rows
 from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
@@ -94,7 +95,7 @@ class Counting:
         if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
             scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
         else:
-            scores = expit([self._logits(head, entry.side_of(head)) for head in entry.heads if head.weights])
+            scores = expit([self._logits(head, entry.side_of(head)) for head in entry.heads])
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
         return np.where(on_side, scores, 0).max(axis=0).round(6)
 
@@ -153,11 +154,8 @@ def scored_pairs(
         for text in np.flatnonzero(row >= lowest).tolist()
         for pair in pairs(id, text)
     ]
-    taken = {pair.row for pair in kept}
     best = np.argmax(scores, axis=0).tolist() if len(scores) else []
-    others = [pair for text, id in enumerate(best) for pair in pairs(id, text) if pair.row not in taken]
-    nearest = {pair.row: pair for pair in sorted(others, key=lambda pair: (pair.score, -pair.start))}
-    return tuple(kept), tuple(nearest[row] for row in sorted(nearest))
+    return tuple(kept), best_of_other_rows((pair for text, id in enumerate(best) for pair in pairs(id, text)), kept)
 
 
 def _unjudged(head: Head) -> Head:

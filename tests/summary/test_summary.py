@@ -102,3 +102,9 @@ def test_the_users_columns_keep_their_names_when_ours_clash():
 def test_a_strictness_is_a_name_or_a_number():
     with pytest.raises(KpaError, match="no strictness None"):
         town().rethreshold(None)
+
+
+def test_a_comment_keeps_its_nearest_key_point_when_a_very_low_threshold_is_raised():
+    scored = summary_of([{"Late": {0: 0.9, 1: 0.4}}, {"Dear": {0: 0.35, 1: 0.4}}], [KeyPoint(0, "A"), KeyPoint(1, "B")])
+    low = replace(scored, threshold=0.3, model=replace(scored.model, thresholds={"loose": 0.45, "normal": 0.5}))
+    assert [(pair.row, pair.key_point_id) for pair in low.rethreshold("normal").nearest] == [(1, 1)]
