@@ -8,7 +8,6 @@ Floats = NDArray[np.floating]
 OVERLAP = 0.3  # what a sentence costs under a second theme, against what it gains under its first
 WIDEST = 0.3  # the most of the sentences that a phrase may clearly hold, by the matcher alone
 OWN = 0.4  # the least share of its sentences that a theme has to itself
-PASSES = 1
 
 
 def choose_themes(chances: Floats, worth: Floats, weights: Floats, most: int, least: float) -> list[int]:
@@ -20,7 +19,7 @@ def choose_themes(chances: Floats, worth: Floats, weights: Floats, most: int, le
     sizes = chances @ weights
     worth = worth * (sizes <= WIDEST * weights.sum())[:, None]
     chosen: list[int] = []
-    for turn in range(most * (PASSES + 1)):
+    for turn in range(2 * most):
         if turn >= most:
             chosen = chosen[1:]
         best, held = worth[chosen].max(axis=0, initial=0), chances[chosen].max(axis=0, initial=0)
