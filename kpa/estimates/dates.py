@@ -8,8 +8,8 @@ from functools import lru_cache
 GRAINS = ("day", "month", "quarter", "year")
 
 _TIME = re.compile(
-    r"(?:T|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?i:[ap]\.?m\b\.?))?"
-    r"(?: ?\(?[A-Z]{1,5}\b\)?)?(?: ?[-+]\d\d:?\d{0,2})?"  # the zone
+    r"(?:T|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?(?i:[ap]\.?m\b\.?))?"
+    r"(?: ?\(?[A-Z]{1,5}\b\)?)?(?: ?[-+]\d\d?:?\d{0,2})?"  # the zone
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _CERTAIN = [
@@ -58,8 +58,10 @@ def read_date(text: str, order: str) -> Moment | None:
     return read_date(numbers[0], order) if numbers else moment
 
 
-def number_as_date(cell: str) -> str:
-    """20240315, or the seconds or milliseconds since 1970, as a date. Either could as well be an id."""
+def doubtful_as_date(cell: str) -> str:
+    """20240315, the seconds or milliseconds since 1970, or Excel's "Mar-24". Each could as well be an id or a day."""
+    if month := re.fullmatch(r"([A-Za-z]{3})-(\d\d)", cell):
+        return f"{month[1]} 20{month[2]}"
     if re.fullmatch(r"[0-9]{10}([0-9]{3})?", cell):
         return datetime.fromtimestamp(int(cell[:10]), UTC).date().isoformat()
     return re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", cell)

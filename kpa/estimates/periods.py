@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from kpa.estimates.dates import GRAINS, Moment, number_as_date, read_date, without_time
+from kpa.estimates.dates import GRAINS, Moment, doubtful_as_date, read_date, without_time
 
 MOST_PERIODS = 12  # unless a period is asked for, the shortest that gives no more than this
 _DATE_SHARE = 0.9  # of a column's filled cells; the others may say "unknown"
@@ -33,13 +33,13 @@ def read_periods(values: Sequence[str], grain: str = "auto", order: str = "auto"
     """None for a column that doesn't hold dates."""
     texts = {value: without_time(value) for value in set(values) if value.strip()}
     if grain != "auto":
-        texts = {value: number_as_date(text) for value, text in texts.items()}
+        texts = {value: doubtful_as_date(text) for value, text in texts.items()}
     cells = Counter(texts[value] for value in values if value in texts)
     orders = ("dmy", "mdy") if order == "auto" else (order,)
     readings = {each: {text: found for text in cells if (found := read_date(text, each))} for each in orders}
     dated = {text for reading in readings.values() for text in reading}
     # Among other numbers, one that could be a year is more likely a postcode or a room.
-    needed = 1 if all(map(str.isdecimal, dated)) else _DATE_SHARE
+    needed = 1 if grain == "auto" and all(map(str.isdecimal, dated)) else _DATE_SHARE
     if not dated or sum(cells[text] for text in dated) < needed * cells.total():
         return None
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)  # the standard errors that an interval reaches to each side
 FALSE_DISCOVERY_RATE = 0.05
+STRAY_SIZE, STRAY_SHARE = 30, 0.2  # a stray group is under both that size and that share of the largest
 
 Floats = NDArray[np.float64]
 
@@ -18,6 +19,11 @@ def effective_size(weights: Floats) -> float:
         return 0.0
     scaled = np.ldexp(weights, -np.frexp(weights.max())[1])  # exactly, and so that no square overflows
     return float(scaled.sum() ** 2 / (scaled**2).sum())
+
+
+def are_substantial(sizes: NDArray) -> NDArray[np.bool_]:
+    """Which groups are more than strays, such as one late reply or one blank cell."""
+    return sizes >= min(STRAY_SIZE, STRAY_SHARE * sizes.max(initial=0))
 
 
 def wilson_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:

@@ -3,10 +3,14 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
 
 from kpa.estimates.changes import Change, first_to_last
 from kpa.estimates.comparison import GroupShare, compare
 from kpa.estimates.groups import Groups
+from kpa.estimates.significance import are_substantial
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 
@@ -45,15 +49,17 @@ class Comparison:
 
 def comparison_of(summary: Result, groups: Groups) -> Comparison:
     """Charts with a change or a difference lead, and then the largest roots."""
-    shares, times = compare(summary, groups), groups.times
+    shares = compare(summary, groups)
+    substantial = list(compress(shares, are_substantial(np.array([share.base for share in shares]))))
+    times = _between(groups.times, {share.group for share in substantial})
     changes, by_key_point = first_to_last(shares, times), defaultdict(list)
     for share in shares:
         by_key_point[share.key_point_id].append(share)
     charts = [Chart(summary.key_points[id_], cells, changes.get(id_)) for id_, cells in by_key_point.items()]
     charts.sort(key=_interest)
     leading = max(sum(bool(chart.direction or chart.differs) for chart in charts), _LEADING_CHARTS)
-    # The wide interval of a tiny group is cut off at the edge, since it would squeeze all the others.
-    reach = max((min(share.high, 1.5 * share.share) for share in shares), default=0)
+    # The wide interval of a small group is cut off at the edge, since it would squeeze all the others.
+    reach = max((min(share.high, 1.5 * share.share) for share in substantial), default=0)
     axis = max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP
     timeline = _spread({share.group: times[share.group] for share in shares if share.group in times}) if changes else {}
     with_comments = sorted({int(groups.of_row[sentence.row]) for sentence in summary.sentences})
@@ -63,6 +69,12 @@ def comparison_of(summary: Result, groups: Groups) -> Comparison:
 def _interest(chart: Chart) -> tuple[bool, bool, bool, int]:
     point = chart.key_point
     return not chart.direction, not chart.differs, point.parent_id is not None, -point.subtree_comments
+
+
+def _between(times: dict[str, int], names: set[str]) -> dict[str, int]:
+    """From the first of those periods to the last. A stray one at either end would hide any change."""
+    kept = [time for name, time in times.items() if name in names]
+    return {name: time for name, time in times.items() if kept and min(kept) <= time <= max(kept)}
 
 
 def _spread(times: dict[str, int]) -> dict[str, float]:

@@ -7,6 +7,7 @@ from kpa.estimates.changes import first_to_last, since_earlier_wave
 from kpa.estimates.comparison import compare
 from kpa.estimates.groups import groups_of
 from kpa.frame.records import KeyPoint
+from kpa.report.charts import comparison_of
 from tests.handmade import second_wave, summary_of
 
 
@@ -75,3 +76,16 @@ def test_a_rise_in_the_comments_that_match_nothing_gets_a_note(matched, is_noted
     summary = with_wave(second_wave(), rows={"K1": tuple(range(matched))}).rethreshold("normal")
     assert ("45% of these comments match no key point, against" in " ".join(summary.notes)) == is_noted
     assert "match no key point, against" not in " ".join(summary.rethreshold("strict").notes)
+
+
+@pytest.mark.parametrize("stray", ["2025-03-01", "1970-01-01", ""])
+def test_one_stray_date_changes_neither_the_trend_nor_its_axis(stray):
+    def drawn(strays):
+        rows = [{"text": {0: float(row % 100 < (10, 35)[row // 100])}} for row in range(200)]
+        columns = {"sent": ["2025-01-05"] * 100 + ["2025-02-05"] * 100 + strays}
+        rows += [{"text": {0: 1.0}}] * len(strays)
+        summary = summary_of(rows, [KeyPoint(0, "a")], columns, compare_by="sent", period="month")
+        found = comparison_of(summary, *groups_of(summary))
+        return found.leading[0].change, found.axis, found.timeline
+
+    assert drawn([stray]) == drawn([]) and drawn([])[0].direction == "rose"

@@ -156,3 +156,9 @@ def test_signed_numbers_and_versions_come_in_order(names):
 )
 def test_bands_come_in_order(names):
     assert read_groups(names[::-1], "group").names == names
+
+
+def test_a_period_that_is_asked_for_settles_excels_months_and_years_with_a_gap():
+    assert not read_compared(["Feb-25", "Dec-24"], "sent").periods
+    assert list(read_compared(["Feb-25", "Dec-24"], "sent", "month").names) == ["2024-12", "2025-02"]
+    assert sorted(read_compared(["2024", "2025"] * 10 + ["unknown"], "year", "year").times) == ["2024", "2025"]
