@@ -10,7 +10,7 @@ from kpa.estimates.audit_order import AuditOrder
 from kpa.estimates.correction import Evidence
 from kpa.estimates.shares import Population
 from kpa.estimates.significance import Floats
-from kpa.frame.decisions import Scores
+from kpa.frame.decisions import Marks, Scores
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order, subtree_codes
 
@@ -34,6 +34,11 @@ class Estimate:
     estimate_share_low: float
     estimate_share_high: float
     audited: int
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether only its interval is worth showing."""
+        return self.audited < TRIAL_AUDIT and self.estimate_low != self.estimate_high
 
 
 def estimates(summary: Result, order: AuditOrder | None = None) -> dict[int, Estimate]:
@@ -73,8 +78,15 @@ def evidence_of(summary: Result, order: AuditOrder) -> dict[int, Evidence]:
                     known[at, place] = True
                     chances[at, place] = decisions.final.get(order.keys[place], {}).get(code, chances[at, place])
             is_known = known.all(axis=0) | (known & (chances > 0)).any(axis=0)
-            found[id_] = Evidence(chances.max(axis=0), np.asarray(is_known), np.array(answers))
+            settled = _settled(decisions.final, order, codes)
+            found[id_] = Evidence(chances.max(axis=0), np.asarray(is_known), np.array(answers), *settled)
     return found
+
+
+def _settled(marks: Marks, order: AuditOrder, codes: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The places that are decided to have any of the codes, and those decided to have none."""
+    said = [(at, {own.get(code) for code in codes}) for key, own in marks.items() for at in order.places.get(key, ())]
+    return [at for at, values in said if True in values], [at for at, values in said if values == {False}]
 
 
 def _chances(scores: Sequence[Scores], size: int) -> Floats:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from kpa.estimates.audited_groups import LEAST_AUDITED
-from kpa.estimates.audits import TRIAL_AUDIT, Estimate
+from kpa.estimates.audits import Estimate
 from kpa.estimates.changes import Change
 from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import NUDGE, percent
@@ -29,7 +29,8 @@ def stances_in_words(summary: Result) -> str:
     dropped = rows_set_aside(summary)
     rows = Counter(side or "" for row, side in enumerate(summary.row_sides) if row not in dropped)
     tally = ", ".join(f"{rows[side]:,} {side or 'with no stance'}" for side in sorted(rows, reverse=True))
-    return f"All rows, matched or not: {tally}." if any(rows) else ""
+    unweighted = ", without weights" if summary.settings.weight_column else ""
+    return f"All rows, matched or not{unweighted}: {tally}." if any(rows) else ""
 
 
 def change_in_words(change: Change, start: str = "", end: str = "") -> str:
@@ -45,7 +46,7 @@ def change_in_words(change: Change, start: str = "", end: str = "") -> str:
 
 def estimate_in_words(found: Estimate, *, weighted: bool) -> str:
     about, low, high = (f"{one + NUDGE:,.0f}" for one in (found.estimate, found.estimate_low, found.estimate_high))
-    if found.audited < TRIAL_AUDIT and low != high:
+    if found.is_rough and low != high:
         return f"Audit: {low} to {high}, too few audited to say more"
     parts = [f"Audit: about {about} ({low} to {high})"]
     if weighted:

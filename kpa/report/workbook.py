@@ -105,7 +105,7 @@ class _Book(Workbook):
             "Comments": [point.subtree_comments for point in points],
             f"{share} (n = {base.comments:,})": [base.share(rows[point.id]) for point in points],
         }
-        if audited := estimates(summary):
+        if audited := {id_: one for id_, one in estimates(summary).items() if not one.is_rough}:
             corrected = [getattr(audited.get(point.id), "estimate_share", None) for point in points]
             columns[f"{share} by the audit"] = corrected
         differences = {}

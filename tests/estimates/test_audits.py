@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from kpa.estimates.audit_order import AuditOrder
@@ -54,14 +55,16 @@ def test_nothing_after_a_gap_in_the_sample_counts():
 @pytest.mark.parametrize("seed", range(20))
 def test_no_parent_is_estimated_below_its_child(seed):
     random = np.random.default_rng(seed)
-    summary = summary_of(
-        [{f"Comment {row}": {}} for row in range(500)], [KeyPoint(0, "Transport"), KeyPoint(1, "Buses", parent_id=0)]
-    )
+    points, columns = [KeyPoint(0, "Transport"), KeyPoint(1, "Buses", parent_id=0)], {"area": ["north"] * 500}
+    summary = summary_of([{f"Comment {row}": {}} for row in range(500)], points, columns, compare_by="area")
     keys, truth = AuditOrder.of(summary).keys, random.random(500) < 0.2
     found = {"K1": random.random(500) < 0.3, "K2": truth & (random.random(500) < 0.8)}
     scores = {code: Scores(tuple(np.flatnonzero(own).tolist()), (0.9,) * own.sum()) for code, own in found.items()}
     marks = {keys[at]: {"K1": False, "K2": bool(truth[at])} for at in range(60)}
-    parent, child = estimates(replace(summary, decisions=Decisions(audited=marks, forecasts=scores))).values()
+    summary = replace(summary, decisions=Decisions(audited=marks, forecasts=scores))
+    parent, child = compare(summary, *groups_of(summary))
+    assert parent.basis == "audit" and parent.share >= child.share
+    parent, child = estimates(summary).values()
     for name in "estimate", "estimate_share", "estimate_low", "estimate_high":
         assert getattr(parent, name) >= getattr(child, name)
 
@@ -84,3 +87,27 @@ def test_the_order_of_an_audit_is_that_of_the_comments_and_not_of_the_rows():
     forwards, backwards = (summary_of(rows[::way], [], {"area": areas[::way]}) for way in (1, -1))
     one, other = ([(s.texts[r], s.columns["area"][r]) for r in AuditOrder.of(s).rows] for s in (forwards, backwards))
     assert one == other and len(one) == 30 and one != sorted(one)
+
+
+def test_one_blank_cell_does_not_keep_the_audit_from_the_groups():
+    summary = audited(200)
+    summary.columns["area"][AuditOrder.of(summary).rows[-1]] = ""
+    shares = compare(summary, *groups_of(summary))
+    assert [(share.basis, share.difference) for share in shares] == [("audit", "")] * 3
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("is_right", [True, False])
+def test_an_estimate_keeps_to_what_is_decided_of_copies(seed, is_right):
+    rows = [{"A campaign's letter": {}}] * 300 + [{f"Comment {seed} {row}": {}} for row in range(700)]
+    summary = summary_of(rows, [KeyPoint(0, "Buses")])
+    order = AuditOrder.of(summary)
+    marks = {order.keys[at]: {"K1": bool(order.rows[at] < 300) == is_right} for at in range(100)}
+    found = estimates(replace(summary, decisions=Decisions(audited=marks, forecasts={"K1": Scores()})))[0]
+    assert found.estimate_low >= 300 if is_right else found.estimate_high <= 700
+
+
+@pytest.mark.parametrize(("size", "is_shown"), [(3, False), (60, True)])
+def test_the_table_to_publish_has_no_estimate_from_too_few(tmp_path, size, is_shown):
+    audited(size).save(tmp_path)
+    assert ("Share by the audit" in pd.read_excel(tmp_path / "summary.xlsx", "Results", engine="openpyxl")) == is_shown
