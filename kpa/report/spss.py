@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable
 from itertools import chain, count
+from math import nan
 from pathlib import Path
 
 import pyreadstat
@@ -31,10 +32,12 @@ def write(summary: Result, path: Path) -> None:
     rows = ([_cut(cell, MAX_TEXT_BYTES) if isinstance(cell, str) else cell for cell in row] for row in table.rows)
     cells = chain(summary.texts, *summary.columns.values())
     long_cells = sum(len(cell.encode(errors="replace")) > MAX_TEXT_BYTES for cell in cells)
-    codes = names[first_code:]
+    codes, frame = names[first_code:], sheets.Sheet(names, rows).frame()
+    frame[codes] = frame[codes].astype(float)
+    frame.loc[[skip.row for skip in summary.skipped], codes] = nan  # so that SPSS has the report's base
     try:
         pyreadstat.write_sav(
-            sheets.Sheet(names, rows).frame(),
+            frame,
             path,
             column_labels=[_cut(label, _LABEL_BYTES) for label in labels],
             row_compress=True,

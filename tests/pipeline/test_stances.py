@@ -1,5 +1,7 @@
 """A consultation: a closed question, and the reasons for its answer."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,7 @@ import kpa
 from kpa.coding.ratings import read_ratings
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import warn_of_unused_sides
+from kpa.report import page
 from kpa.review.desk import Desk
 from kpa.tables.table import Table
 
@@ -55,6 +58,9 @@ def test_the_vote_stands_beside_the_totals_of_the_matched_comments(tmp_path):
     vote = "All rows, matched or not: 5 support, 7 oppose, 1 with no stance."
     summary.save(tmp_path)
     assert vote in str(summary) and vote in (tmp_path / "report.html").read_text(encoding="utf-8")
+    weighted = replace(summary, settings=replace(summary.settings, weight_column="w"), columns={"w": ["2"] * 13})
+    assert "matched or not, without weights: 5 support" in str(weighted)
+    assert vote in page.render_index({"north": summary}, "area", {"north": "north/report.html"})
 
 
 def test_a_stated_scale_that_gives_no_sides_gets_a_note():

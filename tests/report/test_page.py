@@ -77,3 +77,9 @@ def test_a_notebook_gets_the_tree_without_a_script():
     assert html.index("Traffic is bad") < html.index("The lights are slow") < html.index("The parks")
     assert "<script" not in html
     assert "<img" not in replace(town(), notes=(MARKUP,))._repr_html_()
+
+
+@pytest.mark.parametrize("was_extracted", [True, False])
+def test_the_method_says_whose_words_a_saved_frame_has(was_extracted):
+    summary = summary_of([{"Late": {0: 0.9}}], [KeyPoint(0, "Late buses", was_extracted=was_extracted)])
+    assert ("The analyst supplied key points" in page.render(summary)) != was_extracted

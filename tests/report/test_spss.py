@@ -12,7 +12,7 @@ def written(summary, folder):
 
 def test_each_code_is_a_variable_labelled_with_its_key_point(tmp_path):
     frame, about = written(town(weight_column="weight"), tmp_path)
-    assert list(frame["K2"]) == [1, 1, 1, 0, 0, 0, 0]
+    assert list(frame["K2"].fillna(-1)) == [1, 1, 1, 0, 0, 0, -1]  # the last row is skipped
     assert about.column_names_to_labels["K2"] == "Traffic is bad"
     assert about.variable_value_labels["K2"] == {0: "Not mentioned", 1: "Mentioned"}
     assert list(frame["text"]) == list(town().texts)
