@@ -68,7 +68,7 @@ def _edit(change: Describe | Move | Merge | Delete, point: KeyPoint, desk: Desk)
                 point.code,
                 None if change.text in (None, point.text) else _label(change.text or ""),
                 None if change.description in (None, point.description) else _one_line(change.description or ""),
-                None if change.side in (None, point.side) else _side(change.side or "", desk),
+                None if change.side in (None, point.side or "") else _side(change.side or "", desk),
             )
         case Move():
             parent = change.parent and desk.entry(change.parent).point.code

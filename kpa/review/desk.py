@@ -12,7 +12,7 @@ from kpa.frame import journal, storage
 from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
-from kpa.frame.supplied import folder_frame, sheets_saved_since, warn_of_unread_sheets
+from kpa.frame.supplied import SHEET, WORKBOOK, folder_frame, sheets_saved_since, warn_of_unread_sheets
 from kpa.review.questions import Questions
 from kpa.review.tally import Scored, Tally
 from kpa.runtime.paths import folder_of
@@ -116,7 +116,7 @@ class Desk:
             self._lay_out(self.saved)
 
     def _stamps(self) -> list[tuple[int, int, int] | None]:
-        files = (self.folder / name for name in (storage.FILE_NAME, journal.FILE_NAME))
+        files = (self.folder / name for name in (storage.FILE_NAME, journal.FILE_NAME, SHEET, WORKBOOK))
         states = (file.stat() if file.exists() else None for file in files)
         return [state and (state.st_ino, state.st_size, state.st_mtime_ns) for state in states]
 

@@ -101,7 +101,7 @@ class Tally:
         return count_sides(count.draft.key_points, own, on_side, Population.of(self.saved))
 
     def summary(self, frame: CodeFrame) -> Summary:
-        """Just what a rerun with this frame would count."""
+        """What a rerun with this frame would count, except that a new head keeps the rivals that it first met."""
         saved, scored = self.saved, [self.scored(entry, frame) for entry in frame.entries]
         scores = [one.sentences for one in scored]
         heads = {one.entry.point.code: one.entry.heads for one in scored}

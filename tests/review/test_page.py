@@ -125,6 +125,7 @@ def audit(do):
     for key in [*["Enter"] * 5, "Control+z"]:
         do("press", key)
     do("click", "#codes input")
+    do("press", "u")  # as in typing "hours"
     do("press", "Control+z")
     assert do.tab.texts("#audited") == ["4 random comments audited"]
     do("check", "#blind")
@@ -257,7 +258,28 @@ def test_ending_a_review_writes_the_sheets_edits_even_if_nothing_else_was_done(o
 
 def test_an_unsaved_rename_keeps_a_description_that_the_sheet_gets_later(out):
     with reviewing(out) as (_, address):
-        assert post(address, "change", change("describe", code="PARK", text="Spaces", description=""))[0] == 200
-    edit_sheet(out, "PARK", description="Nowhere to leave a car")
+        assert (
+            post(address, "change", change("describe", code="PARK", text="Spaces", description="", side=""))[0] == 200
+        )
+    edit_sheet(out, "PARK", description="Nowhere to leave a car", side="negative")
     [point] = [point for point in kpa.Review(out).save().key_points if point.code == "PARK"]
-    assert (point.text, point.description) == ("Spaces", "Nowhere to leave a car")
+    assert (point.text, point.description, point.side) == ("Spaces", "Nowhere to leave a car", "negative")
+
+
+def test_a_sheet_that_is_saved_during_a_review_is_taken_in(out):
+    review = kpa.Review(out)
+    edit_sheet(out, "PARK", text="Too few spaces")
+    assert "Too few spaces" in [point.text for point in review.save().key_points]
+
+
+@pytest.mark.parametrize("key", ["ArrowDown", "o"])
+def test_a_key_in_the_menu_merges_nothing_until_the_choice_is_confirmed(out, tmp_path, key):
+    with reviewing(out) as (_, address), browsers.chromium(tmp_path) as tab:
+        do = Analyst(tab, address)
+        before = do.labels()
+        do("focus", "#merge")
+        do("press", key)
+        do("press", key)
+        assert do.labels() == before
+        do("press", "Enter")
+        do.tab.wait(f"document.querySelectorAll('#tree .kpa-text').length === {len(before)}")

@@ -46,7 +46,16 @@ function drawForm(point) {
 function fillMenu(menu, prompt, points) {
   const heading = Object.assign(new Option(prompt, "", true, true), { disabled: true });
   menu.replaceChildren(heading, ...points.map(({ text, code }) => new Option(text, code)));
+  menu.onkeydown = openFirst;
   return menu;
+}
+
+/** In a closed menu, an arrow or a letter would choose at once, and so merge or move. */
+function openFirst(event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (ctrlKey || metaKey || altKey || !target.showPicker || !/^(\S|Arrow\w+|Page\w+|Home|End)$/u.test(key)) return;
+  event.preventDefault();
+  target.showPicker();
 }
 
 async function drawOffers() {

@@ -48,6 +48,7 @@ byId("save").addEventListener("click", afterTyping(() => ask("save").then(drawCo
 addEventListener("popstate", redraw);
 addEventListener("keydown", ({ key, target, repeat, ctrlKey, metaKey, altKey }) => {
   if (repeat || ctrlKey || metaKey || altKey || target.matches("input:not([type=checkbox]), textarea, select, dialog *")) return;
+  if (!byId("audit").hidden) return; // there a letter is meant for the box of key points
   const button = key.toLowerCase() === "u" ? "undo" : !byId("teach").hidden && TEACHING_KEYS[key.toLowerCase()];
   if (button) byId(button).click();
 });
