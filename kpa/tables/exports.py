@@ -20,6 +20,7 @@ class Header(NamedTuple):
     rows: Sequence[Row]
     names: Sequence[str]
     questions: Sequence[str] = ()
+    is_guess: bool = False  # whether its last row could be somebody's answers
 
 
 def export_header(rows: Sequence[Row]) -> Header | None:
@@ -41,8 +42,8 @@ def _qualtrics(names: Row, questions: Row, below: list[Row]) -> Header | None:
         return Header([names, questions], names.cells)
     if below and _holds_import_ids(below[0]) and below[0].filled() <= names.filled():
         return Header([names, questions, below[0]], names.cells, questions.cells)
-    if _spells_out_details(names, questions) or _words_the_questions(names, questions, below):
-        return Header([names, questions], names.cells, questions.cells)
+    if (is_sure := _spells_out_details(names, questions)) or _words_the_questions(names, questions, below):
+        return Header([names, questions], names.cells, questions.cells, not is_sure)
     return None
 
 

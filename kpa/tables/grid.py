@@ -37,6 +37,10 @@ def to_table(rows: Sequence[Row], text_column: str | None) -> Table:
     """The columns below the header. A column with neither a name nor a value is left out."""
     sample = [row for row in rows[:SAMPLE_ROWS] if row.filled()]
     header = export_header(sample) or _plain_header(sample, text_column)
+    if header.is_guess:
+        warn(
+            f"Line {header.rows[-1].line} is read as the survey's questions. If it holds answers, move it further down."
+        )
     if above := [row for row in sample if header.rows and row.line < header.rows[0].line]:
         _doubt(
             f"The column names are on line {header.rows[0].line}, so the {len(above)} row(s) above, "

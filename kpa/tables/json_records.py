@@ -68,9 +68,10 @@ def _records(document: Any) -> list[Any]:
 
 
 def _from_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
-    """Columns keyed by row number, a wrapper around the real document, or records keyed by id."""
+    """Columns keyed by row number or id, a wrapper around the real document, or records keyed by id."""
     first, *others = document.values()
-    if all(map(str.isdigit, first)):
+    is_table = others and not USUAL_TEXT_NAMES.isdisjoint(map(fold, document))
+    if all(map(str.isdigit, first)) or (is_table and all(other.keys() == first.keys() for other in others)):
         rows = dict.fromkeys(row for cells in document.values() for row in cells)
         return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
     if not others:

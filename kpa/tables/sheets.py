@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kpa.errors import KpaError
 from kpa.tables.advice import by_flag, warn
 from kpa.tables.grid import find_header, to_table
-from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied
+from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
 
@@ -58,14 +58,16 @@ def _named(sheets: Sequence[Sheet], wanted: str | int) -> Sheet:
 
 def _likeliest(sheets: list[Sheet], text_column: str | None) -> Sheet:
     headers = {sheet.name: find_header(sheet.rows, None) or Row(0, []) for sheet in sheets}
+    named = {name: header.holds_usual_name() for name, header in headers.items()}
+    has_comments = {sheet.name: named[sheet.name] or any(map(_is_open, _columns(sheet))) for sheet in sheets}
+    # A pivot table holds figures, and has no codebook, though its header too is found down another sheet's column.
+    worded = [sheet.name for sheet in sheets if has_comments[sheet.name] or any(map(is_worded, _columns(sheet)[1:]))]
 
     def merit(sheet: Sheet) -> tuple[bool, bool, bool, int]:
-        is_data = not _is_codebook(sheet, (header for name, header in headers.items() if name != sheet.name))
+        is_data = not _is_codebook(sheet, (headers[name] for name in worded if name != sheet.name))
         if any(row.holds(text_column) for row in sheet.rows[: MAX_TITLE_ROWS + 2]):
             return True, is_data, True, 0  # of several, the first
-        named = headers[sheet.name].holds_usual_name()
-        has_comments = named or any(is_prose(cells) and is_varied(cells) for cells in _columns(sheet))
-        return False, is_data, has_comments, len(sheet.rows) * (_NAMED_WEIGHT if named else 1)
+        return False, is_data, has_comments[sheet.name], len(sheet.rows) * (_NAMED_WEIGHT if named[sheet.name] else 1)
 
     return max(sheets, key=merit)
 
@@ -80,17 +82,25 @@ def _is_codebook(sheet: Sheet, other_headers: Iterable[Row]) -> bool:
 def _columns(sheet: Sheet) -> list[list[str]]:
     sample = sheet.rows[:SAMPLE_ROWS]
     places = set().union(*(row.filled() for row in sample))
-    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in places]
+    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in sorted(places)]
 
 
-def _holds_comments(sheet: Sheet, place: int, text_column: str | None) -> bool:
-    """By its name, or as the sheet's only sentences."""
-    name = Row(0, [(find_header(sheet.rows, text_column) or Row(0, [])).cell(place)])
-    if name.holds(text_column) or name.holds_usual_name():
+def _is_open(cells: list[str]) -> bool:
+    return is_prose(cells) and is_varied(cells)
+
+
+def _holds_comments(sheet: Sheet, place: int, cells: list[str], text_column: str | None) -> bool:
+    """By its name or its `cells`. Beside a column that is named for comments, long labels such as courses are none."""
+    header = find_header(sheet.rows, text_column) or Row(0, [])
+    is_named, has_named = (
+        row.holds(text_column) or row.holds_usual_name() for row in (Row(0, [header.cell(place)]), header)
+    )
+    if is_named or (_is_open(cells) and (has_sentences(cells) or not has_named)):
         return True
     own = [cell for row in sheet.rows[:SAMPLE_ROWS] if (cell := row.cell(place)).strip()]
-    opened = [cells for cells in _columns(sheet) if is_prose(cells) and is_varied(cells) and has_phrases(cells)]
-    return has_sentences(own) and opened == [own]
+    return has_sentences(own) and [other for other in _columns(sheet) if _is_open(other) and has_phrases(other)] == [
+        own
+    ]
 
 
 def _unmerged(sheet: Sheet, text_column: str | None) -> list[Row]:
@@ -106,7 +116,7 @@ def _unmerged(sheet: Sheet, text_column: str | None) -> list[Row]:
         }
         column = {line: cell for line in rows if (cell := rows[spread.get(line, line)].cell(place)).strip()}
         cells = list(column.values())[:SAMPLE_ROWS]
-        if spread and ((is_prose(cells) and is_varied(cells)) or _holds_comments(sheet, place, text_column)):
+        if spread and _holds_comments(sheet, place, cells, text_column):
             spread = {line: first for line, first in spread.items() if first == min(column)}  # only its name
         for line in spread.keys() & column.keys():
             cells = rows[line].cells

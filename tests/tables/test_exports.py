@@ -84,3 +84,9 @@ def test_an_spss_file_that_crashes_its_library_is_refused(tmp_path):
     file.write_bytes(data)
     with pytest.raises(KpaError, match="damaged SPSS file"):
         read_table(file)
+
+
+def test_a_row_that_only_looks_like_questions_gets_one_warning(read, caplog):
+    rows = [[("North", "South")[row % 2], f"We need {row} more buses"] for row in range(30)]
+    read([["Branch", "Q2"], ["Old Town", "Why do you close at five?"], *rows])
+    assert caplog.text.count("Line 2 is read as the survey's questions") == 1

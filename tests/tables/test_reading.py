@@ -445,3 +445,20 @@ def test_a_damaged_zip_file_is_named_however_it_was_packed(tmp_path, method):
     file.write_bytes(file.read_bytes()[:60] + b"\xff" * 10 + file.read_bytes()[70:])
     with pytest.raises(KpaError, match="damaged"):
         read_table(file)
+
+
+@pytest.mark.parametrize("text", ["Parking costs €5 an hour", "Parking costs 5 € an hour", "Parking is £5"])
+def test_a_lone_price_in_a_file_from_excel_keeps_its_sign(read, text):
+    assert read(f"id,comment\n1,{text}\n2,More buses\n".encode("cp1252"))["comment"][0] == text
+
+
+@pytest.mark.parametrize("answer", ["Feedback; it takes weeks to get marks back.", "Lectures, seminars, feedback"])
+def test_an_answer_with_a_usual_name_in_it_is_no_header(read, answer):
+    answers = [f"We need {number} more buses" for number in range(60)]
+    answers[40] = answer
+    assert read("\n".join(["comment", *answers]).encode()) == {"comment": answers}
+
+
+def test_columns_that_pandas_keys_by_a_text_index_are_columns(read):
+    document = {name: {f"R{row}": cell for row, cell in enumerate(cells)} for name, cells in COLUMNS.items()}
+    assert read(json.dumps(document).encode(), "in.json") == COLUMNS

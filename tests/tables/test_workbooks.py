@@ -148,3 +148,16 @@ def test_comments_that_are_all_merged_count_once_each(save, name, hint):
     merges = ["A2:A13", *(f"B{line}:B{line + 2}" for line in range(2, 14, 3))]
     columns = read_table(save(merges, Data=rows), text_column=hint).columns
     assert (list(filter(None, columns[name])), columns["branch"]) == (COMMENTS, ["North Park Branch"] * 12)
+
+
+def test_a_pivot_table_does_not_make_a_codebook_of_its_data(save):
+    data = [["Branch", "comment"], *zip(["North", "South", "East", "North"], COMMENTS, strict=True)]
+    path = save(Pivot=[["Year", "North", "South", "East"], [2024, 2, 1, 1]], Data=data)
+    assert read_table(path).columns["comment"] == COMMENTS
+
+
+def test_many_long_labels_in_merged_cells_are_on_each_of_their_rows(save):
+    courses = [f"Introduction to {letter}rt" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXY"]
+    rows = [[label, comment] for course in courses for label, comment in zip((course, None), COMMENTS, strict=False)]
+    path = save([f"A{line}:A{line + 1}" for line in range(2, 52, 2)], Data=[["Course", "comment"], *rows])
+    assert read_table(path).columns["Course"] == [course for course in courses for _ in range(2)]
