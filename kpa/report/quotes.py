@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from kpa.estimates.groups import Groups
 from kpa.estimates.side_counts import side_counts, sides_by_place
-from kpa.frame.records import KeyPoint, Match, Span
+from kpa.frame.records import THEME, KeyPoint, Match, Span
 from kpa.frame.result import Result
 from kpa.text.names import may_name_someone
 from kpa.text.words import words_of
@@ -42,10 +42,13 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
     def ranked(point: KeyPoint) -> list[Match]:
         """A sentence that is closer to another key point is chiefly about that. A report should name nobody.
 
-        A theme is not quoted by a side that fewer of its comments take.
+        A theme is not quoted by a side that fewer of its comments take. Where most of them make one point, a sentence
+        that doesn't may well deny it.
         """
         counts = {count.side: count.comments for count in by_side.get(point.id, ())}
         rarer = {side for side, comments in counts.items() if comments < max(counts.values())}
+        children = (one for one in summary.key_points if one.parent_id == point.id and point.kind == THEME)
+        usual = {(m.row, m.start) for one in children if 2 * one.comments > point.subtree_comments for m in own[one.id]}
         words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
         likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
         scores = [match.score for match in own[point.id]]
@@ -53,9 +56,9 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
 
         def rank(match: Match) -> tuple[float, ...]:
             merit = likeness(words[match]) * match.score * (_CAPITALS if text(match).isupper() else 1)
-            is_closest = match.score == best[match.row, match.start]
-            is_rarer = sides.get((match.row, match.start)) in rarer
-            return not may_name_someone(text(match)), not is_rarer, match.score >= close, is_closest, merit
+            place = match.row, match.start
+            is_fitting = not may_name_someone(text(match)), sides.get(place) not in rarer, place in usual
+            return *is_fitting, match.score >= close, match.score == best[place], merit
 
         quotable = (match for match in words if match.end - match.start in _LENGTHS and match.row != point.source_row)
         return sorted(quotable, key=rank, reverse=True)

@@ -42,6 +42,13 @@ def test_a_theme_is_quoted_by_the_side_that_most_take(others, row):
     assert typical_quotes(replace(summary, sentence_sides=("positive", "negative", others)), [])[0][0].row == row
 
 
+def test_a_theme_is_quoted_by_the_point_that_most_make():
+    rows = [{"It wasn't the pay, the pay is fine as pay goes": {0: 0.95}}, {"Low pay": {0: 0.9, 1: 0.99}}]
+    rows += [{"The pay has not kept up with my rent for years": {0: 0.7, 1: 0.9}}]
+    summary = summary_of(rows, [KeyPoint(0, "Pay", kind=THEME), KeyPoint(1, "Low pay", parent_id=0)])
+    assert typical_quotes(summary, [])[0][0].row == 2
+
+
 def test_a_key_point_is_not_quoted_from_its_own_source():
     assert typical_quotes(summary_of(ROWS[:1], [KeyPoint(0, "Less parking", source_row=0)]), []) == {0: []}
 
