@@ -32,7 +32,8 @@ _CARRIES_ON = regex.compile("is|are|was|were|has|have|of|to|with|for|at|in|on")
 # The splitter takes every capital with a full stop for an initial. After a common noun it is a label: "route B."
 _LABELS = "Route|Line|Plan|Gate|Zone|Block|Building|Terminal|Platform|Section|Option|Lot|Hall|Ward|Room|Level|Type"
 _LABEL = rf"(?:(?!(?:{GRAMMAR}|mrs?|ms|dr|prof) )\p{{Ll}}{{2,20}}|{_LABELS}) \p{{Lu}} ?"
-_NO_ABBREVIATION = "me|no|may|ok|miss|art|ill|fed|mar|['’](?:re|ll)"  # words that it takes for one, as for Maine
+# Words that it takes for abbreviations, as for Maine.
+_NO_ABBREVIATION = r"me|no|(?<=\? )No|may|ok|miss|art|ill|fed|mar|['’](?:re|ll)"
 _FOOTNOTE = r"(?<=\p{Ll}{5}\.)\d\d?(?= +(?:The|This|These|There|They|It|I|We|In|An?)\b)"
 _MISSED_STOP = regex.compile(rf"\.(?:(?<=\b(?:{_LABEL}|{_NO_ABBREVIATION})\.)|{_FOOTNOTE}) +(?=\p{{Lu}}\p{{Ll}}|I\b)")
 # Abbreviations that it takes for a sentence's end, each before what shows that it is none.

@@ -13,6 +13,7 @@ READ_TOGETHER = 12  # the classifier discounts what is repeated, so the lead of 
 # Common in English and rare in its neighbours. A corpus rich in them needs no classifier, which is slow to load.
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I)
 _ALSO_ENGLISH = re.compile(r"\b(to|for|more|needs?|very|our|from|is|of)\b", re.I)
+LEAST_VOTERS = 4  # two words may well agree by chance
 MUCH = 0.2  # of the comments, in other languages
 LEAST_WORDS, LEAST_LEAD = 3, 8.0  # to take a text for another language; the lead is in log-likelihood over English
 
@@ -28,7 +29,7 @@ def main_language(texts: Iterable[str]) -> str:
     language, count = min(Counter(others.values()).items(), key=lambda vote: (-vote[1], vote[0]), default=(ENGLISH, 0))
     # Names and single words vote at random. Read together, they lean to no language.
     some = list(others)[:READ_TOGETHER]
-    is_clear = 2 * count > len(sample) or _lead(" ".join(some)) >= LEAST_LEAD / 2 * len(some)
+    is_clear = 2 * count > max(len(sample), LEAST_VOTERS) or _lead(" ".join(some)) >= LEAST_LEAD / 2 * len(some)
     wins = is_clear and count > len(sample) - len(others)
     return str(language) if wins or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
 

@@ -30,7 +30,12 @@ _NOTHING_BUT = re.compile(
 )
 # Alone it is a form's placeholder. After "I wrote twice." it is the complaint.
 _SILENCE = re.compile(
-    r"\W*(no (response|answer|feedback)|not (answered|provided|given)|did not (answer|respond))", re.I
+    r"\W*(no (response|answer|feedback)|(not|none|nothing) (answered|provided|given)|did not (answer|respond))", re.I
+)
+_DENIAL = re.compile(r"(no+( way)?|nope|none|nothing|never|hardly|not (really|at all)|\w+ly not)\W*", re.I)
+# Cut at its commas, "not friendly, helpful, or polite" would be praise.
+_DENIED_LIST = re.compile(
+    r"(\b(no|not|never|without|neither)|n['’]t)( [\w'’-]+){1,4}(,( [\w'’-]+){1,2}){0,5},? n?or\b", re.I
 )
 
 
@@ -46,7 +51,8 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
     sentences = _sentences(cleaned.text, language)
     if sentences != [(0, len(cleaned.text))]:
         sentences = _worth_reading(cleaned.text, sentences, non_answers)
-    parts = (part for start, end in sentences for part in _in_parts(cleaned.text, start, end, language))
+    joined = _DENIED_LIST.sub(lambda found: found[0].replace(",", "_"), cleaned.text)
+    parts = (part for start, end in sentences for part in _in_parts(joined, start, end, language))
     return [cleaned.source_span(start, end) for start, end in parts if any(map(str.isalnum, cleaned.text[start:end]))]
 
 
@@ -76,8 +82,15 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
 
 
 def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: NonAnswers) -> list[tuple[int, int]]:
+    """A no stays with the question that it answers: "Good value? No." """
     answers = {(start, end) for start, end in sentences if text[start:end] not in non_answers}
-    return [span for span in sentences if span in answers or (answers and _SILENCE.match(text, *span))]
+    kept: list[tuple[int, int]] = []
+    for before, span in pairwise([(0, 0), *sentences]):
+        if before in answers and text[slice(*before)].rstrip().endswith("?") and _DENIAL.fullmatch(text, *span):
+            kept[-1] = kept[-1][0], span[1]
+        elif span in answers or (answers and _SILENCE.match(text, *span)):
+            kept.append(span)
+    return kept
 
 
 def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:

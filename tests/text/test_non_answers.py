@@ -18,7 +18,7 @@ SAY_SOMETHING = """
     No, too expensive | See a doctor | See other people | Same as last year | Same price | I don't know the staff
     Don't have a car | I don't have time | Not safe | No help | No views | Never | No data | Can't hear | Wert
     Keine Parkplätze | Nada funciona | Pas de bus | Geen wifi | Нет парковки | 没有停车位 | 駐車場がない
-    C++ | c# | A+
+    C++ | c# | A+ | I didn't know about it | Did not know about this | None left | Nothing left
 """
 
 

@@ -53,6 +53,18 @@ def letters(text):
         ),
         ("Fares are too high 😡 seats are dirty 🤢", ["Fares are too high 😡", "seats are dirty 🤢"]),
         ("Great staff 👍🏽👍🏽slow wifi :( cold rooms", ["Great staff 👍🏽👍🏽", "slow wifi :(", "cold rooms"]),
+        ("Good value? No. Hot water? None. Why? Thanks", ["Good value? No.", "Hot water? None.", "Why?"]),
+        ("Asked for towels. None provided.", ["Asked for towels.", "None provided."]),
+        ("Staff were not friendly, helpful, or polite", ["Staff were not friendly, helpful, or polite"]),
+        ("No pool, gym, or spa, slow wifi, rude staff", ["No pool, gym, or spa, slow wifi, rude staff"]),
+        ("No pool, slow wifi, rude staff", ["No pool,", "slow wifi,", "rude staff"]),
+        (
+            "The people at the front desk weren't friendly, helpful or polite to any of us, and the lift was broken",
+            [
+                "The people at the front desk weren't friendly, helpful or polite to any of us,",
+                "and the lift was broken",
+            ],
+        ),
         ("I wrote twice. No response.", ["I wrote twice.", "No response."]),
         ("<p>It&#39;s late.<br />Fares &amp; fees</p><p>N/A</p>", ["It&#39;s late.", "Fares &amp; fees"]),
         ("Late buses, high fares, dirty seats.", ["Late buses,", "high fares,", "dirty seats."]),
