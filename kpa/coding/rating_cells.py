@@ -42,7 +42,7 @@ _SIDE_WORDS = {
     "agree": "agree",
     "disagree": "disagree",
     "support": "support",
-    "oppose": "opposed?",
+    "oppose": "opposed?|object",
 }
 
 

@@ -10,6 +10,7 @@ from kpa.errors import KpaError
 # Survey software marks "don't know" and "refused" with numbers like these.
 _MISSING_CODE = re.compile(r"-?(?:(\d)\1+|9+[0-8])")
 STRAY_SHARE = 0.05  # so few values above 10 are slips, and not a scale to 100
+SLIP_SHARE = 0.01  # and so few above 5 or 7 are no scale to 10
 CODE_SHARE = 0.25  # with more 8s and 9s than this, the scale reaches them
 LEAST_AT_TOP = 3  # a scale ends at 4 or 6 if so many chose that, and nobody chose more
 
@@ -63,9 +64,9 @@ def missing_codes(counts: Counter[float]) -> set[float]:
     reach = max(map(abs, counts.keys() - coded), default=100)
     lowest = min(counts.keys() - coded, default=0)
     codes = {code for code in coded if abs(code) > (11 if reach <= 10 else max(100, 2 * reach)) or code < 0 <= lowest}
-    large = {number for number in counts.keys() - codes if abs(number) > 10}
-    if sum(counts[number] for number in large) <= STRAY_SHARE * counts.total():
-        codes |= large
+    for top, share in (10, STRAY_SHARE), (7, SLIP_SHARE), (5, SLIP_SHARE):
+        large = {number for number in counts.keys() - codes if abs(number) > top}
+        codes |= large if sum(counts[number] for number in large) <= share * counts.total() else set()
     codes |= _negative_codes(counts.keys() - codes)
     rest = counts.keys() - codes - {8, 9}
     nines = counts.keys() & {8, 9}

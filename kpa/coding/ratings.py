@@ -110,6 +110,7 @@ def read_ratings(values: Sequence[str], column: str, scale: str | None = None) -
     counts = Counter(filter(None, cells))
     stated = None if scale is None else stated_scale(scale)
     read = {text: cell for text in counts if (cell := read_cell(text))}
+    read = read if stated else _without_strays(read, counts)
     if isinstance(stated, list):
         levels = _stated_levels(list(map(fold, stated)))
         ratings = Ratings(column, cells, {level: side for level, side in levels.items() if level in counts})
@@ -133,16 +134,25 @@ def _stated_levels(levels: Sequence[str]) -> dict[str, str | None]:
     return dict(zip(levels, sides, strict=True))
 
 
+def _without_strays(read: dict[str, Cell], counts: Counter[str]) -> dict[str, Cell]:
+    """A rare number among words would make a scale of them, and a rare "Agree" among ratings would make stances."""
+    numbers = {text for text, cell in read.items() if cell.number is not None}
+    stances = {text for text, cell in read.items() if cell.side not in (NEUTRAL, *OPPOSITES)} - numbers
+    most = STRAY_SHARE * sum(counts[text] for text in read)
+    strays = {text for kind in (numbers, stances) if sum(map(counts.__getitem__, kind)) <= most for text in kind}
+    return {text: cell for text, cell in read.items() if text not in strays}
+
+
 def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
     non_answers = NonAnswers()
     readable = sum(counts[text] for text in read)
-    others = [text for text in counts if text not in read and not is_placeholder(text)]
+    unknown = [counts[text] for text in counts if not (text in read or is_placeholder(text) or text in non_answers)]
     if all(cell.number is None for cell in read.values()):
         # One unknown word among few may be a side of its own, as "for" and "against" are beside "neutral".
-        has_sides = any(cell.side != NEUTRAL for cell in read.values())
-        if not has_sides or (len(counts) <= MAX_NAMED_SIDES and any(text not in non_answers for text in others)):
+        sides = {cell.side for cell in read.values()} - {NEUTRAL}
+        most = STRAY_SHARE * readable if len(sides) > 1 else 0
+        if not sides or (len(counts) <= MAX_NAMED_SIDES and sum(unknown) > most):
             return False
-    unknown = [counts[text] for text in others if text not in non_answers]
     is_one_filler = len(unknown) == 1 and unknown[0] <= readable  # such as "Did not use it"
     return is_one_filler or readable >= LEAST_READABLE * (readable + sum(unknown))
 
@@ -172,8 +182,9 @@ def _rated(ratings: Ratings, read: Mapping[str, Cell], counts: Counter[str], sta
         return replace(ratings, side_of={} if stated else words)
     words = {text: side for text, side in words.items() if side in (None, *OPPOSITES)}  # a stray "Agree" is no side
     scale = stated or (scale_to(top) if top else guessed_scale(bare))
-    # A form labels a number wherever it stands. One that is mostly bare was labelled by its writer.
-    lean = _lean({text: one for text, one in numbers.items() if 2 * counts[text] > bare[one]}, read, scale)
+    # A form labels a number wherever it stands. One that is nearly always bare was labelled by its writer.
+    forms = {text: one for text, one in numbers.items() if counts[text] >= min(bare[one], 2 + STRAY_SHARE * bare[one])}
+    lean = _lean(forms, read, scale)
     sides = {
         text: (scale_to(own) if not stated and (own := read[text].top) else scale).side(number)
         for text, number in numbers.items()

@@ -13,16 +13,17 @@ from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
 from kpa.frame.result import Result, rows_set_aside
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
-from kpa.pipeline.where import select_rows
+from kpa.pipeline.where import columns_of, select_rows
 from kpa.summary.count_notes import COPIED_WORDS
 from kpa.tables.cells import ERROR_CELL, is_error_cell
-from kpa.tables.table import Table, listed
+from kpa.tables.table import Table, fold, listed
+from kpa.text.breaks import sentence_pieces
 from kpa.text.headings import headed_sections
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
-from kpa.text.sentences import sentence_spans
+from kpa.text.sentences import LEAST_PART, sentence_spans
 from kpa.text.words import count_words
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
@@ -76,7 +77,9 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     notes = (*selection.notes, *_wordless_notes(comments), *(_placeholder_notes(comments) or _copy_notes(comments)))
     comments = replace(comments, notes=notes)
     if (column := settings.side_column) and settings.sides != "never":
-        values = ["" if row in selection.dropped else cell for row, cell in enumerate(columns[column])]
+        keeps_scale = fold(column) in columns_of(settings.where)  # 0 to 6, chosen from 0 to 10, are not a scale to 6
+        dropped = {row for row in selection.dropped if not (keeps_scale and columns[column][row][:1].isdigit())}
+        values = ["" if row in dropped else cell for row, cell in enumerate(columns[column])]
         comments = comments.rated(read_ratings(values, column, settings.rating_scale))
     return comments
 
@@ -118,7 +121,8 @@ def split_comments(
     texts: Sequence[str], language: str, own_non_answers: Sequence[str] = ()
 ) -> tuple[list[Span], list[Skipped]]:
     """The sentences of all rows, and the rows that have none."""
-    non_answers = NonAnswers(own_non_answers)
+    pieces = (own[start:end] for own in own_non_answers for start, end in sentence_pieces(own, language))
+    non_answers = NonAnswers([*own_non_answers, *(piece for piece in pieces if count_words(piece) >= LEAST_PART)])
     spans = {text: sentence_spans(text, language, non_answers) for text in set(texts)}
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [

@@ -127,3 +127,30 @@ def test_a_stated_scale_a_stance_and_comments_that_show_nothing_leave_the_readin
     assert {ratings.sides[0] for ratings in (stated, unrelated, check(np.linspace(1, -1, 20), "Stance"))} == {
         "negative"
     }
+
+
+@pytest.mark.parametrize(
+    ("cells", "strays"),
+    [
+        ("Strongly support|Support|Neutral|Oppose|Strongly oppose", ["99", "1"]),
+        ("Agree|Disagree", ["99", "1", "Agre"]),
+        ("Good|Poor|Excellent", ["Not used", "Godd", "rating", "Agree"]),
+        ("1|2|3|4|5", ["6", "7", "10"]),
+        ("1|2|3|4|5|6|7", ["8", "10"]),
+    ],
+)
+def test_a_stray_of_another_kind_is_blank_with_a_note(cells, strays):
+    cells = cells.split("|") * 50
+    for stray in strays:
+        ratings = read_ratings([*cells, stray], "c")
+        assert ratings.sides == [*read_ratings(cells, "c").sides, None]
+        assert "no rating in 1 of its rows" in ratings.notes[-1]
+
+
+def test_labels_that_many_rows_have_set_the_direction_for_more_that_are_bare():
+    assert sides("|".join(["1 - Very satisfied"] * 20 + ["1"] * 45 + ["5"] * 25))[-26:] == "+" + "-" * 25
+
+
+def test_to_object_is_to_oppose():
+    cells = ["Strongly support", "Support", "Tend to support", "Neutral", "Don't know", "Object"]
+    assert read_ratings(cells, "c").sides[-1] == "oppose"

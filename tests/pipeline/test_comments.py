@@ -157,3 +157,24 @@ def test_a_mistake_is_named_with_its_way_out(options, message):
 def test_weights_that_cannot_be_summed_are_refused():
     with pytest.raises(KpaError, match="Scale the weights"):
         read({**VISITS, "w": ["1e308"] * 4}, weight_column="w")
+
+
+def test_choosing_rows_by_their_rating_leaves_the_scale_as_it_is():
+    table = {"rating": [str(number) for number in range(1, 6)] * 3, "comment": ["Late bus"] * 15}
+    assert read(table, where="rating!=5", side_column="rating").row_sides[:4] == [
+        "negative",
+        "negative",
+        None,
+        "positive",
+    ]
+
+
+def test_a_non_answer_is_left_out_even_where_it_is_split():
+    asked = "Q1. What do you think of the plan?"
+    comments = read({"comment": [f"{asked} It floods."]}, non_answer=[asked])
+    assert [text for _, text in comments.sentence_texts()] == ["It floods."]
+
+
+@pytest.mark.parametrize("answer", ["Instagram", "Newspaper", "Google", "Radio"])
+def test_one_word_in_a_sparse_column_is_no_other_language(answer):
+    assert not read({"comment": [answer, "", ""]}).is_multilingual
