@@ -1,17 +1,16 @@
 """The groups that a column puts rows in, such as districts, or the quarters of its dates."""
 
 import logging
-import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kpa.coding.rating_cells import level_of
 from kpa.errors import KpaError
+from kpa.estimates.ordering import in_order
 from kpa.estimates.periods import Periods, UnclearDates, read_periods
 from kpa.frame.records import LEFT_OUT
 from kpa.frame.result import Result
@@ -22,12 +21,6 @@ logger = logging.getLogger(__name__)
 
 MAX_GROUPS = 200
 BLANK = "(blank)"
-
-_BAND = re.compile(
-    r"(?:(?P<below><=?|≤|under|below|less than|up to)|(?P<above>>=?|≥|over|above|more than))? ?"
-    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>week|month|year)s?\b)?"
-)
-_DAYS = {"week": 7, "month": 365 / 12, "year": 365}
 
 
 @dataclass(frozen=True)
@@ -58,9 +51,7 @@ def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | N
         raise KpaError(
             f"Column {column!r} has {len(names):,} different values, and the limit for groups is {MAX_GROUPS}. {cure}"
         )
-    ranks = times or _levels(names)
-    ordered = sorted(names, key=lambda key: (ranks.get(key, np.inf), _natural_order(key)))
-    places = {key: place for place, key in enumerate(ordered)}
+    places = {key: place for place, key in enumerate(in_order(names, times))}
     of_row = np.array([places[keys[value]] for value in values], dtype=np.intp)
     return Groups(column, tuple(names[key] for key in places), of_row)
 
@@ -137,21 +128,3 @@ def _read_alike(groupings: Sequence[Groups], table: Table, period: str, order: s
 
 
 _remembered = lru_cache(maxsize=8)(read_compared)  # each file of a saved summary asks again
-
-
-def _levels(names: Collection[str]) -> dict[str, int]:
-    """From worst to best, if most are the words of a rating scale."""
-    levels = {name: level for name in names if (level := level_of(name)) is not None}
-    return levels if 2 * len(levels) > len(names) else {}
-
-
-def _natural_order(name: str) -> tuple[bool, float, int, str]:
-    """-2 comes before -1, district 2 before district 10, version 1.9 before 1.10, and the blank last.
-
-    Bands go by where they start: "Under 6 months", "6-12 months", "1-2 years".
-    """
-    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
-    if not (band := _BAND.match(re.sub(r"\b(?:a|one) (?=week|month|year)", "1 ", name))):
-        return not name, np.inf, 0, padded
-    start = float(band["number"].replace(",", "")) * _DAYS.get(band["unit"], 1)
-    return False, start, bool(band["above"]) - bool(band["below"]), padded

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)  # the standard errors that an interval reaches to each side
 FALSE_DISCOVERY_RATE = 0.05
-STRAY_SIZE, STRAY_SHARE = 30, 0.2  # a stray group is under both that size and that share of the largest
+STRAY_SIZE, STRAY_SHARE = 30, 0.02
 
 Floats = NDArray[np.float64]
 
@@ -22,8 +22,8 @@ def effective_size(weights: Floats) -> float:
 
 
 def are_substantial(sizes: NDArray) -> NDArray[np.bool_]:
-    """Which groups are more than strays, such as one late reply or one blank cell."""
-    return sizes >= min(STRAY_SIZE, STRAY_SHARE * sizes.max(initial=0))
+    """Which groups are more than strays, such as one late reply or one blank cell. A usual size is no stray."""
+    return sizes >= min(STRAY_SIZE, STRAY_SHARE * sizes.sum(), np.median(sizes)) if len(sizes) else sizes > 0
 
 
 def wilson_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:

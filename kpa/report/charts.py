@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -49,9 +50,8 @@ class Comparison:
 
 def comparison_of(summary: Result, groups: Groups) -> Comparison:
     """Charts with a change or a difference lead, and then the largest roots."""
-    shares = compare(summary, groups)
-    substantial = list(compress(shares, are_substantial(np.array([share.base for share in shares]))))
-    times = _between(groups.times, {share.group for share in substantial})
+    shares, times = compare(summary, groups), groups.times
+    times = _between(times, _substantial(share for share in shares if share.group in times))
     changes, by_key_point = first_to_last(shares, times), defaultdict(list)
     for share in shares:
         by_key_point[share.key_point_id].append(share)
@@ -59,7 +59,8 @@ def comparison_of(summary: Result, groups: Groups) -> Comparison:
     charts.sort(key=_interest)
     leading = max(sum(bool(chart.direction or chart.differs) for chart in charts), _LEADING_CHARTS)
     # The wide interval of a small group is cut off at the edge, since it would squeeze all the others.
-    reach = max((min(share.high, 1.5 * share.share) for share in substantial), default=0)
+    shown = _substantial(shares)
+    reach = max((min(one.high, 1.5 * one.share) for one in shares if one.group in shown or one.difference), default=0)
     axis = max(1, math.ceil(reach / _AXIS_STEP)) * _AXIS_STEP
     timeline = _spread({share.group: times[share.group] for share in shares if share.group in times}) if changes else {}
     with_comments = sorted({int(groups.of_row[sentence.row]) for sentence in summary.sentences})
@@ -69,6 +70,11 @@ def comparison_of(summary: Result, groups: Groups) -> Comparison:
 def _interest(chart: Chart) -> tuple[bool, bool, bool, int]:
     point = chart.key_point
     return not chart.direction, not chart.differs, point.parent_id is not None, -point.subtree_comments
+
+
+def _substantial(shares: Iterable[GroupShare]) -> set[str]:
+    bases = {share.group: share.base for share in shares}
+    return set(compress(bases, are_substantial(np.array(list(bases.values())))))
 
 
 def _between(times: dict[str, int], names: set[str]) -> dict[str, int]:

@@ -89,3 +89,12 @@ def test_one_stray_date_changes_neither_the_trend_nor_its_axis(stray):
         return found.leading[0].change, found.axis, found.timeline
 
     assert drawn([stray]) == drawn([]) and drawn([])[0].direction == "rose"
+
+
+@pytest.mark.parametrize("crowded", ["2025-01-05", ""])
+def test_small_periods_beside_a_large_group_keep_their_trend(crowded):
+    sent = [crowded] * 200 + [f"2025-0{month}-05" for month in range(2, 8) for _ in range(25)]
+    rows = [{"text": {0: float(row % 10 == 0 or row >= 325)}} for row in range(350)]
+    summary = summary_of(rows, [KeyPoint(0, "a")], {"sent": sent}, compare_by="sent")
+    found = comparison_of(summary, *groups_of(summary))
+    assert (found.leading[0].direction, found.axis, list(found.timeline)[-1]) == ("rose", 1, "2025-07")

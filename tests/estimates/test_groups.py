@@ -151,6 +151,8 @@ def test_signed_numbers_and_versions_come_in_order(names):
         ("Less than a year", "1 to 5 years", "More than 5 years"),
         ("Under 18", "18-24", "25-64", "Over 64", "Prefer not to say"),
         ("1 - Yearly", "2 - Once a month", "3 - Weekly", "4 - Daily"),
+        ("18-24 years", "25-64 years", "65+"),
+        ("1 year", "2-5", "6 or more years"),
         ("Up to £500", "£500-£999", "£1,000-£9,999", "£10,000+"),
     ],
 )
