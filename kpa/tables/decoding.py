@@ -21,7 +21,7 @@ _SAMPLE_BYTES = 100_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _BINARY_CONTROL_SHARE = 0.05
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-_PRICE = re.compile(rb"[\x80\xa3] ?\d|\d ?\x80")  # € or £ in cp1252, which alone reads better as a letter of another
+_PRICE = re.compile(rb"(?<![\x80-\xff])[\x80\xa3](?= ?\d)|(?:(?<=\d)|(?<=\d ))\x80")  # € or £, which misleads a guess
 _SAVE_AS_UTF8 = "Save it as UTF-8 (in Excel: CSV UTF-8)."
 
 
@@ -78,7 +78,7 @@ def _legacy_encoding(data: bytes) -> str:
     """Western text reads as well in several code pages, so cp1252 wins unless it reads badly."""
     from charset_normalizer import from_bytes
 
-    telling = b"\n".join(line for line in data.splitlines() if not _PRICE.sub(b"", line).isascii())
+    telling = b"\n".join(line for line in _PRICE.sub(b"", data).splitlines() if not line.isascii())
     guesses = from_bytes(telling, cp_isolation=_LEGACY, preemptive_behaviour=False)
     best = guesses.best()
     if best is None or not telling:

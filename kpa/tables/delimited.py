@@ -106,7 +106,7 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     widths = Counter(len(row.cells) for row in (below if stands_out else sample) if row != header)
     evenness = widths[len(header.cells)] / max(1, widths.total())
     spaced = line.count(separator + " ") == line.count(separator)
-    is_stray = header != sample[0] and widths[1] > MOST * widths.total()  # such as "Feedback; it takes weeks"
+    is_stray = spaced and header != sample[0] and widths[1] > MOST * widths.total()  # "Feedback; it takes weeks"
     sure = header.holds(text_column) or (header.holds_usual_name() and not is_stray)
     # Below a line of one cell, this may be no header but a comment with a comma in it.
     if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= MOST):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kpa.errors import KpaError
 from kpa.tables.advice import by_flag, warn
 from kpa.tables.grid import find_header, to_table
-from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
+from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
 
@@ -60,11 +60,15 @@ def _likeliest(sheets: list[Sheet], text_column: str | None) -> Sheet:
     headers = {sheet.name: find_header(sheet.rows, None) or Row(0, []) for sheet in sheets}
     named = {name: header.holds_usual_name() for name, header in headers.items()}
     has_comments = {sheet.name: named[sheet.name] or any(map(_is_open, _columns(sheet))) for sheet in sheets}
-    # A pivot table holds figures, and has no codebook, though its header too is found down another sheet's column.
-    worded = [sheet.name for sheet in sheets if has_comments[sheet.name] or any(map(is_worded, _columns(sheet)[1:]))]
+
+    def is_pivot(other: Sheet, data: Sheet) -> bool:
+        """Its header too is found down a column of another sheet."""
+        is_read = has_comments[other.name] or headers[other.name].holds(text_column)
+        return not is_read and has_comments[data.name] and len(other.rows) < len(data.rows)
 
     def merit(sheet: Sheet) -> tuple[bool, bool, bool, int]:
-        is_data = not _is_codebook(sheet, (headers[name] for name in worded if name != sheet.name))
+        others = (other for other in sheets if other is not sheet and not is_pivot(other, sheet))
+        is_data = not _is_codebook(sheet, (headers[other.name] for other in others))
         if any(row.holds(text_column) for row in sheet.rows[: MAX_TITLE_ROWS + 2]):
             return True, is_data, True, 0  # of several, the first
         return False, is_data, has_comments[sheet.name], len(sheet.rows) * (_NAMED_WEIGHT if named[sheet.name] else 1)
@@ -82,7 +86,7 @@ def _is_codebook(sheet: Sheet, other_headers: Iterable[Row]) -> bool:
 def _columns(sheet: Sheet) -> list[list[str]]:
     sample = sheet.rows[:SAMPLE_ROWS]
     places = set().union(*(row.filled() for row in sample))
-    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in sorted(places)]
+    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in places]
 
 
 def _is_open(cells: list[str]) -> bool:
@@ -90,12 +94,11 @@ def _is_open(cells: list[str]) -> bool:
 
 
 def _holds_comments(sheet: Sheet, place: int, cells: list[str], text_column: str | None) -> bool:
-    """By its name or its `cells`. Beside a column that is named for comments, long labels such as courses are none."""
-    header = find_header(sheet.rows, text_column) or Row(0, [])
-    is_named, has_named = (
-        row.holds(text_column) or row.holds_usual_name() for row in (Row(0, [header.cell(place)]), header)
-    )
-    if is_named or (_is_open(cells) and (has_sentences(cells) or not has_named)):
+    """By its name or its `cells`. Beside named comments that are not merged, long labels are no comments."""
+    header, merged = find_header(sheet.rows, text_column) or Row(0, []), {merge.place for merge in sheet.merges}
+    names = {at: Row(0, [header.cell(at)]) for at in header.filled()}
+    named = {at for at, name in names.items() if name.holds(text_column) or name.holds_usual_name()}
+    if place in named or (_is_open(cells) and (has_sentences(cells) or named <= merged)):
         return True
     own = [cell for row in sheet.rows[:SAMPLE_ROWS] if (cell := row.cell(place)).strip()]
     return has_sentences(own) and [other for other in _columns(sheet) if _is_open(other) and has_phrases(other)] == [

@@ -145,4 +145,5 @@ def _sample(cells: list[str]) -> list[str]:
 
 
 def _has_letters(cells: list[str]) -> bool:
-    return any(character.isalpha() for cell in cells for character in cell)
+    """In more than the odd "N/A" among numbers."""
+    return sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells) / 10

@@ -447,7 +447,9 @@ def test_a_damaged_zip_file_is_named_however_it_was_packed(tmp_path, method):
         read_table(file)
 
 
-@pytest.mark.parametrize("text", ["Parking costs €5 an hour", "Parking costs 5 € an hour", "Parking is £5"])
+@pytest.mark.parametrize(
+    "text", ["Parking costs €5 an hour", "Parking costs 5 € an hour", "Parking is £5", "It’s €5 an hour"]
+)
 def test_a_lone_price_in_a_file_from_excel_keeps_its_sign(read, text):
     assert read(f"id,comment\n1,{text}\n2,More buses\n".encode("cp1252"))["comment"][0] == text
 
@@ -462,3 +464,13 @@ def test_an_answer_with_a_usual_name_in_it_is_no_header(read, answer):
 def test_columns_that_pandas_keys_by_a_text_index_are_columns(read):
     document = {name: {f"R{row}": cell for row, cell in enumerate(cells)} for name, cells in COLUMNS.items()}
     assert read(json.dumps(document).encode(), "in.json") == COLUMNS
+
+
+def test_records_are_not_taken_for_columns_by_one_key(read):
+    document = {"feedback": {"text": "More buses"}, "pricing": {"text": "Too dear"}}
+    assert read(json.dumps(document).encode(), "in.json")["text"] == ["More buses", "Too dear"]
+
+
+def test_a_header_below_a_title_stays_one_when_most_rows_leave_out_a_cell(read):
+    rows = [f"We need {number} more buses" + ",4" * (number % 10 == 0) for number in range(40)]
+    assert list(read("\n".join(["Survey 2025", "comment,rating", *rows]).encode())) == ["comment", "rating"]

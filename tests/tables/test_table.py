@@ -91,3 +91,7 @@ def test_a_few_repeated_sentences_still_beat_short_phrases():
 def test_a_text_column_that_is_beyond_doubt_brings_no_warning(caplog, columns):
     assert columns[Table(columns).text_column()] == PROSE
     assert not caplog.text
+
+
+def test_a_placeholder_makes_no_comments_of_a_column_of_numbers():
+    assert Table({"response": [*"12345" * 6, "N/A"], "comment": ["Late"] * 31}).text_column() == "comment"

@@ -161,3 +161,21 @@ def test_many_long_labels_in_merged_cells_are_on_each_of_their_rows(save):
     rows = [[label, comment] for course in courses for label, comment in zip((course, None), COMMENTS, strict=False)]
     path = save([f"A{line}:A{line + 1}" for line in range(2, 52, 2)], Data=[["Course", "comment"], *rows])
     assert read_table(path).columns["Course"] == [course for course in courses for _ in range(2)]
+
+
+def test_a_second_questions_merged_answers_are_counted_once(save):
+    rows = [
+        row for n in range(30) for row in ([f"Bus {n} is late", f"More buses on route {n}", "a"], [None, None, "b"])
+    ]
+    merges = [f"{column}{line}:{column}{line + 1}" for column in "AB" for line in range(2, 62, 2)]
+    path = save(merges, Data=[["comment", "Improvements", "tag"], *rows])
+    assert sum(map(bool, read_table(path).columns["Improvements"])) == 30
+
+
+@pytest.mark.parametrize("hint", [None, "Q3"])
+def test_short_answers_beside_figures_win_over_their_codebook(save, hint):
+    labels = [["Q3", "Which shop comes to mind"], ["Q4", "How often do you go"], ["Q5", "How much do you spend"]]
+    data = [["Q3", "Q4", "Q5"], *([shop, 1, 2] for shop in ("Aldi", "Lidl", "Asda", "Spar", "Tesco"))]
+    assert (
+        read_table(save(Codebook=[["Name", "Label"], *labels], Data=data), text_column=hint).columns["Q3"][0] == "Aldi"
+    )
