@@ -121,6 +121,7 @@ def _review(folder: Path, port: int, no_browser: bool) -> None:
     import threading
     import webbrowser
 
+    from kpa.frame.supplied import sheets_saved_since
     from kpa.review.desk import Desk
     from kpa.review.server import Server, make_ready
     from kpa.tables.locking import locked_folder
@@ -133,7 +134,7 @@ def _review(folder: Path, port: int, no_browser: bool) -> None:
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.run()
-        if desk.actions or desk.has_edited_sheet:
+        if desk.actions or sheets_saved_since(desk.folder):
             _show(desk.save())
             print(f"\nOpen {desk.folder / 'report.html'}", file=sys.stderr)
 

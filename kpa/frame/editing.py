@@ -73,6 +73,7 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     rows, names = _distinct(rows)
     if not rows:
         raise KpaError("No key points are supplied. Give at least one, or leave out --key-points.")
+    _warn_of_unknown_parents(rows, names, saved)
     rows = [_with_living_parent(row, names, saved) for row in rows]
     targets = [_merge_target(place, rows, names) for place in range(len(rows))]
     wordings = plain_wordings([row.text for row in rows])
@@ -83,7 +84,6 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     ids = {place: id for id, place in enumerate(entries)}
     parents = {place: _parent(place, rows, names, targets) for place in entries}
     _check_tree(parents, rows)
-    _warn_of_unknown_parents(rows, names, saved)
     used = [*(saved.coding.used_codes if saved else ()), *(point.code for point in (saved.key_points if saved else ()))]
     used += [row.code for row in rows if row.code]
     points = [

@@ -12,7 +12,7 @@ from kpa.frame import journal, storage
 from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.journal import Action
 from kpa.frame.steps import Step, after
-from kpa.frame.supplied import SHEET, WORKBOOK, folder_frame, sheets_saved_since, warn_of_unread_sheets
+from kpa.frame.supplied import SHEET, WORKBOOK, folder_frame, warn_of_unread_sheets
 from kpa.review.questions import Questions
 from kpa.review.tally import Scored, Tally
 from kpa.runtime.paths import folder_of
@@ -31,7 +31,6 @@ class Desk:
     frame: CodeFrame
     actions: list[Action]  # since `saved`
     _start: CodeFrame  # before them
-    has_edited_sheet: bool
 
     def __init__(self, folder: Path, *, progress: bool = False) -> None:
         if folder.name == storage.FILE_NAME:
@@ -100,7 +99,7 @@ class Desk:
         start, actions = folder_frame(self.folder, saved), journal.pending(self.folder, saved.decisions.actions)
         cells = map(fold, saved.columns.get(saved.settings.side_column or "", ()))
         start = on_column_sides(start, {cell: side for cell, side in zip(cells, saved.row_sides, strict=False) if side})
-        self.frame, self.has_edited_sheet = journal.retraced(start, actions), bool(sheets_saved_since(self.folder))
+        self.frame = journal.retraced(start, actions)
         self.saved, self._start, self.actions, self._seen = saved, start, actions, self._stamps()
 
     def _catch_up(self) -> None:

@@ -215,3 +215,8 @@ def test_a_new_description_says_that_other_wordings_still_count(tmp_path, caplog
     sheet.to_csv(file, index=False)
     read_frame(tmp_path)
     assert caplog.text.count("new description") == 1 and "K2 has" in caplog.text and "'Too many cars'" in caplog.text
+
+
+def test_a_key_point_whose_parent_is_not_given_gets_a_warning(caplog):
+    read_frame([KeyPoint(0, "Fares"), KeyPoint(1, "Dentists", parent_id=7)])
+    assert "No row is the parent '7'" in caplog.text

@@ -247,10 +247,14 @@ def edit_sheet(out, code, **cells):
     sheet.to_csv(out / "key_points.csv", index=False)
 
 
-def test_ending_a_review_writes_the_sheets_edits_even_if_nothing_else_was_done(out):
-    edit_sheet(out, "PARK", text="Too few spaces")
+@pytest.mark.parametrize(("before", "meanwhile"), [("Too few spaces", None), (None, "Too few spaces")])
+def test_ending_a_review_writes_the_sheets_edits_even_if_nothing_else_was_done(out, before, meanwhile):
+    if before:
+        edit_sheet(out, "PARK", text=before)
     with reviewing(out) as (process, address):
         post(address, "change", change("undo"))  # refused, but it is answered only once the server runs
+        if meanwhile:
+            edit_sheet(out, "PARK", text=meanwhile)
         process.terminate()
         assert process.wait() == 0
     assert "Too few spaces" in (out / "report.html").read_text(encoding="utf-8")
