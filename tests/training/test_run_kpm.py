@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import logging
 import os
 import pickle
 import re
@@ -23,7 +24,9 @@ from kpa.evaluation.mean_average_precision import best_matches, bootstrap_interv
 from kpa.training.command_line import parse_arguments
 from kpa.training.kpm import selection
 from kpa.training.kpm.bi_trainer import GroupSampler
+from kpa.training.kpm.doubts import warn_of_split
 from kpa.training.kpm.run import ARGUMENTS, main
+from kpa.training.kpm.scoring import ScoredSplit
 from kpa.training.kpm.splits import load_splits
 
 ROOT = Path(__file__).parents[2]
@@ -587,3 +590,66 @@ def test_cross_validation_averages_over_folds_and_seeds_whatever_the_locale(kpm_
         (row,) = csv.DictReader(file)
     assert len(runs) == 4
     assert float(row["pair AP"]) == pytest.approx(np.mean(runs))
+
+
+def keep_labels(data, keeps):
+    header, *rows = (file := data / "labels_test.csv").read_text().splitlines()
+    file.write_text("\n".join([header, *filter(keeps, rows)]) + "\n")
+
+
+def test_a_group_without_labels_is_predicted_and_not_measured(trained_bi, run_kpm, toy_data, tmp_path, capsys):
+    data = shutil.copytree(toy_data, tmp_path / "data")
+    first = (data / "labels_test.csv").read_text().splitlines()[1].split(",")[0].rpartition("_")[0]
+    keep_labels(data, lambda row: row.startswith(f"{first}_"))
+    out = run_kpm(tmp_path / "out", *EVALUATE, "--model_name_or_path", trained_bi, "--data_dir", data)
+    assert "have no labels, so they are predicted and not measured" in capsys.readouterr().err
+    groups = groups_of_pairs(kpa.load_dataset("argkp", data)["test"].to_list())
+    (labelled,) = (group for group in groups if f"{first}_0" in group.arguments)
+    written = read(out, "predictions_test.json")
+    scores = np.array([[written[arg_id][id] for id in labelled.key_points] for arg_id in labelled.arguments])
+    assert read(out)["test_map_strict"] == pytest.approx(ScoredSplit([labelled], [scores]).measures()["map_strict"])
+    assert len(written) == 22
+
+
+def test_a_split_that_is_scored_again_keeps_no_earlier_figure(run_kpm, toy_data, tmp_path, capsys):
+    flags = ["--data_dir", data := shutil.copytree(toy_data, tmp_path / "data"), "--max_steps", 1]
+    folder = run_kpm(tmp_path / "out", *flags)
+    flags += [*EVALUATE, "--do_eval", "false", "--model_name_or_path", folder]
+    keep_labels(data, lambda row: row.endswith(",1"))
+    run_kpm(folder, *flags)
+    assert "labels of test lack matches (1) or non-matches (0)" in capsys.readouterr().err
+    (data / "labels_test.csv").unlink()
+    results = read(run_kpm(folder, *flags))
+    assert "eval_map_strict" in results and "test_map_strict" not in results
+    assert [file.name for file in folder.glob("mistakes_*")] == ["mistakes_dev.csv"]
+
+
+def test_a_model_from_another_fold_gets_a_warning(run_kpm, tmp_path, capsys):
+    folder = run_kpm(tmp_path / "out", "--folds", 2, "--max_steps", 1)
+    for place, folds in enumerate([["--folds", 2], ["--folds", 2, "--fold", 1], []]):
+        run_kpm(tmp_path / str(place), *EVALUATE, "--model_name_or_path", folder, *folds)
+        assert ("was trained with other --folds" in capsys.readouterr().err) == bool(place)
+
+
+def test_arguments_that_share_an_id_get_a_warning(toy_data, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("kpa"), "propagate", True)
+    group = groups_of_pairs(kpa.load_dataset("argkp", toy_data)["test"].to_list())[0]
+    warn_of_split("dev", [group, group])
+    assert f"{len(group.arguments)} arguments of dev share an id" in caplog.text
+
+
+def test_a_checkpoint_keeps_no_threshold_of_its_start_and_smoothing_is_declined(
+    trained_cross, run_kpm, tmp_path, capsys
+):
+    run_kpm(tmp_path, "--model_name_or_path", trained_cross, "--label_smoothing_factor", 0.1)
+    assert "--label_smoothing_factor has no effect" in capsys.readouterr().err
+    assert read(tmp_path, "config.json")["thresholds"]
+    assert not read(tmp_path / "checkpoint-4", "config.json").get("thresholds")
+
+
+def test_the_internal_test_needs_no_test_split(toy_data, kpm_flags, tmp_path):
+    data = shutil.copytree(toy_data, tmp_path / "data", ignore=shutil.ignore_patterns("*test*"))
+    _, arguments, _, args = parse_arguments(
+        ARGUMENTS, kpm_flags(tmp_path / "out", "--data_dir", data, "--internal_test")
+    )
+    assert set(load_splits(arguments, args)) == {"train", "dev", "internal_test"}

@@ -112,6 +112,7 @@ def _adjusted(bundle: ModelBundle, arguments: ModelArguments) -> ModelBundle:
         logger.warning("--entailment_head has no effect: a trained matcher keeps its own head.")
     if arguments.max_length:
         config.max_length = _max_length(arguments.max_length, bundle.tokenizer, bundle.model.encoder.config)
+    config.thresholds = None  # they were of the weights that training starts from, and no checkpoint may keep them
     config.languages = arguments.languages or config.languages
     return bundle
 

@@ -12,11 +12,12 @@ from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, SPLITS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
-from kpa.matching.names import BI_ENCODER, SHIPPED
+from kpa.matching.names import BI_ENCODER
 from kpa.runtime.hardware import resolve_precision
 from kpa.training.command_line import RunArguments, changed_flags, parse_arguments
 from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
+from kpa.training.kpm.doubts import warn_of_seen_topics, warn_of_split
 from kpa.training.kpm.held_out import held_out_figures
 from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
@@ -38,12 +39,6 @@ from kpa.training.recipes import recipe_of, staged_model
 logger = logging.getLogger(__name__)
 
 ARGUMENTS = (*OWN_ARGUMENTS, RunArguments)
-# What an earlier model left that a new one may not write again.
-OUTPUTS = [
-    name
-    for split in SPLITS
-    for name in (PREDICTIONS.format(split), f"precision_recall_{split}.png", f"mistakes_{split}.csv")
-]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -66,8 +61,10 @@ def run(
     keeps_earlier = is_own and not changes
     if keeps_earlier:
         warn_of_other_data(args, data)
-    if data.folds or data.internal_test:
-        _warn_of_shipped(model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else []))
+    warn_of_seen_topics([model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else [])], data)
+    if args.label_smoothing_factor:
+        logger.warning("--label_smoothing_factor has no effect: a matcher has losses of its own.")
+        args.label_smoothing_factor = 0.0
     save_on_every_disk(args)
     trained = train(model, data, loss, args, splits, ready) if args.do_train else None
     matcher = _just_trained(trained.bundle, model.precision) if trained else _load_to_evaluate(model, data, loss)
@@ -83,13 +80,14 @@ def run(
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
     results = trained.metrics if trained else {}
     if is_own:
-        results |= _earlier_results(args, only_training=not keeps_earlier)
+        earlier, rescored = _earlier_results(args, only_training=not keeps_earlier), tuple(map(_prefix, scored))
+        results |= {name: figure for name, figure in earlier.items() if not name.startswith(rescored)}
     results |= _results(scored, matcher.thresholds)
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
     if args.should_save:
-        obsolete = () if keeps_earlier else OUTPUTS
+        obsolete = [file for split in (scored if keeps_earlier else SPLITS) for file in _files_of(split)]
         with (
             staged_model(args, recipe_of(args, model, data, loss), obsolete)
             if trained
@@ -108,15 +106,6 @@ def run(
 def _evaluation_flags(model: ModelArguments, data: DataArguments) -> dict[str, Any]:
     names = ("data_dir", "internal_test", "folds", "fold", "max_eval_samples")
     return {name: getattr(data, name) for name in names} | {"precision": model.precision}
-
-
-def _warn_of_shipped(*models: str | None) -> None:
-    for name in sorted(SHIPPED.keys() & models):
-        logger.warning(
-            "The shipped %r learned from ArgKP's train split, so figures on topics held out of that split come out "
-            "too high. For fair ones, use a model that has not seen them.",
-            name,
-        )
 
 
 def _just_trained(bundle: ModelBundle, precision: str) -> Matcher:
@@ -154,20 +143,29 @@ def _earlier_results(args: RunArguments, *, only_training: bool) -> dict[str, fl
 def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float]) -> dict[str, float]:
     results = {"threshold": thresholds["normal"]} if thresholds else {}
     for name, split in scored.items():
+        warn_of_split(name, split.groups)
         if split.truncated:
             logger.warning("%d inputs of %s are longer than the model reads, and truncated.", split.truncated, name)
         figures = {"truncated": split.truncated, **(all_figures(split, thresholds) if split.has_labels else {})}
-        prefix = {"dev": "eval", "train": "on_train"}.get(name, name)  # train_loss is Trainer's own
-        results |= {f"{prefix}_{figure}": value for figure, value in figures.items()}
+        results |= {_prefix(name) + figure: value for figure, value in figures.items()}
     return results
+
+
+def _prefix(split: str) -> str:
+    return {"dev": "eval", "train": "on_train"}.get(split, split) + "_"  # train_loss is Trainer's own
+
+
+def _files_of(split: str) -> tuple[str, str, str]:
+    return PREDICTIONS.format(split), f"precision_recall_{split}.png", f"mistakes_{split}.csv"
 
 
 def _write_splits(scored: Mapping[str, ScoredSplit], folder: Path) -> None:
     for name, split in scored.items():
-        write_json(folder / PREDICTIONS.format(name), split.predictions())
+        predictions, plot, mistakes = (folder / file for file in _files_of(name))
+        write_json(predictions, split.predictions())
         if split.has_labels:
-            plot_precision_recall(split, folder / f"precision_recall_{name}.png")
-            write_mistakes(split, folder / f"mistakes_{name}.csv")
+            plot_precision_recall(split, plot)
+            write_mistakes(split, mistakes)
 
 
 def _log_headlines(results: Mapping[str, float], output_dir: str) -> None:

@@ -43,8 +43,11 @@ class ScoredSplit:
         return self.of_labelled([group.labels for group in self.groups]), self.of_labelled(self.scores)
 
     def best_matches(self, *, labelled_only: bool = False) -> list[list[BestMatch]]:
+        """A group with no label at all is only predicted: it would count as 0 in strict mAP, and as 1 in relaxed."""
         found = []
         for group, scores in zip(self.groups, self.scores, strict=True):
+            if (group.labels == UNDECIDED).all():
+                continue
             allowed = np.where((group.labels != UNDECIDED) | (not labelled_only), scores, -np.inf)
             best = zip(group.arguments, allowed.max(axis=1), group.labels, allowed.argmax(axis=1), strict=True)
             found.append([BestMatch(name, score, labels[at]) for name, score, labels, at in best if score >= 0])

@@ -14,7 +14,7 @@ from kpa.training.kpm.arguments import TEST_TOPICS, DataArguments
 def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group]]:
     """`train`, `dev`, `internal_test` and `test`, as far as the data has them, checked for what the run needs."""
     splits = _whole_splits(data)
-    needed = {"train": args.do_train, "dev": args.do_eval, "test": args.do_predict}
+    needed = {"train": args.do_train, "dev": args.do_eval, "test": args.do_predict and not data.internal_test}
     needed[data.threshold_split] |= args.do_train
     for name in filter(needed.get, needed):
         if not splits.get(name):
@@ -25,7 +25,15 @@ def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group
         name: sample_arguments(groups, data.max_train_samples if name == "train" else data.max_eval_samples)
         for name, groups in splits.items()
     }
-    scored = needed | {"train": args.do_train and data.threshold_split == "train", "internal_test": args.do_predict}
+    for name in filter(needed.get, ("train", "dev")):
+        if not has_both_labels(sampled[name]):
+            check_size(name, sampled[name])
+            raise KpaError(f"The sample of {name} lacks a match or a non-match. Raise the limit on its samples.")
+    scored = (
+        needed
+        | {"test": args.do_predict}
+        | {"train": args.do_train and data.threshold_split == "train", "internal_test": args.do_predict}
+    )
     for name in filter(scored.get, sampled):
         check_size(name, sampled[name])
     return sampled

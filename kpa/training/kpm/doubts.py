@@ -1,0 +1,43 @@
+"""Warnings that a run's figures may mean less than they seem to."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from kpa.data.groups import Group
+from kpa.evaluation.mean_average_precision import UNDECIDED
+from kpa.hub.cards import RECIPE
+from kpa.matching.names import SHIPPED
+from kpa.training.kpm.arguments import DataArguments
+from kpa.training.kpm.splits import has_both_labels
+from kpa.training.output_folder import read_json
+
+logger = logging.getLogger(__name__)
+
+_CURE = "come out too high. For fair ones, use a model that has not seen them."
+
+
+def warn_of_seen_topics(models: Sequence[str | None], data: DataArguments) -> None:
+    for name in sorted(set(filter(None, models))):
+        if name in SHIPPED:
+            if data.folds or data.internal_test:
+                seen = f"The shipped {name!r} learned from ArgKP's train split"
+                logger.warning("%s, so figures on topics held out of that split %s", seen, _CURE)
+        elif (file := Path(name, RECIPE)).is_file():
+            recipe = read_json(file)
+            folds = recipe.get("folds", 0), recipe.get("fold", 0)
+            is_other = folds != (data.folds, data.fold) and bool(folds[0] or data.folds)
+            if is_other or (data.internal_test and not recipe.get("internal_test")):
+                seen = f"{name} was trained with other --folds, --fold or --internal_test"
+                logger.warning("%s, so figures on any topics that it learned from %s", seen, _CURE)
+
+
+def warn_of_split(name: str, groups: Sequence[Group]) -> None:
+    unlabelled = sum(bool((group.labels == UNDECIDED).all()) for group in groups)
+    if 0 < unlabelled < len(groups):
+        logger.warning("%d groups of %s have no labels, so they are predicted and not measured.", unlabelled, name)
+    if unlabelled < len(groups) and not has_both_labels(groups):
+        logger.warning("The labels of %s lack matches (1) or non-matches (0), so its figures mean nothing.", name)
+    ids = [id for group in groups for id in group.arguments]
+    if lost := len(ids) - len(set(ids)):
+        logger.warning("%d arguments of %s share an id, and its predictions lack them. Make ids unique.", lost, name)
