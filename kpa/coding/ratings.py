@@ -16,6 +16,7 @@ STANCE = "stance"
 SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
 FOR_AND_AGAINST, AGREEMENT = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"}), {"agree", "disagree"}
 MAX_NAMED_SIDES = 5
+MOST_SLIPS = 2  # rows with an unknown word; with more, it may name a side of its own
 LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
 
 
@@ -140,7 +141,7 @@ def _without_strays(read: dict[str, Cell], counts: Counter[str]) -> dict[str, Ce
     stances = {text for text, cell in read.items() if cell.side not in (NEUTRAL, *OPPOSITES)} - numbers
     most = STRAY_SHARE * sum(counts[text] for text in read)
     strays = {text for kind in (numbers, stances) if sum(map(counts.__getitem__, kind)) <= most for text in kind}
-    return {text: cell for text, cell in read.items() if text not in strays}
+    return {text: cell for text, cell in read.items() if text not in strays or cell.side in OPPOSITES}
 
 
 def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
@@ -150,8 +151,8 @@ def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
     if all(cell.number is None for cell in read.values()):
         # One unknown word among few may be a side of its own, as "for" and "against" are beside "neutral".
         sides = {cell.side for cell in read.values()} - {NEUTRAL}
-        most = STRAY_SHARE * readable if len(sides) > 1 else 0
-        if not sides or (len(counts) <= MAX_NAMED_SIDES and sum(unknown) > most):
+        most = min(MOST_SLIPS, STRAY_SHARE * readable) if len(sides) > 1 else 0
+        if not sides or (len(counts) <= MAX_NAMED_SIDES and max(unknown, default=0) > most):
             return False
     is_one_filler = len(unknown) == 1 and unknown[0] <= readable  # such as "Did not use it"
     return is_one_filler or readable >= LEAST_READABLE * (readable + sum(unknown))

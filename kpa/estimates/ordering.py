@@ -8,10 +8,10 @@ from kpa.coding.rating_cells import level_of
 
 _BAND = re.compile(
     r"(?:(?P<below><=?|≤|under|below|less than|up to)|(?P<above>>=?|≥|over|above|more than))? ?"
-    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>week|month|year)s?\b)?"
+    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>day|week|month|year)s?\b)?"
 )
-_ONE = re.compile(r"\b(?:a|one) (?=week|month|year)")
-_DAYS = {"week": 7, "month": 365 / 12, "year": 365}
+_ONE = re.compile(r"\b(?:a|one) (?=day|week|month|year)")
+_DAYS = {"day": 1, "week": 7, "month": 365 / 12, "year": 365}
 
 
 def in_order(names: Collection[str], times: Mapping[str, int] | None = None) -> list[str]:

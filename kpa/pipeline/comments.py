@@ -23,7 +23,7 @@ from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
-from kpa.text.sentences import LEAST_PART, sentence_spans
+from kpa.text.sentences import sentence_spans
 from kpa.text.words import count_words
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
@@ -77,7 +77,8 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     notes = (*selection.notes, *_wordless_notes(comments), *(_placeholder_notes(comments) or _copy_notes(comments)))
     comments = replace(comments, notes=notes)
     if (column := settings.side_column) and settings.sides != "never":
-        keeps_scale = fold(column) in columns_of(settings.where)  # 0 to 6, chosen from 0 to 10, are not a scale to 6
+        # 0 to 6, chosen from 0 to 10, are no scale to 6. But "rating!=6" may well drop a code for "don't know".
+        keeps_scale = fold(column) in columns_of([condition for condition in settings.where if "!=" not in condition])
         dropped = {row for row in selection.dropped if not (keeps_scale and columns[column][row][:1].isdigit())}
         values = ["" if row in dropped else cell for row, cell in enumerate(columns[column])]
         comments = comments.rated(read_ratings(values, column, settings.rating_scale))
@@ -121,9 +122,15 @@ def split_comments(
     texts: Sequence[str], language: str, own_non_answers: Sequence[str] = ()
 ) -> tuple[list[Span], list[Skipped]]:
     """The sentences of all rows, and the rows that have none."""
-    pieces = (own[start:end] for own in own_non_answers for start, end in sentence_pieces(own, language))
-    non_answers = NonAnswers([*own_non_answers, *(piece for piece in pieces if count_words(piece) >= LEAST_PART)])
-    spans = {text: sentence_spans(text, language, non_answers) for text in set(texts)}
+
+    @cache
+    def non_answers(quoted: tuple[str, ...]) -> NonAnswers:
+        """With the sentences of those that a comment has whole."""
+        pieces = (own[start:end] for own in quoted for start, end in sentence_pieces(own, language))
+        return NonAnswers([*own_non_answers, *pieces])
+
+    quoted = {text: tuple(own for own in own_non_answers if own in text) for text in set(texts)}
+    spans = {text: sentence_spans(text, language, non_answers(own)) for text, own in quoted.items()}
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [
         Skipped(row, NON_ANSWER if clean_text(text).strip() else EMPTY)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kpa.errors import KpaError
 from kpa.tables.advice import by_flag, warn
 from kpa.tables.grid import find_header, to_table
-from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied
+from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
 
@@ -64,6 +64,7 @@ def _likeliest(sheets: list[Sheet], text_column: str | None) -> Sheet:
     def is_pivot(other: Sheet, data: Sheet) -> bool:
         """Its header too is found down a column of another sheet."""
         is_read = has_comments[other.name] or headers[other.name].holds(text_column)
+        is_read = is_read or any(map(is_worded, _columns(other)[1:]))
         return not is_read and has_comments[data.name] and len(other.rows) < len(data.rows)
 
     def merit(sheet: Sheet) -> tuple[bool, bool, bool, int]:
@@ -86,7 +87,7 @@ def _is_codebook(sheet: Sheet, other_headers: Iterable[Row]) -> bool:
 def _columns(sheet: Sheet) -> list[list[str]]:
     sample = sheet.rows[:SAMPLE_ROWS]
     places = set().union(*(row.filled() for row in sample))
-    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in places]
+    return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in sorted(places)]
 
 
 def _is_open(cells: list[str]) -> bool:

@@ -146,4 +146,5 @@ def _sample(cells: list[str]) -> list[str]:
 
 def _has_letters(cells: list[str]) -> bool:
     """In more than the odd "N/A" among numbers."""
-    return sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells) / 10
+    lettered = [cell for cell in cells if any(map(str.isalpha, cell))]
+    return len(set(lettered)) > 3 or len(lettered) > len(cells) / 10

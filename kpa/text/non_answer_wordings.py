@@ -45,7 +45,7 @@ WORDINGS = {
         n ?a|n ?c|d ?k|idk|dunno|nil|no+|nope|nah|ditto|idem|unsure|undecided|no (?:particular|specific) reason
         |(?:{_I}(?:have|have got|got) |ive (?:got )?|there (?:is|are) |theres )?
             (?:no{_MORE} {_REMARK}(?: or {_REMARK})?|(?:nothing|none|not much|not a lot){_MORE}){_TO_SAY}{_IN_MIND}
-            (?: (?:given|provided|entered|supplied|recorded))?|no {_REMARK} left
+            (?: (?:given|provided|entered|supplied|recorded))?|no{_MORE} {_REMARK} left
         |{_I}(?!did.* know about){_DO_NOT} (?:know(?: what (?:else )?to {_SAY})?
             |have (?:any|anything|an?(?= )|one){_MORE}
             (?: {_REMARK})?{_TO_SAY}|(?:want|wish|care) to {_SAY}|understand (?:the|this) question)

@@ -35,7 +35,7 @@ _SILENCE = re.compile(
 _DENIAL = re.compile(r"(no+( way)?|nope|none|nothing|never|hardly|not (really|at all)|\w+ly not)\W*", re.I)
 # Cut at its commas, "not friendly, helpful, or polite" would be praise.
 _DENIED_LIST = re.compile(
-    r"(\b(no|not|never|without|neither)|n['’]t)( [\w'’-]+){1,4}(,( [\w'’-]+){1,2}){0,5},? n?or\b", re.I
+    r"(\b(no|not|never|without|neither)|n['’]t)( [\w'’-]+){1,4}(,(?! not? )( [\w'’-]+){1,2}){0,5},? n?or\b", re.I
 )
 
 

@@ -154,3 +154,10 @@ def test_labels_that_many_rows_have_set_the_direction_for_more_that_are_bare():
 def test_to_object_is_to_oppose():
     cells = ["Strongly support", "Support", "Tend to support", "Neutral", "Don't know", "Object"]
     assert read_ratings(cells, "c").sides[-1] == "oppose"
+
+
+def test_a_thin_end_a_small_stance_and_a_rare_label_are_no_strays():
+    thin = [str(number) for number, rows in enumerate([300, 100, 50, 30, 20, 2, 2], 1) for _ in range(rows)]
+    assert str(read_ratings(thin, "c").scale) == "1..7"
+    assert read_ratings(["Agree", "Disagree"] * 100 + ["Partly agree"] * 9, "c").sides[-1] == "partly agree"
+    assert read_ratings(["Good", "Poor"] * 75 + ["1 - Very poor"] * 5, "c").sides[-1] == "negative"

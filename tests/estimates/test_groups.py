@@ -153,6 +153,7 @@ def test_signed_numbers_and_versions_come_in_order(names):
         ("1 - Yearly", "2 - Once a month", "3 - Weekly", "4 - Daily"),
         ("18-24 years", "25-64 years", "65+"),
         ("1 year", "2-5", "6 or more years"),
+        ("1 day", "2 days", "3 weeks", "6 months"),
         ("Up to £500", "£500-£999", "£1,000-£9,999", "£10,000+"),
     ],
 )

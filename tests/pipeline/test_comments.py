@@ -159,20 +159,16 @@ def test_weights_that_cannot_be_summed_are_refused():
         read({**VISITS, "w": ["1e308"] * 4}, weight_column="w")
 
 
-def test_choosing_rows_by_their_rating_leaves_the_scale_as_it_is():
-    table = {"rating": [str(number) for number in range(1, 6)] * 3, "comment": ["Late bus"] * 15}
-    assert read(table, where="rating!=5", side_column="rating").row_sides[:4] == [
-        "negative",
-        "negative",
-        None,
-        "positive",
-    ]
+@pytest.mark.parametrize(("top", "where"), [(5, [f"rating={number}" for number in range(1, 5)]), (6, "rating!=6")])
+def test_rows_chosen_by_their_rating_keep_the_scale_and_a_dropped_code_is_no_part_of_it(top, where):
+    table = {"rating": [str(number) for number in range(1, top + 1)] * 3, "comment": ["Late bus"] * 3 * top}
+    assert read(table, where=where, side_column="rating").row_sides[:4] == ["negative", "negative", None, "positive"]
 
 
-def test_a_non_answer_is_left_out_even_where_it_is_split():
-    asked = "Q1. What do you think of the plan?"
-    comments = read({"comment": [f"{asked} It floods."]}, non_answer=[asked])
-    assert [text for _, text in comments.sentence_texts()] == ["It floods."]
+def test_a_non_answer_is_left_out_even_where_it_is_split_but_only_where_it_is_whole():
+    asked = "Q1. I oppose the plan. Do you?"
+    comments = read({"comment": [f"{asked} It floods.", "I oppose the plan."]}, non_answer=[asked])
+    assert [text for _, text in comments.sentence_texts()] == ["It floods.", "I oppose the plan."]
 
 
 @pytest.mark.parametrize("answer", ["Instagram", "Newspaper", "Google", "Radio"])

@@ -10,6 +10,7 @@ SAY_NOTHING = """
     Não sei | nao sei | n.v.t. | Non saprei | Nie wiem | Затрудняюсь ответить | لا يوجد | पता नहीं | 特にありません。
     没有意见 | 없습니다 | ไม่มี | Δεν ξέρω | Không có ý kiến | Пока нет предложений | Замечаний нет | HAYIR
     특이사항 없음 | 没什么建议 | कोई सुझाव नहीं है | لايوجد | Muito obrigado | Thanks in advance | Kind regards
+    No further comments left
 """
 SAY_SOMETHING = """
     No parking | Nothing works | Traffic | None of the lifts work | 贵 | I-35 | 5G | TV | AAA | No test | Not ok

@@ -57,6 +57,7 @@ def letters(text):
         ("Asked for towels. None provided.", ["Asked for towels.", "None provided."]),
         ("Staff were not friendly, helpful, or polite", ["Staff were not friendly, helpful, or polite"]),
         ("No pool, gym, or spa, slow wifi, rude staff", ["No pool, gym, or spa, slow wifi, rude staff"]),
+        ("No parking, rude staff, no pool or gym", ["No parking,", "rude staff,", "no pool or gym"]),
         ("No pool, slow wifi, rude staff", ["No pool,", "slow wifi,", "rude staff"]),
         (
             "The people at the front desk weren't friendly, helpful or polite to any of us, and the lift was broken",
