@@ -1,4 +1,4 @@
-"""The labelled wordings of model-written comments: those in other languages, and the English stories and facts."""
+"""The labelled wordings of model-written comments: those in other languages, and the English stories."""
 
 import json
 from pathlib import Path
@@ -26,18 +26,10 @@ def story_headings() -> list[LabelledHeadings]:
     return list(map(_headings, story_wordings()))
 
 
-def fact_wordings() -> list[LabelledWordings]:
-    return [_read(file, "none") for file in data_files("written_facts", "train")]
-
-
 def _read(file: Path, passing: str) -> LabelledWordings:
     stored = json.loads(file.read_bytes())
     pieces, phrases = (
-        {
-            text: passing if label == PASSING else label
-            for label, texts in stored.get(kind, {}).items()
-            for text in texts
-        }
+        {text: passing if label == PASSING else label for label, texts in stored[kind].items() for text in texts}
         for kind in ("pieces", "phrases")
     )
     return LabelledWordings(file.stem, comments_in(stored), pieces, phrases, stored.get("language", "en"))

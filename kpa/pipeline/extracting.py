@@ -161,8 +161,11 @@ class Extraction:
         return [one for one in found if one.text.lower() not in known and not self._is_stray(one.text)]
 
     def _is_stray(self, text: str) -> bool:
-        """One word that only one comment has. Keys struck at random read as a noun, and lie close to other such."""
-        if count_words(text) > 1:
+        """One word that only one comment has, and that the editor's vocabulary lacks.
+
+        Keys struck at random read as a noun, and lie close to other such.
+        """
+        if count_words(text) > 1 or self._readers.editor.rarity(text.lower())[0] == 1:
             return False
         words, texts = set(words_of(text)), self._sample.texts
         places = {place for term in terms_of(text) for place in self._sample.holders.get(term, ())}

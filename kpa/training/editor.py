@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from kpa.data.loading import load_dataset
-from kpa.data.wordings import LabelledWordings, labelled_cores, labelled_wordings, written_names, written_wordings
-from kpa.data.written_labels import fact_wordings, foreign_wordings, story_wordings
+from kpa.data.wordings import labelled_cores, labelled_wordings, written_names, written_wordings
+from kpa.data.written_labels import foreign_wordings, story_wordings
 from kpa.errors import KpaError, exit_on_error
 from kpa.extraction.editor import CLASSES, CLEAN, SUBJECT, UNUSABLE, VAGUE
 from kpa.extraction.pieces import LEAST_CLAUSE
@@ -39,15 +39,14 @@ class EditorArguments(ClassifierArguments):
     teacher: str | None = flag(None, "An earlier run's folder. Its editor labels all other wordings of the sources.")
     names: bool = flag(False, "Teach the editor of --init_adapter to refuse private people's names, as it rehearses.")
     stories: int = flag(0, "With --names: also learn the labelled clauses and cores, and the stories this often.")
-    facts: int = flag(0, "With --names: also learn the answers to questions of fact this often.")
 
     def __post_init__(self) -> None:
         if self.names and (self.teacher or self.other_languages or self.foreign_comments or not self.init_adapter):
             raise KpaError(
                 "--names needs --init_adapter, and takes no --teacher, --other_languages or --foreign_comments."
             )
-        if (self.stories or self.facts) and not self.names:
-            raise KpaError("Each of --facts and --stories needs --names, whose run keeps the editor's other verdicts.")
+        if self.stories and not self.names:
+            raise KpaError("--stories needs --names, whose run keeps the editor's other verdicts.")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -60,8 +59,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         targets = partial(_targets, examples, model.teacher, unseen)
         if model.names:
             clauses = [*filter(_is_clause, examples), *core_texts()] if model.stories else []
-            told = model.stories * piece_texts(story_wordings()) + model.facts * piece_texts(fact_wordings())
-            targets = partial(_lesson_targets, model.init_adapter, clauses + told, unseen)
+            targets = partial(_lesson_targets, model.init_adapter, clauses + model.stories * story_texts(), unseen)
         print(json.dumps(train_classifier(model, args, CLASSES, targets, partial(_figures, held_out)), indent=2))
 
 
@@ -97,9 +95,9 @@ def foreign_texts() -> list[Example]:
     return [one for own in foreign_wordings() for one in _tidied(own.pieces | own.phrases, own.comments, own.name)]
 
 
-def piece_texts(sources: Sequence[LabelledWordings]) -> list[Example]:
+def story_texts() -> list[Example]:
     """Only the pieces: whether a phrase is a heading was judged by its file, which the editor doesn't see."""
-    return [one for own in sources for one in _tidied(own.pieces, own.comments, own.name)]
+    return [one for own in story_wordings() for one in _tidied(own.pieces, own.comments, own.name)]
 
 
 def core_texts() -> list[Example]:

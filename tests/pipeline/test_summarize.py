@@ -1,6 +1,7 @@
 """The whole pipeline, with the default models."""
 
 import csv
+import json
 import random
 import re
 import socket
@@ -18,6 +19,7 @@ from benchmarks import pointed_questions
 from kpa.cli import main
 from kpa.data.opinions import roast_reviews
 from kpa.frame.result import subtree_rows
+from kpa.runtime.folders import shipped_folder
 from kpa.tables.writing import write_csv
 from kpa.text.sampling import stable_sample
 
@@ -113,6 +115,13 @@ def test_keys_struck_at_random_make_no_key_point(data_dir):
     single_words = {point.text for point in summary.key_points if " " not in point.text}
     assert "Safety" in single_words
     assert not any(re.search("sdf|jf|fdg", word.lower()) for word in single_words)
+
+
+def test_a_real_word_that_one_person_wrote_may_name_what_several_say():
+    stored = json.loads((shipped_folder("data_scripts") / "written_facts/dev/coping-with-stress.json").read_bytes())
+    ((question, answers),) = stored["questions"].items()
+    summary = kpa.summarize(list(answers), question=question, progress=False)
+    assert {"Prayer", "Journaling", "Cleaning"} & {point.text for point in summary.key_points}
 
 
 def test_a_small_file_with_themes_makes_no_key_point_of_a_poor_wording(data_dir):

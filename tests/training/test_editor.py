@@ -6,12 +6,9 @@ from random import Random
 
 import pytest
 
-from kpa.data.frame_files import data_files
-from kpa.data.wordings import LabelledWordings
-from kpa.data.written_labels import fact_wordings
 from kpa.extraction import editor
 from kpa.runtime.classifiers import load_classifier
-from kpa.training.editor import foreign_texts, main, misspelt, piece_texts, written_texts
+from kpa.training.editor import foreign_texts, main, misspelt, written_texts
 from kpa.training.heads.fitting import Example
 from kpa.training.real_texts import wordings_in
 
@@ -66,25 +63,10 @@ def test_with_stories_it_learns_their_labels_too_but_not_the_held_out(train, tmp
     monkeypatch.setattr("kpa.training.editor.written_names", lambda: ([], []))
     monkeypatch.setattr("kpa.training.editor.unlabelled_texts", lambda: ["it is", "money"])
     monkeypatch.setattr("kpa.training.editor.core_texts", lambda: held_out)
-    monkeypatch.setattr(
-        "kpa.training.editor.piece_texts", lambda _: [Example("it costs money", {}, editor.UNUSABLE, "")]
-    )
+    monkeypatch.setattr("kpa.training.editor.story_texts", lambda: [Example("it costs money", {}, editor.UNUSABLE, "")])
     flags = ["--names", "--stories", 2, "--init_adapter", tmp_path / "start", "--per_device_train_batch_size", 4]
     assert train(tmp_path / "taught", EXAMPLES[1:], {editor.CLEAN: held_out}, *flags)["examples"] == 4
     assert classes_by(tmp_path / "taught") == [editor.UNUSABLE, editor.SUBJECT, editor.UNUSABLE]
-
-
-def test_with_facts_it_learns_the_written_ones_of_train_alone(train, tmp_path, monkeypatch):
-    measured = {file.stem for split in ("dev", "test") for file in data_files("written_facts", split)}
-    assert measured and measured.isdisjoint(source.name for source in fact_wordings())
-    assert {one.label for one in piece_texts(fact_wordings())} == set(editor.CLASSES)
-    train(tmp_path / "start", EXAMPLES * 8, {})
-    facts = [LabelledWordings("survey", [], {"it costs money": editor.UNUSABLE}, {})]
-    monkeypatch.setattr("kpa.training.editor.written_names", lambda: ([], []))
-    monkeypatch.setattr("kpa.training.editor.unlabelled_texts", lambda: ["it is", "money"])
-    monkeypatch.setattr("kpa.training.editor.fact_wordings", lambda: facts)
-    flags = ["--names", "--facts", 3, "--init_adapter", tmp_path / "start", "--per_device_train_batch_size", 5]
-    assert train(tmp_path / "taught", EXAMPLES, {}, *flags)["examples"] == 5
 
 
 def test_a_run_on_names_needs_an_editor_to_start_from(train, tmp_path, capsys):
