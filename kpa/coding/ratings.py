@@ -16,7 +16,7 @@ STANCE = "stance"
 SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
 FOR_AND_AGAINST, AGREEMENT = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"}), {"agree", "disagree"}
 MAX_NAMED_SIDES = 5
-MOST_SLIPS = 2  # rows with an unknown word; with more, it may name a side of its own
+MOST_SLIPS = 2  # rows with an unknown word among stances; with more, it may name one of its own
 LEAST_READABLE = 0.9  # of the cells that say anything, in a column of ratings
 
 
@@ -141,7 +141,8 @@ def _without_strays(read: dict[str, Cell], counts: Counter[str]) -> dict[str, Ce
     stances = {text for text, cell in read.items() if cell.side not in (NEUTRAL, *OPPOSITES)} - numbers
     most = STRAY_SHARE * sum(counts[text] for text in read)
     strays = {text for kind in (numbers, stances) if sum(map(counts.__getitem__, kind)) <= most for text in kind}
-    return {text: cell for text, cell in read.items() if text not in strays or cell.side in OPPOSITES}
+    rated = {text for text, cell in read.items() if cell.side in OPPOSITES and stances <= strays}  # "1 - Very poor"
+    return {text: cell for text, cell in read.items() if text not in strays - rated}
 
 
 def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
@@ -151,7 +152,8 @@ def _are_ratings(read: Mapping[str, Cell], counts: Counter[str]) -> bool:
     if all(cell.number is None for cell in read.values()):
         # One unknown word among few may be a side of its own, as "for" and "against" are beside "neutral".
         sides = {cell.side for cell in read.values()} - {NEUTRAL}
-        most = min(MOST_SLIPS, STRAY_SHARE * readable) if len(sides) > 1 else 0
+        most = STRAY_SHARE * readable if len(sides) > 1 else 0
+        most = most if sides <= OPPOSITES.keys() else min(most, MOST_SLIPS)
         if not sides or (len(counts) <= MAX_NAMED_SIDES and max(unknown, default=0) > most):
             return False
     is_one_filler = len(unknown) == 1 and unknown[0] <= readable  # such as "Did not use it"

@@ -6,12 +6,14 @@ from math import inf
 
 from kpa.coding.rating_cells import level_of
 
+_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 365 / 12, "year": 365}
+_UNIT = "|".join(_DAYS)
 _BAND = re.compile(
     r"(?:(?P<below><=?|≤|under|below|less than|up to)|(?P<above>>=?|≥|over|above|more than))? ?"
-    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>day|week|month|year)s?\b)?"
+    r"[$£€]?(?P<number>[+-]?\d+(?:,\d{3})*)"
+    rf"(?:(?:\+| ?(?:-|–|to) ?\d+)? ?(?P<unit>{_UNIT})s?\b)?"
 )
-_ONE = re.compile(r"\b(?:a|one) (?=day|week|month|year)")
-_DAYS = {"day": 1, "week": 7, "month": 365 / 12, "year": 365}
+_ONE = re.compile(rf"\b(?:an?|one) (?={_UNIT})")
 
 
 def in_order(names: Collection[str], times: Mapping[str, int] | None = None) -> list[str]:
@@ -22,7 +24,7 @@ def in_order(names: Collection[str], times: Mapping[str, int] | None = None) -> 
     """
     ranks = times or _levels(names)
     bands = {name: band for name in names if (band := _BAND.match(_ONE.sub("1 ", name)))}
-    longest = max((_DAYS.get(band["unit"], 1) for band in bands.values()), default=1)
+    longest = max((_DAYS[band["unit"]] for band in bands.values() if band["unit"]), default=1)
 
     def key(name: str) -> tuple[float, bool, float, int, str]:
         start, end = inf, 0

@@ -24,7 +24,7 @@ from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
-from kpa.text.words import count_words
+from kpa.text.words import count_words, words_of
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
@@ -129,7 +129,8 @@ def split_comments(
         pieces = (own[start:end] for own in quoted for start, end in sentence_pieces(own, language))
         return NonAnswers([*own_non_answers, *pieces])
 
-    quoted = {text: tuple(own for own in own_non_answers if own in text) for text in set(texts)}
+    plain = cache(lambda text: " ".join(words_of(text)))
+    quoted = {text: tuple(own for own in own_non_answers if plain(own) in plain(text)) for text in set(texts)}
     spans = {text: sentence_spans(text, language, non_answers(own)) for text, own in quoted.items()}
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [

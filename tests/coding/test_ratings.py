@@ -161,3 +161,12 @@ def test_a_thin_end_a_small_stance_and_a_rare_label_are_no_strays():
     assert str(read_ratings(thin, "c").scale) == "1..7"
     assert read_ratings(["Agree", "Disagree"] * 100 + ["Partly agree"] * 9, "c").sides[-1] == "partly agree"
     assert read_ratings(["Good", "Poor"] * 75 + ["1 - Very poor"] * 5, "c").sides[-1] == "negative"
+
+
+@pytest.mark.parametrize(
+    ("cells", "strays"),
+    [("Support|Oppose", ["5 - Excellent"]), ("Good|Poor|Neutral", ["Postive"] * 3), ("1|2|3|4|5", ["6", "6"])],
+)
+def test_a_few_strays_among_hundreds_are_blank(cells, strays):
+    cells = cells.split("|") * 100
+    assert read_ratings(cells + strays, "c").sides == read_ratings(cells, "c").sides + [None] * len(strays)

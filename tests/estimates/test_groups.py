@@ -154,6 +154,8 @@ def test_signed_numbers_and_versions_come_in_order(names):
         ("18-24 years", "25-64 years", "65+"),
         ("1 year", "2-5", "6 or more years"),
         ("1 day", "2 days", "3 weeks", "6 months"),
+        ("Less than an hour", "1-4 hours", "12 hours", "A day", "A week"),
+        ("10 minutes", "20-30 minutes", "31+"),
         ("Up to £500", "£500-£999", "£1,000-£9,999", "£10,000+"),
     ],
 )

@@ -167,7 +167,9 @@ def test_rows_chosen_by_their_rating_keep_the_scale_and_a_dropped_code_is_no_par
 
 def test_a_non_answer_is_left_out_even_where_it_is_split_but_only_where_it_is_whole():
     asked = "Q1. I oppose the plan. Do you?"
-    comments = read({"comment": [f"{asked} It floods.", "I oppose the plan."]}, non_answer=[asked])
+    comments = read(
+        {"comment": [f"{asked.replace('plan. ', 'PLAN.  ')} It floods.", "I oppose the plan."]}, non_answer=[asked]
+    )
     assert [text for _, text in comments.sentence_texts()] == ["It floods.", "I oppose the plan."]
 
 

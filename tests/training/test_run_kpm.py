@@ -629,6 +629,10 @@ def test_a_model_from_another_fold_gets_a_warning(run_kpm, tmp_path, capsys):
     for place, folds in enumerate([["--folds", 2], ["--folds", 2, "--fold", 1], []]):
         run_kpm(tmp_path / str(place), *EVALUATE, "--model_name_or_path", folder, *folds)
         assert ("was trained with other --folds" in capsys.readouterr().err) == bool(place)
+    run_kpm(tmp_path / "test", *EVALUATE, "--model_name_or_path", folder, "--do_eval", "false")
+    (folder / "recipe.json").write_text("")
+    run_kpm(tmp_path / "odd", *EVALUATE, "--model_name_or_path", folder)
+    assert "was trained with other --folds" not in capsys.readouterr().err
 
 
 def test_arguments_that_share_an_id_get_a_warning(toy_data, caplog, monkeypatch):

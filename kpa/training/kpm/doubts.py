@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from kpa.data.groups import Group
 from kpa.evaluation.mean_average_precision import UNDECIDED
@@ -17,19 +18,25 @@ logger = logging.getLogger(__name__)
 _CURE = "come out too high. For fair ones, use a model that has not seen them."
 
 
-def warn_of_seen_topics(models: Sequence[str | None], data: DataArguments) -> None:
+def warn_of_seen_topics(models: Sequence[str | None], data: DataArguments, *, uses_dev: bool) -> None:
     for name in sorted(set(filter(None, models))):
         if name in SHIPPED:
             if data.folds or data.internal_test:
                 seen = f"The shipped {name!r} learned from ArgKP's train split"
                 logger.warning("%s, so figures on topics held out of that split %s", seen, _CURE)
-        elif (file := Path(name, RECIPE)).is_file():
-            recipe = read_json(file)
+        elif (recipe := _recipe_in(name)) and recipe.get("data_dir") == data.data_dir:
             folds = recipe.get("folds", 0), recipe.get("fold", 0)
-            is_other = folds != (data.folds, data.fold) and bool(folds[0] or data.folds)
+            is_other = uses_dev and folds != (data.folds, data.fold) and bool(folds[0] or data.folds)
             if is_other or (data.internal_test and not recipe.get("internal_test")):
                 seen = f"{name} was trained with other --folds, --fold or --internal_test"
                 logger.warning("%s, so figures on any topics that it learned from %s", seen, _CURE)
+
+
+def _recipe_in(folder: str) -> dict[str, Any]:
+    try:
+        return {**read_json(Path(folder, RECIPE))}
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def warn_of_split(name: str, groups: Sequence[Group]) -> None:

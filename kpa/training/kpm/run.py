@@ -61,7 +61,8 @@ def run(
     keeps_earlier = is_own and not changes
     if keeps_earlier:
         warn_of_other_data(args, data)
-    warn_of_seen_topics([model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else [])], data)
+    models = [model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else [])]
+    warn_of_seen_topics(models, data, uses_dev=args.do_train or args.do_eval)
     if args.label_smoothing_factor:
         logger.warning("--label_smoothing_factor has no effect: a matcher has losses of its own.")
         args.label_smoothing_factor = 0.0
