@@ -67,10 +67,9 @@ def missing_codes(counts: Counter[float]) -> set[float]:
     for top, share in (10, STRAY_SHARE), (7, SLIP_SHARE), (5, SLIP_SHARE):
         large = {number for number in counts.keys() - codes if abs(number) > top}
         rows = sum(counts[number] for number in large)
-        goes_on = (
-            top < 10 and rows > 1 and top + 1 in counts and counts[top] <= 10 * rows
-        )  # as the thin end of a longer scale does
-        codes |= large if rows <= share * counts.total() and not goes_on else set()
+        is_thin_end = top < 10 and rows > 1 and top + 1 in counts and counts[top] <= 10 * rows  # of a longer scale
+        if rows <= share * counts.total() and not is_thin_end:
+            codes |= large
     codes |= _negative_codes(counts.keys() - codes)
     rest = counts.keys() - codes - {8, 9}
     nines = counts.keys() & {8, 9}

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.evaluation.mean_average_precision import UNDECIDED
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -27,6 +29,10 @@ class Group:
     needs_topic: bool = False
     name: str = ""
     beyond_teacher: bool = False
+
+    @property
+    def has_labels(self) -> bool:
+        return bool((self.labels != UNDECIDED).any())
 
 
 def with_description(label: str, description: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from kpa.estimates.comparison import GroupShare
 from kpa.estimates.shares import Population
 from kpa.estimates.significance import FALSE_DISCOVERY_RATE, Floats, corrected, effective_size, fisher_test
+from kpa.frame.records import Wave
 from kpa.frame.result import Result, rows_without_audit
 from kpa.frame.tree import subtree_unions, subtrees
 
@@ -38,7 +39,7 @@ def since_earlier_wave(summary: Result) -> dict[int, Change]:
     then = subtree_unions(points, [set(wave.rows.get(point.code, ())) for point in points])
     now = subtree_unions(points, [rows if id_ in counted else set() for id_, rows in enumerate(own)])
     comparable = [all(id_ in counted or points[id_].is_new for id_ in ids) for ids in subtrees(points)]
-    earlier, later = Population(np.array(wave.weights), len(wave.weights), None), Population.of(summary)
+    earlier, later = _population_of(wave), Population.of(summary)
     shares = {id_: (earlier.share(then[id_]), later.share(now[id_])) for id_ in counted if comparable[id_]}
     return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))
 
@@ -48,7 +49,7 @@ def unmatched_since_earlier_wave(summary: Result) -> Change | None:
     wave = summary.earlier_wave
     if wave is None or obstacle(summary):
         return None
-    earlier, later = Population(np.array(wave.weights), len(wave.weights), None), Population.of(summary)
+    earlier, later = _population_of(wave), Population.of(summary)
     then, now = (set[int]().union(*rows) for rows in (wave.rows.values(), rows_without_audit(summary)))
     shares = {0: (1 - earlier.share(then), 1 - later.share(now))}
     return _tested(shares, effective_size(earlier.weights), effective_size(later.weights))[0]
@@ -77,6 +78,10 @@ def first_to_last(shares: Iterable[GroupShare], times: Mapping[str, int]) -> dic
         return {}
     pairs = {id_: (cells[first, id_].share, cell.share) for (time, id_), cell in cells.items() if time == last}
     return _tested(pairs, *(np.array([cells[time, id_].effective_base for id_ in pairs]) for time in (first, last)))
+
+
+def _population_of(wave: Wave) -> Population:
+    return Population(np.array(wave.weights), len(wave.weights), None)
 
 
 def _tested(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kpa.estimates import significance
 from kpa.estimates.shares import percent
+from kpa.frame.records import is_extracted
 from kpa.report.remarks import basis_in_words, change_in_words, estimate_in_words, tags_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def environment() -> Environment:
     )
     jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     jinja.filters.update(percent=percent, number="{:,}".format, in_words=change_in_words, tags=tags_of)
+    jinja.tests.update(extracted=is_extracted)
     jinja.globals.update(
         bundle=bundle,
         estimate_in_words=estimate_in_words,

@@ -33,6 +33,11 @@ def is_varied(cells: list[str]) -> bool:
     return len(set(cells)) > min(_VARIED_VALUES, len(cells) / 2)
 
 
+def is_open(cells: list[str]) -> bool:
+    """Whether the filled cells given read as the answers to an open question."""
+    return is_prose(cells) and is_varied(cells)
+
+
 def is_worded(cells: list[str]) -> bool:
     """Whether most of the filled cells given are words, and not ids, dates or numbers."""
     return sum(_reads_as_words(cell, 1) and not re.search(r"[\d@]", cell) for cell in cells) > len(cells) / 2

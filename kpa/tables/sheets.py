@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kpa.errors import KpaError
 from kpa.tables.advice import by_flag, warn
 from kpa.tables.grid import find_header, to_table
-from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
+from kpa.tables.prose import has_phrases, has_sentences, is_open, is_worded
 from kpa.tables.rows import MAX_TITLE_ROWS, SAMPLE_ROWS, Row
 from kpa.tables.table import Table, fold, listed
 
@@ -59,13 +59,17 @@ def _named(sheets: Sequence[Sheet], wanted: str | int) -> Sheet:
 def _likeliest(sheets: list[Sheet], text_column: str | None) -> Sheet:
     headers = {sheet.name: find_header(sheet.rows, None) or Row(0, []) for sheet in sheets}
     named = {name: header.holds_usual_name() for name, header in headers.items()}
-    has_comments = {sheet.name: named[sheet.name] or any(map(_is_open, _columns(sheet))) for sheet in sheets}
+    has_comments = {sheet.name: named[sheet.name] or any(map(is_open, _columns(sheet))) for sheet in sheets}
+    of_figures = {
+        sheet.name
+        for sheet in sheets
+        if not (has_comments[sheet.name] or headers[sheet.name].holds(text_column))
+        if not any(map(is_worded, _columns(sheet)[1:]))
+    }
 
     def is_pivot(other: Sheet, data: Sheet) -> bool:
         """Its header too is found down a column of another sheet."""
-        is_read = has_comments[other.name] or headers[other.name].holds(text_column)
-        is_read = is_read or any(map(is_worded, _columns(other)[1:]))
-        return not is_read and has_comments[data.name] and len(other.rows) < len(data.rows)
+        return other.name in of_figures and has_comments[data.name] and len(other.rows) < len(data.rows)
 
     def merit(sheet: Sheet) -> tuple[bool, bool, bool, int]:
         others = (other for other in sheets if other is not sheet and not is_pivot(other, sheet))
@@ -90,21 +94,16 @@ def _columns(sheet: Sheet) -> list[list[str]]:
     return [[cell for row in sample if (cell := row.cell(place)).strip()] for place in sorted(places)]
 
 
-def _is_open(cells: list[str]) -> bool:
-    return is_prose(cells) and is_varied(cells)
-
-
 def _holds_comments(sheet: Sheet, place: int, cells: list[str], text_column: str | None) -> bool:
     """By its name or its `cells`. Beside named comments that are not merged, long labels are no comments."""
     header, merged = find_header(sheet.rows, text_column) or Row(0, []), {merge.place for merge in sheet.merges}
     names = {at: Row(0, [header.cell(at)]) for at in header.filled()}
     named = {at for at, name in names.items() if name.holds(text_column) or name.holds_usual_name()}
-    if place in named or (_is_open(cells) and (has_sentences(cells) or named <= merged)):
+    if place in named or (is_open(cells) and (has_sentences(cells) or named <= merged)):
         return True
     own = [cell for row in sheet.rows[:SAMPLE_ROWS] if (cell := row.cell(place)).strip()]
-    return has_sentences(own) and [other for other in _columns(sheet) if _is_open(other) and has_phrases(other)] == [
-        own
-    ]
+    opened = [other for other in _columns(sheet) if is_open(other) and has_phrases(other)]
+    return has_sentences(own) and opened == [own]
 
 
 def _unmerged(sheet: Sheet, text_column: str | None) -> list[Row]:

@@ -9,7 +9,7 @@ from textwrap import shorten
 
 from kpa.errors import KpaError
 from kpa.tables.advice import by_flag
-from kpa.tables.prose import has_phrases, has_sentences, is_prose, is_varied, is_worded
+from kpa.tables.prose import has_phrases, has_sentences, is_open, is_prose, is_varied, is_worded
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +18,7 @@ USUAL_TEXT_NAMES = frozenset(
     name + plural for name in ("answer", "comment", "feedback", "response", "review", "text") for plural in ("", "s")
 )
 
+_SHOWN_VALUES = 10
 _SAMPLE_CELLS = 2000
 _SCALE_POINTS = 5
 _SHOWN_QUESTION = 60  # characters of it in a message
@@ -55,7 +56,7 @@ class Table:
         return [
             column
             for column, cells in samples.items()
-            if (is_prose(cells) and is_varied(cells)) or (fold(column) in USUAL_TEXT_NAMES and _has_letters(cells))
+            if is_open(cells) or (fold(column) in USUAL_TEXT_NAMES and _has_letters(cells))
         ]
 
     def text_column(self, name: str | None = None) -> str:
@@ -134,9 +135,9 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(map(repr, names))
 
 
-def some_of(cells: Iterable[str], most: int = 10) -> str:
+def some_of(cells: Iterable[str]) -> str:
     distinct = sorted({cell[:40] for cell in cells})
-    return listed(distinct[:most]) + ", ..." * (len(distinct) > most)
+    return listed(distinct[:_SHOWN_VALUES]) + ", ..." * (len(distinct) > _SHOWN_VALUES)
 
 
 def _sample(cells: list[str]) -> list[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from kpa.data.groups import Group
-from kpa.evaluation.mean_average_precision import UNDECIDED
 from kpa.hub.cards import RECIPE
 from kpa.matching.names import SHIPPED
 from kpa.training.kpm.arguments import DataArguments
@@ -40,7 +39,7 @@ def _recipe_in(folder: str) -> dict[str, Any]:
 
 
 def warn_of_split(name: str, groups: Sequence[Group]) -> None:
-    unlabelled = sum(bool((group.labels == UNDECIDED).all()) for group in groups)
+    unlabelled = sum(not group.has_labels for group in groups)
     if 0 < unlabelled < len(groups):
         logger.warning("%d groups of %s have no labels, so they are predicted and not measured.", unlabelled, name)
     if unlabelled < len(groups) and not has_both_labels(groups):

@@ -24,7 +24,7 @@ class ScoredSplit:
 
     @property
     def has_labels(self) -> bool:
-        return any((group.labels != UNDECIDED).any() for group in self.groups)
+        return any(group.has_labels for group in self.groups)
 
     def predictions(self) -> dict[str, dict[str, float]]:
         """In the shared task's format."""
@@ -46,7 +46,7 @@ class ScoredSplit:
         """A group with no label at all is only predicted: it would count as 0 in strict mAP, and as 1 in relaxed."""
         found = []
         for group, scores in zip(self.groups, self.scores, strict=True):
-            if (group.labels == UNDECIDED).all():
+            if not group.has_labels:
                 continue
             allowed = np.where((group.labels != UNDECIDED) | (not labelled_only), scores, -np.inf)
             best = zip(group.arguments, allowed.max(axis=1), group.labels, allowed.argmax(axis=1), strict=True)

@@ -29,11 +29,8 @@ def load_splits(data: DataArguments, args: RunArguments) -> dict[str, list[Group
         if not has_both_labels(sampled[name]):
             check_size(name, sampled[name])
             raise KpaError(f"The sample of {name} lacks a match or a non-match. Raise the limit on its samples.")
-    scored = (
-        needed
-        | {"test": args.do_predict}
-        | {"train": args.do_train and data.threshold_split == "train", "internal_test": args.do_predict}
-    )
+    scored = needed | dict.fromkeys(("internal_test", "test"), args.do_predict)
+    scored["train"] = args.do_train and data.threshold_split == "train"
     for name in filter(scored.get, sampled):
         check_size(name, sampled[name])
     return sampled
