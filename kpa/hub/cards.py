@@ -14,7 +14,7 @@ from huggingface_hub import EvalResult, ModelCard, ModelCardData
 from kpa.data.loading import data_script
 from kpa.data.mixing import CREDITS
 from kpa.hierarchy.scorers.config import FILE_NAME as SCORER_CONFIG
-from kpa.hub.run_files import RESULTS
+from kpa.hub.run_files import NOT_THE_RECIPES, RESULTS
 from kpa.matching.curve import ScoreCurve
 from kpa.matching.names import MULTILINGUAL, SHIPPED
 from kpa.runtime.folders import shipped_folder
@@ -63,7 +63,8 @@ def model_card(folder: Path, exported_to: Path | None = None) -> ModelCard:
     title = (exported_to or folder).resolve().name
     name = exported_to or (title.partition("-")[2] if is_released else folder)
     own_data = not _is_benchmark("thinkp" if is_scorer else "argkp", recipe.get("data_dir"))
-    figures = (_hierarchy_figures if is_scorer else _matching_figures)(recipe, results, own_data)
+    figures_of = _hierarchy_figures if is_scorer else _matching_figures
+    figures = [] if NOT_THE_RECIPES in results else figures_of(recipe, results, own_data)
     has_own_texts = recipe.get("corpora_dir") if is_scorer else own_data
     language = "multilingual" if config.get("similarity_model") == MULTILINGUAL else "en"
     base, teacher_recipe = recipe["model_name_or_path"], _unshipped_teacher(recipe) if is_released else {}

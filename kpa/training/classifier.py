@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from transformers import Trainer, set_seed
 
+from kpa.errors import KpaError
 from kpa.hub.cards import RECIPE
 from kpa.hub.run_files import RESULTS
 from kpa.runtime.adapters import add_adapter, save_adapter, set_dropout
@@ -19,7 +20,7 @@ from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments, flag
 from kpa.training.fine_tuning import find_start
 from kpa.training.heads.fitting import Chances, Example
-from kpa.training.output_folder import guard_output, staged_output, write_json
+from kpa.training.output_folder import guard_output, is_output_folder, staged_output, write_json
 from kpa.training.pushing import pushing_afterwards
 from kpa.training.recipes import recipe_of
 
@@ -43,6 +44,8 @@ def train_classifier(
 ) -> dict[str, Any]:
     """Write the adapter, recipe and results. `targets` gives the texts, and each one's weight for each class."""
     args.do_train = True
+    if is_output_folder(args, model.model_name_or_path):
+        raise KpaError("The adapter would hide the model that it is added to. Choose another --output_dir.")
     guard_output(args)
     with pushing_afterwards(args) as ready:
         set_seed(args.seed)

@@ -73,7 +73,7 @@ def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[
 
     `identity` holds the script's settings that must not change, the flags of its `kinds` of arguments among them.
     """
-    settings, found = {**identity, **_fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
+    settings, found = {**identity, **fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
 
     def changes_in(folder: Path) -> str:
         return changes_since(folder / RECORD, settings, kinds)
@@ -84,7 +84,7 @@ def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[
     return Start(own[-1] if own else None, set(found) - set(own), settings)
 
 
-def _fingerprints(identity: Mapping[str, Any]) -> dict[str, str]:
+def fingerprints(identity: Mapping[str, Any]) -> dict[str, str]:
     """A folder keeps its name when the model in it, such as a teacher, is trained again."""
     found = {}
     for name, value in identity.items():

@@ -23,8 +23,12 @@ logger = logging.getLogger(__name__)
 ADAPTER_FOLDER = "adapter"
 
 
+def is_output_folder(args: RunArguments, model: str | None) -> bool:
+    return model is not None and Path(model).resolve() == Path(args.output_dir).resolve()
+
+
 def evaluates_own_folder(args: RunArguments, evaluated: str | None) -> bool:
-    return not args.do_train and evaluated is not None and Path(evaluated).resolve() == Path(args.output_dir).resolve()
+    return not args.do_train and is_output_folder(args, evaluated)
 
 
 def guard_output(args: RunArguments, evaluated: str | None = None, changes: str = "") -> None:
@@ -43,7 +47,7 @@ def guard_output(args: RunArguments, evaluated: str | None = None, changes: str 
             f"{folder} holds a finished model{why}. Choose another --output_dir, or add --overwrite_output_dir."
         )
     if is_own:
-        logger.warning("These results are not those of the recipe in %s, which `kpa card` would take them for.", folder)
+        logger.warning("These results are not those of the recipe in %s, so `kpa card` leaves them out.", folder)
 
 
 @contextmanager
@@ -97,13 +101,19 @@ def changes_since(record: Path, settings: Mapping[str, Any], kinds: Iterable[typ
 
     A flag of those `kinds` of arguments that it lacks had its default. Any other setting is taken to be unchanged.
     """
-    try:
-        recorded = {**read_json(record)}
-    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+    if not (recorded := read_record(record)):
         return ""
     now = json.loads(json.dumps(settings))
     then = now | flag_defaults(kinds) | recorded
     return ", ".join(f"{name} was {then[name]}, now {now[name]}" for name in now if then[name] != now[name])
+
+
+def read_record(file: Path) -> dict[str, Any]:
+    """What an earlier run wrote, or nothing where that is absent or damaged."""
+    try:
+        return {**read_json(file)}
+    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+        return {}
 
 
 def read_json(file: Path) -> Any:

@@ -112,6 +112,13 @@ def test_a_finished_editor_has_a_recipe_and_is_replaced_only_when_asked(train, t
     assert json.loads((tmp_path / "all_results.json").read_text()) == pytest.approx(first)
 
 
+def test_an_adapter_is_not_written_over_its_base(train, tiny_backbone, tmp_path, capsys):
+    base = shutil.copytree(tiny_backbone("bert", 1), tmp_path / "base")
+    with pytest.raises(SystemExit, match="1"):
+        train(base, EXAMPLES * 8, {}, "--model_name_or_path", base, "--overwrite_output_dir")
+    assert "would hide the model" in capsys.readouterr().err
+
+
 def test_a_run_is_not_resumed_once_its_teacher_was_trained_again(train, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("kpa.training.editor.unlabelled_texts", list)
     flags = ["--teacher", tmp_path / "teacher", "--max_steps", 1, "--save_strategy", "steps"]

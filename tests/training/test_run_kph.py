@@ -298,7 +298,17 @@ def test_a_scorers_own_results_are_replaced_only_by_its_recipes_evaluation(run, 
     message = refusal("--scorer", tmp_path, "--key_points_file", files / "mine.txt")
     assert "other flags (key_points_file was None" in message
     assert "other flags (scorer was []" in refusal("--scorer", tmp_path, files / "nli")
+    run("--scorer", tmp_path, files / "nli", "--overwrite_output_dir")
+    assert not model_card(tmp_path).data.eval_results
     assert run("--scorer", tmp_path)["train_loss"] == results["train_loss"]
+    assert model_card(tmp_path).data.eval_results
+
+
+def test_no_adapter_is_saved_for_a_model_that_the_run_replaces(run, quick, files, tmp_path):
+    shutil.copytree(files / "nli", tmp_path, dirs_exist_ok=True)
+    run(*quick, "--model_name_or_path", tmp_path, "--lora_rank", 2, "--overwrite_output_dir")
+    assert load_text_scorer(str(tmp_path), "fp32")(TEXTS) == pytest.approx(written_scores(tmp_path, "a"), abs=1e-3)
+    assert not (tmp_path / "adapter").exists()
 
 
 def test_a_readme_beside_an_earlier_evaluation_is_kept_by_training(run, quick, files, tmp_path):

@@ -21,6 +21,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, Trainer
 import kpa
 from kpa.data.groups import groups_of_pairs
 from kpa.evaluation.mean_average_precision import best_matches, bootstrap_interval
+from kpa.hub.cards import model_card
 from kpa.training.command_line import parse_arguments
 from kpa.training.kpm import selection
 from kpa.training.kpm.bi_trainer import GroupSampler
@@ -313,6 +314,22 @@ def test_other_data_replaces_a_models_own_results_only_when_asked(trained_bi, to
     assert {"train_loss", "eval_map_avg"} <= results.keys() and "test_map_avg" not in results
 
 
+def test_figures_on_other_data_reach_no_card_and_no_later_results(trained_bi, toy_data, run_kpm, tmp_path):
+    folder, mine = shutil.copytree(trained_bi, tmp_path / "model"), shutil.copytree(toy_data, tmp_path / "mine")
+    own = [*EVALUATE, "--model_name_or_path", folder]
+    assert "test_map_avg" in read(run_kpm(folder, *own, "--data_dir", mine, "--overwrite_output_dir"))
+    assert not model_card(folder).data.eval_results
+    assert "test_map_avg" not in read(run_kpm(folder, *own, "--do_predict", "false"))
+    assert not (folder / "predictions_test.json").exists()
+    assert {result.dataset_split for result in model_card(folder).data.eval_results} == {"validation"}
+
+
+def test_no_adapter_is_saved_for_a_backbone_that_the_run_replaces(tiny_backbone, run_kpm, tmp_path):
+    folder = shutil.copytree(tiny_backbone(), tmp_path / "model")
+    run_kpm(folder, "--model_name_or_path", folder, "--lora_rank", 2, "--max_steps", 1, "--overwrite_output_dir")
+    assert "train_loss" in read(folder) and not (folder / "adapter").exists()
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -543,6 +560,25 @@ def test_a_selection_is_bound_to_its_data_once_a_run_has_finished(kpm_flags, toy
     with pytest.raises(SystemExit, match="1"):
         selection.main(flags)
     assert "(the checksum of data_dir was" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["--teacher", "--backbones"])
+def test_a_selection_is_bound_to_its_local_models(flag, kpm_flags, trained_bi, run_kpm, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
+    local = shutil.copytree(trained_bi, tmp_path / "local")
+    flags = kpm_flags(tmp_path / "out", "--no_grid", "--max_steps", 1, flag, local)
+    selection.main(flags)
+    run_kpm(local, "--max_steps", 1, "--overwrite_output_dir")
+    with pytest.raises(SystemExit, match="1"):
+        selection.main(flags)
+    assert "(the fingerprint of" in capsys.readouterr().err
+
+
+def test_a_selection_with_nothing_to_test_on_stops_before_any_run(kpm_flags, toy_data, tmp_path, capsys):
+    data = shutil.copytree(toy_data, tmp_path / "data", ignore=shutil.ignore_patterns("*_test.csv"))
+    with pytest.raises(SystemExit, match="1"):
+        selection.main(kpm_flags(tmp_path / "out", "--data_dir", data))
+    assert "needs a test split" in capsys.readouterr().err and not (tmp_path / "out/runs").exists()
 
 
 @pytest.mark.parametrize("architecture", ["bi", "cross"])

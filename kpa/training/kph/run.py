@@ -4,13 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from kpa.errors import KpaError, exit_on_error
 from kpa.hierarchy.scorers.nli import NliScorer
 from kpa.hierarchy.scorers.stored import write_scores
 from kpa.hub.cards import RECIPE, write_card
-from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, finished_model
+from kpa.hub.run_files import HIERARCHIES, NOT_THE_RECIPES, PREDICTIONS, RESULTS, finished_model
 from kpa.training.command_line import RunArguments, parse_arguments
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.scoring import ScorerEnsemble
@@ -18,7 +17,7 @@ from kpa.training.kph.targets import EVALUATION_FILES, load_target
 from kpa.training.output_folder import (
     changes_since,
     guard_output,
-    read_json,
+    read_record,
     save_on_every_disk,
     staged_output,
     write_json,
@@ -43,8 +42,11 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, ready: Ready) -> None:
     """Everything is read and checked before training, and the model is saved before it is evaluated."""
-    _check(task, model, args)
-    out = Path(args.output_dir)
+    _check(model, args)
+    out, evaluated = Path(args.output_dir), task.scorer[0] if task.scorer else None
+    flags = asdict(task) | {"scorer": task.scorer[1:]}  # a recipe names only the scorers beside its own
+    changes = changes_since(out / RECIPE, flags, [HierarchyArguments])
+    guard_output(args, evaluated, changes)
     named = filter(None, (task.scores_file, task.key_points_file, task.sentences_file))
     args.inputs += [*map(Path, named), *model.corpus_files()]
     target = load_target(task)
@@ -62,7 +64,9 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
             results, text = target.write(folder, scores, threshold)
             write_scores(folder / SCORES, target.key_points, scores)
             settings = {"builder": task.builder[0], "threshold": threshold}
-            write_json(folder / RESULTS, _training_results(out) | results | settings)
+            settings |= {NOT_THE_RECIPES: True} if changes and not args.do_train else {}
+            of_training = read_record(out / TRAINING_RESULTS) if finished_model(out) else {}
+            write_json(folder / RESULTS, of_training | results | settings)
         if args.do_train:
             write_card(out)
         print(text, end="")
@@ -70,16 +74,13 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
     args.distributed_state.wait_for_everyone()
 
 
-def _check(task: HierarchyArguments, model: ScorerArguments, args: RunArguments) -> None:
+def _check(model: ScorerArguments, args: RunArguments) -> None:
     if args.do_train:
         model.check()
         if args.eval_strategy != "no":
             raise KpaError("ThinkP is a test set, so it is read only after training. Leave out --eval_strategy.")
     elif model != ScorerArguments():
         raise KpaError("The training flags need --do_train. To evaluate a model, name it with --scorer.")
-    flags = asdict(task) | {"scorer": task.scorer[1:]}  # a recipe names only the scorers beside its own
-    changes = changes_since(Path(args.output_dir, RECIPE), flags, [HierarchyArguments])
-    guard_output(args, task.scorer[0] if task.scorer else None, changes)
 
 
 def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> NliScorer:
@@ -93,8 +94,3 @@ def _train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments,
             for name in TRAINING_RESULTS, RESULTS:
                 write_json(folder / name, trained.metrics)
     return trained.scorer
-
-
-def _training_results(out: Path) -> dict[str, Any]:
-    file = out / TRAINING_RESULTS
-    return read_json(file) if finished_model(out) and file.exists() else {}

@@ -31,14 +31,17 @@ from kpa.training.kph.repeats import labelled_repeats, with_repeats
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.weak_labels import weak_pairs
 from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
-from kpa.training.output_folder import ADAPTER_FOLDER, let_any_process_save
+from kpa.training.output_folder import ADAPTER_FOLDER, is_output_folder, let_any_process_save
 from kpa.training.pushing import Ready
 from kpa.training.real_texts import tidy_trees
 
 
 @dataclass(frozen=True)
 class Trained:
-    """`classifier` has any adapter merged in; `adapter` is the unmerged model, which `arguments` made."""
+    """`classifier` has any adapter merged in; `adapter` is the unmerged model, which `arguments` made.
+
+    There is none where the run replaces the model that it would be added to.
+    """
 
     scorer: NliScorer
     classifier: Classifier
@@ -87,8 +90,8 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
 
     tuned, metrics = fine_tune(EntailmentTrainer(classifier, pairs, model.max_length, model=network, args=args), start)
     metrics |= {"train_pairs": len(pairs), "train_positives": sum(pair.supports for pair in pairs)}
-    adapter = tuned if model.lora_rank else None
-    classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if adapter else tuned)
+    adapter = tuned if model.lora_rank and not is_output_folder(args, model.model_name_or_path) else None
+    classifier = replace(classifier, model=copy.deepcopy(tuned).merge_and_unload() if model.lora_rank else tuned)
     entailment = TorchEngine(classifier.network(model.max_length), precision, shared=True)
     scorer = NliScorer(config, entailment, similarity)
     if trees:

@@ -3,14 +3,13 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from kpa.data.groups import Group
 from kpa.hub.cards import RECIPE
 from kpa.matching.names import SHIPPED
 from kpa.training.kpm.arguments import DataArguments
 from kpa.training.kpm.splits import has_both_labels
-from kpa.training.output_folder import read_json
+from kpa.training.output_folder import read_record
 
 logger = logging.getLogger(__name__)
 
@@ -23,19 +22,12 @@ def warn_of_seen_topics(models: Sequence[str | None], data: DataArguments, *, us
             if data.folds or data.internal_test:
                 seen = f"The shipped {name!r} learned from ArgKP's train split"
                 logger.warning("%s, so figures on topics held out of that split %s", seen, _CURE)
-        elif (recipe := _recipe_in(name)) and recipe.get("data_dir") == data.data_dir:
+        elif (recipe := read_record(Path(name, RECIPE))) and recipe.get("data_dir") == data.data_dir:
             folds = recipe.get("folds", 0), recipe.get("fold", 0)
             is_other = uses_dev and folds != (data.folds, data.fold) and bool(folds[0] or data.folds)
             if is_other or (data.internal_test and not recipe.get("internal_test")):
                 seen = f"{name} was trained with other --folds, --fold or --internal_test"
                 logger.warning("%s, so figures on any topics that it learned from %s", seen, _CURE)
-
-
-def _recipe_in(folder: str) -> dict[str, Any]:
-    try:
-        return {**read_json(Path(folder, RECIPE))}
-    except (OSError, ValueError, TypeError):
-        return {}
 
 
 def warn_of_split(name: str, groups: Sequence[Group]) -> None:

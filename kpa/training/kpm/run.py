@@ -1,14 +1,14 @@
 """One run of run_kpm.py: train, calibrate, score and write."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kpa.errors import KpaError, exit_on_error
 from kpa.evaluation.classification import calibrate
 from kpa.hub.cards import RECIPE
-from kpa.hub.run_files import HIERARCHIES, PREDICTIONS, RESULTS, SPLITS
+from kpa.hub.run_files import HIERARCHIES, NOT_THE_RECIPES, PREDICTIONS, RESULTS, SPLITS
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.loading import load_model
 from kpa.matching.matcher import Matcher, matcher_of
@@ -28,7 +28,7 @@ from kpa.training.output_folder import (
     changes_since,
     evaluates_own_folder,
     guard_output,
-    read_json,
+    read_record,
     save_on_every_disk,
     staged_output,
     write_json,
@@ -58,8 +58,9 @@ def run(
     guard_output(args, model.model_name_or_path, changes)
     splits = load_splits(data, args)
     is_own = evaluates_own_folder(args, model.model_name_or_path)
-    keeps_earlier = is_own and not changes
-    if keeps_earlier:
+    earlier = read_record(Path(args.output_dir, RESULTS)) if is_own else {}
+    keeps_earlier = is_own and not changes and NOT_THE_RECIPES not in earlier
+    if is_own and not changes:
         warn_of_other_data(args, data)
     models = [model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else [])]
     warn_of_seen_topics(models, data, uses_dev=args.do_train or args.do_eval)
@@ -79,11 +80,8 @@ def run(
     scored = {name: score_split(matcher, splits[name]) for name in wanted if wanted[name] and name in splits}
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
-    results = trained.metrics if trained else {}
-    if is_own:
-        earlier, rescored = _earlier_results(args, only_training=not keeps_earlier), tuple(map(_prefix, scored))
-        results |= {name: figure for name, figure in earlier.items() if not name.startswith(rescored)}
-    results |= _results(scored, matcher.thresholds)
+    results = trained.metrics if trained else _still_true(earlier, scored, only_training=not keeps_earlier)
+    results |= _results(scored, matcher.thresholds) | ({NOT_THE_RECIPES: True} if is_own and changes else {})
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
@@ -133,12 +131,10 @@ def _load_to_evaluate(model: ModelArguments, data: DataArguments, loss: LossArgu
     return matcher_of(running)
 
 
-def _earlier_results(args: RunArguments, *, only_training: bool) -> dict[str, float]:
+def _still_true(earlier: Mapping[str, float], scored: Iterable[str], *, only_training: bool) -> dict[str, float]:
     """A model evaluated in its own folder keeps the figures that this run doesn't measure again."""
-    file = Path(args.output_dir, RESULTS)
-    earlier = read_json(file) if file.exists() else {}
-    kept = ("train_", "epoch", "world_size") if only_training else ""
-    return {name: figure for name, figure in earlier.items() if name.startswith(kept)}
+    kept, rescored = ("train_", "epoch", "world_size") if only_training else "", tuple(map(_prefix, scored))
+    return {name: earlier[name] for name in earlier if name.startswith(kept) and not name.startswith(rescored)}
 
 
 def _results(scored: Mapping[str, ScoredSplit], thresholds: Mapping[str, float]) -> dict[str, float]:

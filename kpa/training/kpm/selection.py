@@ -20,9 +20,10 @@ from kpa.matching.pooling import POOLINGS
 from kpa.runtime.loading import model_folder, read_config
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments, flag, parse_arguments
-from kpa.training.fine_tuning import training_settings
+from kpa.training.fine_tuning import fingerprints, training_settings
 from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.run import ARGUMENTS, run
+from kpa.training.kpm.splits import load_splits
 from kpa.training.kpm.tables import Row, mean_of, write_tables
 from kpa.training.kpm.training import settings_of
 from kpa.training.output_folder import changes_since, keep_if_input, read_json, save_on_every_disk, write_json
@@ -54,6 +55,7 @@ class Selection:
         if not self.options.grid:
             self._compare("phase1", {model.model_name_or_path: model for model in models})
             return
+        load_splits(self.data, self._steps(do_predict=True))  # so that a missing test split shows before any training
         basic = {model.model_name_or_path: _variant(model, "cls", False, None) for model in models}
         baseline = ModelArguments(self.options.sbert, architecture="bi")
         untrained = Row(f"{self.options.sbert}, untrained", self._measure(baseline, train=False), "eval")
@@ -96,12 +98,15 @@ class Selection:
         if all(finished):
             return read_json(folder / RESULTS)
         logger.info("Running %s", folder)
-        args = copy.copy(self.args)
-        for step in ("do_train", "do_eval", "do_predict"):
-            setattr(args, step, steps.get(step, False))
+        args = self._steps(**steps)
         args.output_dir, args.seed = str(folder), seed
         args.overwrite_output_dir |= any(finished)
         return run(model, replace(self.data, fold=fold), self.loss, args)
+
+    def _steps(self, *, do_train: bool = False, do_eval: bool = False, do_predict: bool = False) -> RunArguments:
+        args = copy.copy(self.args)
+        args.do_train, args.do_eval, args.do_predict = do_train, do_eval, do_predict
+        return args
 
     def _folder(self, model: ModelArguments, seed: int, fold: int) -> Path:
         name = re.sub(r"[^\w.]+", "-", f"{model.model_name_or_path} {model.architecture} {_variant_name(model)}")
@@ -128,6 +133,7 @@ def _refuse_other_settings(selection: Selection) -> None:
     args = selection.args
     settings = settings_of(selection.model, selection.data, selection.loss)
     settings |= training_settings(args) | {"sbert": selection.options.sbert}
+    settings |= fingerprints(settings | {name: name for name in selection.options.backbones})
     del settings["seed"]  # each seed has runs of its own
     record = Path(args.output_dir, "selection.json")
     has_run = any(record.parent.glob(f"runs/*/*/{RESULTS}"))

@@ -27,7 +27,7 @@ from kpa.training.kpm.pairs import training_pairs
 from kpa.training.kpm.splits import unseen_groups
 from kpa.training.kpm.targets import training_targets
 from kpa.training.kpm.trainer import MatcherTrainer
-from kpa.training.output_folder import ADAPTER_FOLDER, changes_since, let_any_process_save
+from kpa.training.output_folder import ADAPTER_FOLDER, changes_since, is_output_folder, let_any_process_save
 from kpa.training.pushing import Ready
 
 logger = logging.getLogger(__name__)
@@ -77,9 +77,11 @@ def train(
     trainable, metrics = fine_tune(make_trainer(model=trainable, args=args, eval_dataset=splits.get("dev")), start)
     if not model.lora_rank:
         return Trained(bundle, None, metrics)
-    stands_alone = not (is_trained_matcher(model) or bundle.fusion)
+    stands_alone = not (is_trained_matcher(model) or bundle.fusion or is_output_folder(args, model.model_name_or_path))
     if not stands_alone:
-        logger.info("The adapter is merged in and not saved apart, since that takes a plain encoder and no fusion.")
+        logger.info(
+            "The adapter is merged in and not saved apart. That takes no fusion, and a plain encoder elsewhere."
+        )
     merged = copy.deepcopy(trainable).merge_and_unload()
     return Trained(replace(bundle, model=merged), trainable if stands_alone else None, metrics)
 
