@@ -26,7 +26,7 @@ def verdicts_on_parents(key_points: Sequence[KeyPoint], labelled: LabelledParent
 
 
 if __name__ == "__main__":
-    labels = {source.name: source.labels for source in labelled_headings("test")}
+    labels = {source.name: source.phrases for source in labelled_headings("test")}
     trees = {Path(own.source).name: own for own in labelled_parents("test")}
     recovered, themes, parents = [], Counter[str](), Counter[bool | None]()
     for file in data_files("written_comments", "test"):

@@ -26,8 +26,7 @@ def load_dataset(name: str, data_dir: str | Path | None = None) -> datasets.Data
     folder = script.SOURCE.folder(data_dir)
     # A builder's cache is keyed on the folder's path. Its name adds what is in the folder, and the script.
     files = [file for file in folder.iterdir() if file.suffix in (".csv", ".jsonl")]
-    files += [file for file in script.SOURCE.files(folder) if file.is_file() and file not in files]
-    key = contents_hash([*files, Path(str(script.__file__))])
+    key = contents_hash([*files, *script.SOURCE.files(folder), Path(str(script.__file__))])
     builder = script.BUILDER(data_dir=str(folder.resolve()), config_name=key)
     try:
         builder.download_and_prepare()

@@ -35,9 +35,9 @@ class Source:
         `KPA_DATA_DIR` and a download both stand for the benchmark, so they must match its checksums.
         """
         if data_dir is not None:
-            if not Path(data_dir).is_dir():
+            if not user_path(data_dir).is_dir():
                 raise KpaError(f"{data_dir} is not a folder. Point --data_dir at the {self.name} files.")
-            return Path(data_dir)
+            return user_path(data_dir)
         above = os.environ.get("KPA_DATA_DIR")
         folder = user_path(above) / self.name if above else cache_folder("data") / self.name
         for (path, checksum), file in zip(self.checksums.items(), self.files(folder), strict=True):
@@ -56,7 +56,7 @@ class Source:
 def contents_hash(files: Iterable[Path]) -> str:
     """Changes whenever one of the files does."""
     digest = hashlib.sha256()
-    for file in sorted(files):
+    for file in sorted(filter(Path.is_file, set(files))):
         digest.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()[:16]
 

@@ -44,21 +44,12 @@ class LabelledPart:
     label: str
 
 
-@dataclass(frozen=True)
-class LabelledHeadings:
-    """`labels` is by phrase, in lower case."""
-
-    name: str
-    comments: list[str]
-    labels: dict[str, str]
-    language: str = "en"
-
-
 def labelled_wordings() -> list[LabelledWordings]:
     return list(map(_read, data_files("wordings", "labels")))
 
 
-def labelled_headings(split: str = "train") -> list[LabelledHeadings]:
+def labelled_headings(split: str = "train") -> list[LabelledWordings]:
+    """Only phrases, in lower case, each judged as a heading of its own file."""
     return list(map(_read_headings, data_files("headings", split)))
 
 
@@ -102,18 +93,11 @@ def comments_in(stored: Mapping[str, Any]) -> list[str]:
 
 def _read(file: Path) -> LabelledWordings:
     stored = json.loads(file.read_bytes())
-    comments = comments_of(stored["source"])
-    labelled = [
-        (kind, label, span)
-        for kind in ("pieces", "phrases")
-        for label, spans in stored[kind].items()
-        for span in spans.split()
-    ]
-    texts = texts_at([span for *_, span in labelled], comments, file, stored)
-    labels: dict[str, dict[str, str]] = {"pieces": {}, "phrases": {}}
-    for (kind, label, _), text in zip(labelled, texts, strict=True):
-        labels[kind][text] = label
-    return LabelledWordings(file.stem, comments, labels["pieces"], labels["phrases"])
+    comments, kinds = comments_of(stored["source"]), (stored["pieces"], stored["phrases"])
+    spans = [span for kind in kinds for own in kind.values() for span in own.split()]
+    texts = iter(texts_at(spans, comments, file, stored))
+    pieces, phrases = ({next(texts): label for label, own in kind.items() for _ in own.split()} for kind in kinds)
+    return LabelledWordings(file.stem, comments, pieces, phrases)
 
 
 def _read_spans(file: Path) -> tuple[list[str], dict[str, list[tuple[str, str]]]]:
@@ -128,9 +112,10 @@ def _read_spans(file: Path) -> tuple[list[str], dict[str, list[tuple[str, str]]]
     return comments, found
 
 
-def _read_headings(file: Path) -> LabelledHeadings:
+def _read_headings(file: Path) -> LabelledWordings:
     comments, found = _read_spans(file)
-    return LabelledHeadings(file.stem, comments, {text.lower(): label for label in found for _, text in found[label]})
+    phrases = {text.lower(): label for label in found for _, text in found[label]}
+    return LabelledWordings(file.stem, comments, {}, phrases)
 
 
 def _read_cores(file: Path) -> LabelledCores:

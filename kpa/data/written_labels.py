@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from kpa.data.frame_files import data_files
-from kpa.data.wordings import LabelledHeadings, LabelledWordings, comments_in
+from kpa.data.wordings import LabelledWordings, comments_in
 
 PASSING = "passing"  # the label of a well-formed phrase that is no subject of its file
 
@@ -14,16 +14,8 @@ def foreign_wordings(passing: str = "vague") -> list[LabelledWordings]:
     return [_read(file, passing) for file in data_files("foreign_comments", "train")]
 
 
-def foreign_headings() -> list[LabelledHeadings]:
-    return list(map(_headings, foreign_wordings(passing="none")))
-
-
 def story_wordings() -> list[LabelledWordings]:
     return [_read(file, "none") for file in data_files("written_stories", "train")]
-
-
-def story_headings() -> list[LabelledHeadings]:
-    return list(map(_headings, story_wordings()))
 
 
 def _read(file: Path, passing: str) -> LabelledWordings:
@@ -33,8 +25,3 @@ def _read(file: Path, passing: str) -> LabelledWordings:
         for kind in ("pieces", "phrases")
     )
     return LabelledWordings(file.stem, comments_in(stored), pieces, phrases, stored.get("language", "en"))
-
-
-def _headings(one: LabelledWordings) -> LabelledHeadings:
-    labels = {text.lower(): label for text, label in one.phrases.items()}
-    return LabelledHeadings(one.name, one.comments, labels, one.language)

@@ -85,7 +85,7 @@ class Engine(ABC):
         return len(ids), *ids
 
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
-        prompted = [self.prompt + item if isinstance(item, str) else item for item in inputs]
+        prompted = [_whole(self.prompt + one) if isinstance(one, str) else tuple(map(_whole, one)) for one in inputs]
         with _TOKENISING:
             self.tokenizer.enable_truncation(self.max_length)
             encodings = self.tokenizer.encode_batch_fast(prompted)
@@ -115,3 +115,8 @@ class Engine(ABC):
 
     @abstractmethod
     def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...
+
+
+def _whole(text: str) -> str:
+    """Half an emoji, in which a text that was cut short may end, would stop the tokenizer."""
+    return text.encode(errors="replace").decode()

@@ -3,13 +3,12 @@
 import logging
 import re
 import shutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.hub.run_files import finished_model
 from kpa.runtime.loading import TRAINER_STATE, fingerprint
@@ -61,11 +60,6 @@ def fine_tune(trainer: Any, start: Start) -> tuple[Any, dict[str, float]]:
 
 def training_settings(args: RunArguments) -> dict[str, Any]:
     return {name: getattr(args, name) for name in _TRAINING_FLAGS}
-
-
-def checksum_of(files: Iterable[Path]) -> str:
-    """Stands for the user's data among a run's settings."""
-    return contents_hash(file for file in files if file.is_file())
 
 
 def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[type]) -> Start:

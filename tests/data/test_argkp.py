@@ -39,6 +39,13 @@ def test_an_edited_file_is_read_again(own_data):
     assert kpa.load_dataset("argkp", own_data)["test"][0]["argument"] == "NA"
 
 
+def test_a_folder_may_lie_in_the_home_folder_and_hold_things_that_are_no_files(own_data, monkeypatch):
+    (own_data / "export.csv").mkdir()
+    (own_data / "old.csv").symlink_to("absent.csv")
+    monkeypatch.setenv("HOME", str(own_data.parent))
+    assert kpa.load_dataset("argkp", "~/data")["test"][0]["argument"] == "it costs money 0"
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [

@@ -76,5 +76,5 @@ def test_the_labels_are_those_that_the_card_counts_and_no_source_is_in_both_spli
     data_dir("labelled")
     train, test = map(labelled_headings, ("train", "test"))
     assert not {source.name for source in train} & {source.name for source in test}
-    counts = [Counter(label for source in split for label in source.labels.values()) for split in (train, test)]
+    counts = [Counter(label for source in split for label in source.phrases.values()) for split in (train, test)]
     assert counts == [{"theme": 1689, "vague": 1565, "none": 4839}, {"theme": 249, "vague": 291, "none": 916}]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from kpa.errors import KpaError
 from kpa.hierarchy.build import build_hierarchy
 from kpa.hierarchy.builders import BUILDERS
 from kpa.hierarchy.forest import Forest, Hierarchy
@@ -114,3 +115,8 @@ tempfile.TemporaryFile = refuse  # how numba tries a folder; permissions would n
 print(kpa.build_hierarchy(["a", "b"], scores=[[1, 0.9], [0, 1]]).relations())
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "{(0, 1)}\n"
+
+
+def test_a_list_of_builders_is_refused():
+    with pytest.raises(KpaError, match="no builder"):
+        build_hierarchy(["a", "b"], scores=np.eye(2), builder=["tncf"])

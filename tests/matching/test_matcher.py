@@ -111,6 +111,12 @@ def test_columns_and_arrays_score_as_lists_and_a_blank_topic_as_none(name):
     assert matcher.score_pairs(table.to_numpy(), " ") == pytest.approx(expected.diagonal())
 
 
+@pytest.mark.parametrize("name", ["default", "verifier"])
+def test_half_an_emoji_is_read_as_a_question_mark(name):
+    cut, marked = kpa.Matcher.from_pretrained(name).score(["Nice \ud83d", "Nice ?"], KEY_POINTS)
+    np.testing.assert_array_equal(cut, marked)
+
+
 def test_damaged_newer_and_absent_models_are_named(trained_bi, tmp_path):
     folder = shutil.copytree(trained_bi, tmp_path / "model")
     weights, config = folder / "model.safetensors", folder / "config.json"

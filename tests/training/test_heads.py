@@ -6,8 +6,8 @@ import pytest
 from kpa.coding.classifier import Classifier
 from kpa.coding.reader import READ_MODELS, shipped_head
 from kpa.data.frame_files import data_files
-from kpa.data.wordings import LabelledHeadings
-from kpa.data.written_labels import foreign_headings, foreign_wordings
+from kpa.data.wordings import LabelledWordings
+from kpa.data.written_labels import foreign_wordings
 from kpa.errors import KpaError
 from kpa.matching.names import matcher_folder
 from kpa.runtime.loading import fingerprint
@@ -77,9 +77,9 @@ def test_every_shipped_head_was_fitted_on_the_matcher_that_ships(name, model):
 
 def test_the_shipped_head_of_headings_knows_every_measure_that_its_recipe_takes(monkeypatch):
     comments = ["The driver was rude", "Friendly driver", "My shoes came late", "I ordered shoes"]
-    source = LabelledHeadings("courier", comments, {"driver": "theme", "shoes": "none"})
+    source = LabelledWordings("courier", comments, {}, {"Driver": "theme", "shoes": "none"})
     monkeypatch.setattr("kpa.training.heads.headings.labelled_headings", lambda: [source])
-    monkeypatch.setattr("kpa.training.heads.headings.story_headings", list)
+    monkeypatch.setattr("kpa.training.heads.headings.story_wordings", list)
     driver, shoes = sorted(recipes()["headings"].examples(), key=lambda example: example.text)
     assert (driver.label, shoes.label) == ("theme", "none")
     assert {"their cosine", "editor: theme"} <= (shared := driver.features.keys() & shoes.features.keys())
@@ -88,9 +88,9 @@ def test_the_shipped_head_of_headings_knows_every_measure_that_its_recipe_takes(
 
 def test_a_phrase_in_passing_is_vague_alone_and_no_heading_of_its_file():
     [alone], [in_file] = (
-        [one for one in own() if one.name == "gym-de"] for own in (foreign_wordings, foreign_headings)
+        [one for one in own if one.name == "gym-de"] for own in (foreign_wordings(), foreign_wordings("none"))
     )
-    assert (alone.language, alone.phrases["Fitnessstudio"], in_file.labels["fitnessstudio"]) == ("de", "vague", "none")
+    assert (alone.language, alone.phrases["Fitnessstudio"], in_file.phrases["Fitnessstudio"]) == ("de", "vague", "none")
 
 
 def test_no_foreign_file_of_test_has_a_subject_that_is_trained_on():

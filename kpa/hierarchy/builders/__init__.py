@@ -25,6 +25,6 @@ BUILDERS: dict[str, Builder] = {
 
 def find_builder(name: str) -> Builder:
     """The builder of that name, or an error that lists them."""
-    if name not in BUILDERS:
+    if not isinstance(name, str) or name not in BUILDERS:
         raise KpaError(f"There is no builder {name!r}. Choose from {', '.join(BUILDERS)}.")
     return BUILDERS[name]

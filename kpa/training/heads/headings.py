@@ -3,7 +3,7 @@
 from functools import partial
 
 from kpa.data.wordings import labelled_headings
-from kpa.data.written_labels import foreign_headings, story_headings
+from kpa.data.written_labels import foreign_wordings, story_wordings
 from kpa.extraction.editor import SUBJECT
 from kpa.extraction.headings import PHRASES_READ, ReadPhrases
 from kpa.extraction.phrases import shared_phrases
@@ -24,13 +24,14 @@ ANY_OTHER = "mul"  # a language that gets the multilingual editor
 def heading_examples(model: str) -> list[Example]:
     models = Models(Settings(model=model, precision="int8"), None, progress=False, shared=False)
     readers, examples = models.readers(ANY_OTHER if model == MULTILINGUAL else ENGLISH), list[Example]()
-    for source in labelled_headings() + (foreign_headings() if model == MULTILINGUAL else story_headings()):
+    for source in labelled_headings() + (foreign_wordings("none") if model == MULTILINGUAL else story_wordings()):
+        labels = {text.lower(): label for text, label in source.phrases.items()}
         for size in (SMALL, LARGE) if len(source.comments) > 2 * SMALL else (LARGE,):
             sentences = sentences_of(stable_sample(source.comments, size), source.language)
-            phrases = [one for one in shared_phrases(sentences, PHRASES_READ) if one.text.lower() in source.labels]
+            phrases = [one for one in shared_phrases(sentences, PHRASES_READ) if one.text.lower() in labels]
             features = ReadPhrases(phrases, sentences, Casing(sentences), readers).features()
             examples += (
-                Example(phrase.text, own, source.labels[phrase.text.lower()], source.name)
+                Example(phrase.text, own, labels[phrase.text.lower()], source.name)
                 for phrase, own in zip(phrases, features, strict=True)
             )
     return examples

@@ -12,7 +12,6 @@ from kpa.hierarchy.build import arrange
 from kpa.hierarchy.builders.tncf import tncf
 from kpa.hierarchy.relations import (
     BOTH,
-    COUNTS,
     EQUIVALENT,
     OPPOSITE,
     OVER,
@@ -71,13 +70,6 @@ def calibrate(
         sentence_threshold=float(THRESHOLDS[sentence_step]),
     )
     return config, {f"held_out_{name}": value for name, value in measures.items()}
-
-
-def with_weights_for_counts(scorer: NliScorer, relation: str, fit: LogisticRegression) -> NliScorer:
-    weights = np.append(fit.coef_, fit.intercept_).round(DECIMALS).tolist()
-    relations = scorer.config.relations
-    relations = relations | {COUNTS: relations.get(COUNTS, {}) | {relation: weights}}
-    return replace(scorer, config=replace(scorer.config, relations=relations))
 
 
 def _fit(

@@ -7,6 +7,7 @@ from typing import Any
 
 from transformers import set_seed
 
+from kpa.data.sources import contents_hash
 from kpa.data.written_trees import read_written_trees
 from kpa.hierarchy.scorers.config import ScorerConfig
 from kpa.hierarchy.scorers.networks import Classifier, load_classifier, similarity_network
@@ -22,12 +23,11 @@ from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import pinned_revision
 from kpa.runtime.torch_engine import TorchEngine
 from kpa.training.command_line import RunArguments
-from kpa.training.fine_tuning import checksum_of, find_start, fine_tune
+from kpa.training.fine_tuning import find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
+from kpa.training.kph.counts import labelled_lists, labelled_repeats, with_parents, with_repeats
 from kpa.training.kph.labelled_pairs import labelled_pairs
-from kpa.training.kph.parents import labelled_lists, with_parents
-from kpa.training.kph.repeats import labelled_repeats, with_repeats
 from kpa.training.kph.trainer import EntailmentTrainer
 from kpa.training.kph.weak_labels import weak_pairs
 from kpa.training.kph.written_pairs import side_trees, split_subjects, written_pairs
@@ -70,7 +70,7 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     config, similarity = _untrained_parts(model)
     subjects, held_out = split_subjects(read_written_trees() if model.written_trees else [])
     trees, matcher = [tree for subject in held_out for tree in side_trees(subject)], None
-    corpora = checksum_of(model.corpus_files())
+    corpora = contents_hash(model.corpus_files())
     identity = asdict(model) | {"matcher": task.matcher, "the checksum of corpora_dir": corpora}
     start = find_start(args, identity, [ScorerArguments, HierarchyArguments])
     pairs = written_pairs(subjects, args.seed)

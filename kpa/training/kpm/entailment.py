@@ -19,7 +19,13 @@ def entailment_cross_encoder(name: str, revision: str | None, encoder: Any, **se
     A reranker has just one logit, and the key point is its query.
     """
     is_reranker = encoder.config.num_labels == 1
-    start, match = _reranker(name, revision) if is_reranker else _nli(name, revision)
+    if is_reranker:
+        folder = model_folder(name, revision)
+        with reading_model(name):
+            start, match = AutoModelForSequenceClassification.from_pretrained(folder, **LOAD_OPTIONS), 0
+    else:
+        nli = load_classifier(name, revision)
+        start, match = nli.model, nli.entailment
     # BERT, RoBERTa and DeBERTa all end in a hidden layer on the class token, and then the labels' layer.
     outside = (module for place, module in start.named_modules() if ".encoder." not in place)
     *_, hidden, labels = (module for module in outside if isinstance(module, torch.nn.Linear))
@@ -36,17 +42,6 @@ def entailment_cross_encoder(name: str, revision: str | None, encoder: Any, **se
     for kind, values in labels.named_parameters():
         getattr(model.classifier, kind).copy_(_no_and_yes(values, match))
     return model
-
-
-def _nli(name: str, revision: str | None) -> tuple[Any, int]:
-    nli = load_classifier(name, revision)
-    return nli.model, nli.entailment
-
-
-def _reranker(name: str, revision: str | None) -> tuple[Any, int]:
-    folder = model_folder(name, revision)
-    with reading_model(name):
-        return AutoModelForSequenceClassification.from_pretrained(folder, **LOAD_OPTIONS), 0
 
 
 def _no_and_yes(by_label: Tensor, match: int) -> Tensor:

@@ -12,12 +12,14 @@ from transformers import set_seed
 
 from kpa.data.groups import Group
 from kpa.data.loading import data_script
+from kpa.data.sources import contents_hash
 from kpa.errors import KpaError
 from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter
+from kpa.runtime.paths import user_path
 from kpa.training.command_line import RunArguments, changed_flags
-from kpa.training.fine_tuning import RECORD, checksum_of, find_start, fine_tune
+from kpa.training.fine_tuning import RECORD, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
 from kpa.training.kpm.building import build_bundle, is_trained_matcher, make_trainable
@@ -102,8 +104,8 @@ def warn_of_other_data(args: RunArguments, data: DataArguments) -> None:
 
 
 def _checksum(data: DataArguments) -> dict[str, str]:
-    files = data_script("argkp").SOURCE.files(Path(data.data_dir)) if data.data_dir else []
-    return {"the checksum of data_dir": checksum_of(files)}
+    files = data_script("argkp").SOURCE.files(user_path(data.data_dir)) if data.data_dir else []
+    return {"the checksum of data_dir": contents_hash(files)}
 
 
 def _warn_of_idle_flags(bundle: ModelBundle, loss: LossArguments) -> None:
