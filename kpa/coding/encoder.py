@@ -40,14 +40,14 @@ class CosineScale:
 class Encoder:
     """It encodes no text twice, and none that `known` holds. `name` changes whenever the matcher's weights do."""
 
-    def __init__(
-        self, matcher: BiMatcher, name: str, topic: str | None, known: Embeddings | None, *, progress: bool = False
-    ) -> None:
+    def __init__(self, model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> None:
+        assert model.folder is not None
+        matcher, name = BiMatcher(model), fingerprint(model.folder)
         has_topic = topic and topic.strip() and matcher.curve and matcher.curve.use_topic
         self.matcher, self.topic = matcher, topic if has_topic else None
         self.space = f"{name} {self.topic or ''}".strip()  # embeddings of one space can be compared
-        model = f"{name} {matcher.engine.precision}"
-        self.known = known.by(model) if known else Embeddings.empty(model)
+        source = f"{name} {matcher.engine.precision}"
+        self.known = known.by(source) if known else Embeddings.empty(source)
         self._progress = progress
 
     def embed(self, texts: Sequence[str], label: str | None = None) -> NDArray[np.float32]:
@@ -74,8 +74,3 @@ class Encoder:
         share = min(0.5, max(MATCHING_SHARE, LEAST_NEIGHBOURS / len(sample)))
         least = float(np.clip(np.quantile(cosines, 1 - share), *PLAUSIBLE_COSINES))
         return CosineScale(PLAIN_SLOPE, -PLAIN_SLOPE * least, least, least)
-
-
-def encoder_of(model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> Encoder:
-    assert model.folder is not None
-    return Encoder(BiMatcher(model), fingerprint(model.folder), topic, known, progress=progress)

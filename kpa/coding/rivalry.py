@@ -9,6 +9,7 @@ to the rivals change nothing.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class Rivalry:
     def __init__(self, fitter: Fitter) -> None:
         self._fitter, corpus = fitter, fitter.corpus
         self._places = {asked: at for at, asked in enumerate(zip(corpus.texts, corpus.questions, strict=True))}
-        self._claims: dict[Sided, NDArray[np.float32]] = {}
+        self._claims_of = cache(self._claims)
 
     def among(self, head: Head, side: str | None, rivals: Sequence[Sided], *, is_theme: bool) -> Head:
         """The head with the rivalry of each of its judge's answers, to be fitted again."""
@@ -62,11 +63,9 @@ class Rivalry:
         settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
         return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)
 
-    def _claims_of(self, rival: Sided) -> NDArray[np.float32]:
+    def _claims(self, rival: Sided) -> NDArray[np.float32]:
         """For each sentence, as the rival was before it met its own rivals and the analyst."""
-        if rival not in self._claims:
-            (head, side), fitter = rival, self._fitter
-            answers = tuple(replace(answer, rivalry=None) for answer in head.answers if answer.by != ANALYST)
-            chances = expit(fitter.logits(fitter.fit(replace(head, answers=answers))))
-            self._claims[rival] = (chances * fitter.corpus.on_side(side)).astype(np.float32)
-        return self._claims[rival]
+        (head, side), fitter = rival, self._fitter
+        answers = tuple(replace(answer, rivalry=None) for answer in head.answers if answer.by != ANALYST)
+        chances = expit(fitter.logits(fitter.fit(replace(head, answers=answers))))
+        return (chances * fitter.corpus.on_side(side)).astype(np.float32)

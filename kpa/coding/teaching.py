@@ -47,26 +47,20 @@ def taught(
 def _taught_together(
     heads: Sequence[Head], sides: Sequence[str | None], fitter: Fitter, judge: Judge, rounds: Sequence[int]
 ) -> list[Head]:
-    corpus = fitter.corpus
-    answers, unasked = [list(head.answers) for head in heads], [corpus.on_side(side) for side in sides]
-
-    def fitted(place: int) -> Head:
-        head = replace(heads[place], answers=tuple(answers[place]))
-        return replace(head, weights=fitter.fit(head))
-
+    corpus, heads = fitter.corpus, list(heads)
+    unasked = [corpus.on_side(side) for side in sides]
     for number, count in enumerate(rounds):
         asked = []
         for place, open_ in enumerate(unasked):
-            candidates, weights = np.flatnonzero(open_), fitted(place).weights
-            assert weights is not None
-            chosen = candidates[(least_sure if number else spread)(fitter.logits(weights)[candidates], count)]
+            candidates, logits = np.flatnonzero(open_), fitter.logits(fitter.fit(heads[place]))
+            chosen = candidates[(least_sure if number else spread)(logits[candidates], count)]
             open_[chosen] = False
             asked += [(place, corpus.texts[at], corpus.questions[at]) for at in chosen.tolist()]
         values = judge([Case(text, heads[at], question) for at, text, question in asked])
-        for (place, text, question), value in zip(asked, values.round(DECIMALS).tolist(), strict=True):
+        for (at, text, question), value in zip(asked, values.round(DECIMALS).tolist(), strict=True):
             if not np.isnan(value):
-                answers[place].append(Answer(text, value, judge.name, question))
-    return [fitted(place) for place in range(len(heads))]
+                heads[at] = replace(heads[at], answers=(*heads[at].answers, Answer(text, value, judge.name, question)))
+    return [replace(head, weights=fitter.fit(head)) for head in heads]
 
 
 def spread(logits: NDArray[np.floating], count: int) -> NDArray[np.intp]:

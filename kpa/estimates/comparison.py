@@ -66,7 +66,8 @@ def compare(summary: Result, groups: Groups) -> list[GroupShare]:
         total,
         np.array([effective_size(weights[groups.of_row == group]) for group in present]),
         np.array([effective_size(weights[groups.of_row != group]) for group in present]),
-        (variance, checked) if audited else None,
+        variance,
+        checked,
     )
     counts, bases = [totals(member, ones) for member in members], totals(comments, ones)
     return [
@@ -84,25 +85,24 @@ def compare(summary: Result, groups: Groups) -> list[GroupShare]:
 
 
 def _statistics(
-    matched: Floats, total: Floats, size: Floats, rest_size: Floats, audit: tuple[Floats, Floats] | None
+    matched: Floats, total: Floats, size: Floats, rest_size: Floats, variance: Floats, checked: Floats
 ) -> dict[str, NDArray]:
     """`matched` holds sums of weights as [key points, groups], and the next three are [groups].
 
-    `audit` has the variance that it leaves in each share, and the number of comments behind that.
+    `variance` is what an audit leaves in each share, and `checked` the number of comments behind that.
     """
     share = _ratio(matched, total)
     rest_share = _ratio(_of_rest(matched), total.sum() - total)
-    if audit is not None:
-        (variance, checked), part = audit, total / total.sum()
-        rest_variance = _ratio(_of_rest(variance * part**2), np.broadcast_to((1 - part) ** 2, share.shape))
-        size = shrunk(size, share, variance, checked)
-        rest_size = shrunk(rest_size, rest_share, rest_variance, _of_rest(checked))
+    part = total / total.sum()
+    rest_variance = _ratio(_of_rest(variance * part**2), (1 - part) ** 2)
+    size = shrunk(size, share, variance, checked)
+    rest_size = shrunk(rest_size, rest_share, rest_variance, _of_rest(checked))
     low, high = wilson_interval(share, size)
     p_value = fisher_test(share, size, rest_share, rest_size)
     adjusted = corrected(p_value)
     direction = np.where(share > rest_share, "higher", "lower")
     return {
-        "effective_base": np.broadcast_to(size, share.shape),
+        "effective_base": size,
         "share": share,
         "low": low,
         "high": high,

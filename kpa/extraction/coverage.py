@@ -11,9 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.fitting import Floats
 from kpa.coding.heads import terms_of
-
-Floats = NDArray[np.floating]
 
 MATCH_WORTH = 0.1  # of a bare match; a sentence identical to its key point adds 1
 ATYPICAL = 0.05  # leaves a chance to a candidate whose words nobody else uses

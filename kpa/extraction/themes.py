@@ -1,9 +1,8 @@
 """Choosing themes among candidates: a few that together hold most sentences, and seldom the same ones."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from kpa.coding.fitting import Floats
 
 OVERLAP = 0.3  # what a sentence costs under a second theme, against what it gains under its first
 WIDEST = 0.3  # the most of the sentences that a phrase may clearly hold, by the matcher alone

@@ -1,6 +1,6 @@
 """A counted tree of key points, as plain data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -107,23 +107,17 @@ def unmatched_rows(summary: Result) -> list[int]:
     return [row for row in range(len(summary.texts)) if row not in accounted]
 
 
-def best_of_other_rows(pairs: Iterable[Match], kept: Iterable[Match]) -> tuple[Match, ...]:
-    """The best of the `pairs` in each row that has none among those `kept`."""
-    taken = {pair.row for pair in kept}
-    ranked = sorted((pair for pair in pairs if pair.row not in taken), key=lambda pair: (pair.score, -pair.start))
-    best = {pair.row: pair for pair in ranked}
-    return tuple(best[row] for row in sorted(best))
-
-
 def counted(summary: AnyResult) -> AnyResult:
     """The summary with its scored pairs split at its threshold, and its key points' counts filled in."""
     lowest = summary.lowest_score
     scored = sorted(summary.matches + summary.near_misses, key=lambda pair: (pair.key_point_id, pair.row, pair.start))
     pairs = [pair for pair in scored if pair.score >= lowest]
-    dropped = best_of_other_rows([pair for pair in scored if pair.score < lowest], pairs)
+    taken = {pair.row for pair in pairs}
+    others = (pair for pair in scored if pair.row not in taken)
+    best = {pair.row: pair for pair in sorted(others, key=lambda pair: (pair.score, -pair.start))}
     summary = replace(
         summary,
-        nearest=tuple(sorted(summary.nearest + dropped, key=lambda pair: pair.row)),
+        nearest=tuple(sorted((*summary.nearest, *best.values()), key=lambda pair: pair.row)),
         matches=tuple(pair for pair in pairs if pair.score >= summary.threshold),
         near_misses=tuple(pair for pair in pairs if pair.score < summary.threshold),
     )

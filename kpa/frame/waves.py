@@ -10,9 +10,8 @@ from kpa.frame.result import Result, rows_without_audit
 MENDED = 0.02  # of the comments, that may be corrected or skipped in a recount
 
 
-def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[float], *, is_recount: bool) -> Wave | None:
+def continued_wave(wave: Wave | None, entries: Sequence[Entry]) -> Wave | None:
     """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
-    wave = saved.earlier_wave if is_recount else _as_wave(saved, weights)
     if wave is None:
         return None
     continued = {
@@ -23,7 +22,7 @@ def earlier_wave(saved: Result, entries: Sequence[Entry], weights: Sequence[floa
     return Wave(continued, wave.weights, wave.threshold) if continued else None
 
 
-def _as_wave(saved: Result, weights: Sequence[float]) -> Wave:
+def as_wave(saved: Result, weights: Sequence[float]) -> Wave:
     rows = {point.code: tuple(own) for point, own in zip(saved.key_points, rows_without_audit(saved), strict=True)}
     return Wave(rows, tuple(weights), saved.threshold)
 

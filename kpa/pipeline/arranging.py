@@ -41,16 +41,3 @@ def merge(key_points: Sequence[KeyPoint], gone: int, kept: int) -> list[KeyPoint
         parent_id=giver.parent_id if kept in subtrees(points)[gone] else taker.parent_id,
     )
     return [replace(point, parent_id=kept) if point.parent_id == gone else point for point in points]
-
-
-def keep(key_points: Sequence[KeyPoint], kept: Sequence[int]) -> list[KeyPoint]:
-    """The key points with the ids in `kept`, numbered in that order, each under its nearest kept ancestor."""
-    by_id = {point.id: point for point in key_points}
-    new_ids = {id: place for place, id in enumerate(kept)}
-
-    def kept_parent(point: KeyPoint) -> int | None:
-        if point.parent_id is None:
-            return None
-        return new_ids[point.parent_id] if point.parent_id in new_ids else kept_parent(by_id[point.parent_id])
-
-    return [replace(by_id[id], id=new_ids[id], parent_id=kept_parent(by_id[id])) for id in kept]

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
-from kpa.coding.fitting import Fitter
+from kpa.coding.fitting import Fitter, Floats
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
@@ -16,7 +15,6 @@ from kpa.coding.sides import NO_SIDE, OPPOSITES, are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import THEME, Match, Span, is_extracted
-from kpa.frame.result import best_of_other_rows
 from kpa.frame.tree import subtrees
 from kpa.matching.matcher import CrossMatcher
 from kpa.pipeline.models import Models
@@ -27,8 +25,6 @@ from kpa.text.language import ENGLISH
 THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
 # The logits that a sentence with no side loses for praise or a complaint: a loose fit there is mostly a bare mention.
 WITHOUT_SIDE = 1.0
-
-Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -138,24 +134,17 @@ class Counting:
 
 def scored_pairs(
     scores: Sequence[Floats], places: Sequence[Sequence[int]], sentences: Sequence[Span], lowest: float
-) -> tuple[tuple[Match, ...], tuple[Match, ...]]:
-    """The pairs from `lowest` up, and the best pair of each comment that has none such.
+) -> tuple[Match, ...]:
+    """The pairs from `lowest` up, and each sentence's best, for `counted` to sort out.
 
     `scores` has a row for each key point, and `places` gives the sentences that each column stands for.
     """
-
-    def pairs(key_point: int, text: int) -> list[Match]:
-        spans = (sentences[place] for place in places[text])
-        return [Match(key_point, span.row, span.start, span.end, float(scores[key_point][text])) for span in spans]
-
-    kept = [
-        pair
-        for id, row in enumerate(scores)
-        for text in np.flatnonzero(row >= lowest).tolist()
-        for pair in pairs(id, text)
-    ]
-    best = np.argmax(scores, axis=0).tolist() if len(scores) else []
-    return tuple(kept), best_of_other_rows((pair for text, id in enumerate(best) for pair in pairs(id, text)), kept)
+    table = np.reshape(scores, (len(scores), len(places)))
+    wanted = table >= lowest
+    if len(table):
+        wanted[table.argmax(axis=0), np.arange(len(places))] = True
+    spans = ((id, text, sentences[at]) for id, text in np.argwhere(wanted).tolist() for at in places[text])
+    return tuple(Match(id, span.row, span.start, span.end, float(table[id, text])) for id, text, span in spans)
 
 
 def _unjudged(head: Head) -> Head:

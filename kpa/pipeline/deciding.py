@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.fitting import Floats
 from kpa.estimates.audit_order import AuditOrder
 from kpa.frame.decisions import Decisions, Marks, Scores
 from kpa.frame.records import KeyPoint, Match, Span, Wave
@@ -15,8 +16,6 @@ from kpa.frame.tree import subtree_codes
 
 DECIDED = 1.0  # the score of a yes, which no threshold lies above
 _OTHER_COMMENTS = "The audit was of other comments, so these counts have no error bars. Audit them in kpa review."
-
-Floats = NDArray[np.floating]
 
 
 class Sentences:

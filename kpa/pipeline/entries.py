@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from kpa.coding.encoder import Encoder
+from kpa.coding.fitting import Floats
 from kpa.coding.judges import Judge, is_language_model
 from kpa.coding.reader import Reader
 from kpa.extraction.opposites import Opposer
@@ -12,7 +13,7 @@ from kpa.frame.editing import CodeFrame, Entry, new_heads
 from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
 from kpa.pipeline.arranging import arrange
-from kpa.pipeline.counting import Counting, Floats
+from kpa.pipeline.counting import Counting
 from kpa.pipeline.extracting import SMALL, Extraction
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.settling import Settling, only

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.corpus import Corpus
-
-Floats = NDArray[np.floating]
+from kpa.coding.fitting import Floats
 
 WHOLE_FILE = 0.5  # a key point that counts more of the sentences is what they are all about
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from kpa.coding.corpus import Corpus
+from kpa.coding.fitting import Floats
 from kpa.coding.heads import terms_of
 from kpa.coding.judges import Judge
 from kpa.coding.sides import NEGATIVE, NO_SIDE, may_match
@@ -30,7 +31,7 @@ from kpa.extraction.wording import WORTH, Candidate, point_candidates
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.settings import Settings
 from kpa.pipeline.common_answers import CommonAnswer
-from kpa.pipeline.counting import Counting, Floats
+from kpa.pipeline.counting import Counting
 from kpa.pipeline.roots import NOTABLE
 from kpa.text.casing import Casing
 from kpa.text.words import count_words, words_of

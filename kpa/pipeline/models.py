@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 
 from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.encoder import CosineScale, Encoder, encoder_of
+from kpa.coding.encoder import CosineScale, Encoder
 from kpa.coding.judges import LANGUAGE_MODEL, ByLanguage, Judge, MatcherJudge, Seconded, mark_of
 from kpa.coding.reader import READ_MODELS, Reader
 from kpa.coding.sentiment import SidesNetwork
@@ -43,7 +43,7 @@ class Models:
         self.sides_network = cache(partial(SidesNetwork, settings.precision, progress=progress, shared=shared))
         self.scorer = cache(partial(KeyPointScorer.load, settings))
         self._editor = cache(partial(load_editor, settings.precision, shared=shared))
-        self._judges: dict[str, Judge] = {}
+        self._judge_named = cache(self._load_judge)
         self._second_encoders: dict[str, Encoder] = {}
 
     @cached_property
@@ -57,7 +57,7 @@ class Models:
         model = self._model
         if isinstance(self.matcher, CrossMatcher):
             model = model.bi_encoder or self._load(self._encoder_name)
-        return encoder_of(model, self.settings.topic, self._known, progress=self.progress)
+        return Encoder(model, self.settings.topic, self._known, progress=self.progress)
 
     def reader(self, *, english: bool) -> Reader:
         """The shipped heads. Where the matcher has none, a model that has encodes the texts as well."""
@@ -123,16 +123,14 @@ class Models:
             return self._model.config["bi_encoder"]
         return MULTILINGUAL if set(self.languages) - {ENGLISH} else "default"
 
-    def _judge_named(self, name: str) -> Judge:
-        if name not in self._judges:
-            self._judges[name] = MatcherJudge(mark_of(name), matcher_of(self._load(name)))
-        return self._judges[name]
+    def _load_judge(self, name: str) -> Judge:
+        return MatcherJudge(mark_of(name), matcher_of(self._load(name)))
 
     def _encoder_named(self, name: str) -> Encoder:
         if name == self._encoder_name:
             return self.encoder
         if name not in self._second_encoders:
-            self._second_encoders[name] = encoder_of(self._load(name), None, self._known, progress=self.progress)
+            self._second_encoders[name] = Encoder(self._load(name), None, self._known, progress=self.progress)
         return self._second_encoders[name]
 
     def _load(self, name: str, revision: str | None = None) -> RunningModel:

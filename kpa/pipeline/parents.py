@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.fitting import Floats
 from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.tree import subtrees
 from kpa.hierarchy.scores import EVEN_ODDS
-from kpa.pipeline.evidence import Evidence, Floats
+from kpa.pipeline.evidence import Evidence
 
 HEADING = 0.5  # of a key point's comments, for a theme to stand over it; a point needs as many
 STAYING = 0.1  # what another parent's chance must add to that of the present one

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.fitting import Floats
 from kpa.frame.records import THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
-from kpa.pipeline.evidence import Evidence, Floats
+from kpa.pipeline.evidence import Evidence
 
 MOST_ROOTS = 20
 NOTABLE = 0.02  # a root with this share of the comments is never left out

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from kpa.coding.fitting import Floats
 from kpa.frame.editing import Entry, new_heads
 from kpa.frame.records import POINT, KeyPoint
 from kpa.frame.tree import in_tree_order
-from kpa.pipeline.arranging import keep, merge
+from kpa.pipeline.arranging import merge
 from kpa.pipeline.common_answers import CommonAnswer
-from kpa.pipeline.counting import Counting, Floats
+from kpa.pipeline.counting import Counting
 from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
@@ -120,8 +121,15 @@ class Settling:
 def only(entries: Sequence[Entry], staying: Sequence[KeyPoint]) -> list[Entry]:
     """The entries with the ids of `staying`, which replace their points, numbered anew."""
     points = {point.id: point for point in (*(entry.point for entry in entries), *staying)}
-    renumbered = keep(list(points.values()), [point.id for point in staying])
-    return [replace(entries[old.id], point=new) for old, new in zip(staying, renumbered, strict=True)]
+    new_ids = {point.id: place for place, point in enumerate(staying)}
+
+    def renumbered(point: KeyPoint) -> KeyPoint:
+        above = point.parent_id
+        while above is not None and above not in new_ids:
+            above = points[above].parent_id
+        return replace(point, id=new_ids[point.id], parent_id=None if above is None else new_ids[above])
+
+    return [replace(entries[point.id], point=renumbered(point)) for point in staying]
 
 
 def _with_theme(entries: Sequence[Entry], theme: Entry, roots: Collection[int]) -> list[Entry]:

@@ -25,6 +25,7 @@ from kpa.pipeline.earlier import (
     on_earlier_scale,
     with_earlier_side_column,
 )
+from kpa.pipeline.models import Models
 from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows, with_own_topics
 from kpa.pipeline.questions import Frames, for_columns, frames_by_question, warn_of_uncounted
@@ -101,10 +102,7 @@ def _with_own_frames(comments: Any, names: Sequence[str], frames: Frames, /, **o
         [summary] = _with_one_frame(table, [column], frame, **options).values()
         if summary.key_points or frame is None:
             summaries[column] = summary
-    if names:
-        warn_of_uncounted(list(map(table.find, names)), summaries, None)
-    else:
-        warn_of_uncounted(frames, summaries, table)
+    warn_of_uncounted(list(map(table.find, names)) or frames, summaries, None if names else table)
     return summaries
 
 
@@ -137,8 +135,8 @@ def _with_one_frame(
         wholes = _for_their_languages(wholes)
     rows = None if split_by is None else split_rows(table, one_text("split_by", split_by), settings)
     common, known = next(iter(wholes.values())).settings, known_embeddings(key_points)
-    summarizer = partial(Summarizer, frame=frame, known=known, progress=progress, shared=shared, chat_judge=chat_judge)
-    on_topic = lru_cache(1)(lambda topic: summarizer(replace(common, topic=topic)))
+    models = partial(Models, known=known, progress=progress, shared=shared, chat_judge=chat_judge)
+    on_topic = lru_cache(1)(lambda topic: Summarizer(models(replace(common, topic=topic)), frame))
     wholes = _with_checked_ratings(wholes, on_topic(common.topic))
     by_column = is_list or len(wholes) > 1
     parts = wholes

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from kpa.coding.chat_judge import ChatJudge
 from kpa.coding.corpus import Corpus, build_corpus, with_questions_read, with_sentiment
-from kpa.coding.embeddings import Embeddings
 from kpa.coding.fitting import Fitter
 from kpa.coding.rating_check import are_one_sided
 from kpa.coding.ratings import are_stances
@@ -17,8 +15,7 @@ from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
-from kpa.frame.settings import Settings
-from kpa.frame.waves import are_the_same_comments, comments_of, earlier_wave
+from kpa.frame.waves import are_the_same_comments, as_wave, comments_of, continued_wave
 from kpa.pipeline.coded_column import read_marks, with_marks, without_cleared
 from kpa.pipeline.comments import Comments, headings_of
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
@@ -39,20 +36,8 @@ MIN_COMMENTS = 10  # to extract key points from; supplied ones can be counted in
 
 
 class Summarizer:
-    """Loads its models once, and only when some comments have proved worth it. `known` need no encoding."""
-
-    def __init__(
-        self,
-        settings: Settings,
-        frame: CodeFrame,
-        known: Embeddings | None,
-        *,
-        progress: bool,
-        shared: bool,
-        chat_judge: ChatJudge | None = None,
-    ) -> None:
-        self.settings, self.frame = settings, frame
-        self.models = Models(settings, known, progress=progress, shared=shared, chat_judge=chat_judge)
+    def __init__(self, models: Models, frame: CodeFrame) -> None:
+        self.models, self.settings, self.frame = models, models.settings, frame
 
     def __call__(self, comments: Comments, *, allow_few: bool = False, is_part: bool = False) -> Summary:
         """With `allow_few`, too few comments give a summary without key points, in place of an error.
@@ -94,14 +79,12 @@ class Summarizer:
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
         entries, scores = settle_entries(frame, counting, threshold, min_count)
         lowest = min(threshold, model.thresholds["loose"])
-        matches, nearest = scored_pairs(scores, corpus.places, comments.sentences, lowest)
         coding = self._coding(entries, comments)
         summary = self._summary(
             comments,
             model,
             key_points=self._key_points(entries, is_recount=is_recount),
-            matches=matches,
-            nearest=nearest,
+            matches=scored_pairs(scores, corpus.places, comments.sentences, lowest),
             sentence_sides=corpus.sentence_sides(),
             coding=coding,
             earlier_wave=None if is_part else self._earlier_wave(entries, corpus, coding, is_recount=is_recount),
@@ -191,7 +174,8 @@ class Summarizer:
         if (saved := self.frame.saved) is None:
             return None
         entries = held_to_sides_alike(entries, saved, corpus.side_names, are_stances=coding.has_stances)
-        return earlier_wave(saved, entries, Population.of(saved).weights.tolist(), is_recount=is_recount)
+        wave = saved.earlier_wave if is_recount else as_wave(saved, Population.of(saved).weights.tolist())
+        return continued_wave(wave, entries)
 
     def _summary(self, comments: Comments, model: ModelRecord, **found: Any) -> Summary:
         """The comments, with what was `found` in them."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from kpa.coding.fitting import Floats
 from kpa.coding.heads import ANALYST, Head
 from kpa.estimates.audit_order import AuditOrder
 from kpa.estimates.shares import Population
@@ -13,12 +14,13 @@ from kpa.estimates.side_counts import SideCount, count_sides
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, counted
-from kpa.frame.tree import subtree_codes
-from kpa.frame.waves import earlier_wave
+from kpa.frame.tree import subtrees
+from kpa.frame.waves import continued_wave
 from kpa.pipeline.comments import saved_comments
-from kpa.pipeline.counting import Floats, scored_pairs
+from kpa.pipeline.counting import scored_pairs
 from kpa.pipeline.deciding import Sentences, audited_scores, overruled, rulings
 from kpa.pipeline.entries import supplied_entries
+from kpa.pipeline.models import Models
 from kpa.pipeline.notes import notes_on
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.count_notes import with_notes_renewed
@@ -52,7 +54,7 @@ class Tally:
         was_judged = any(head.judged_answers for heads in saved.coding.heads.values() for head in heads)
         settings = replace(saved.settings, extend=False, judge="auto" if was_judged else "none")
         self._comments = saved_comments(saved)
-        summarizer = Summarizer(settings, frame, saved.embeddings, progress=progress, shared=False)
+        summarizer = Summarizer(Models(settings, saved.embeddings, progress=progress, shared=False), frame)
         self.counting = summarizer.counting(self._comments)
         self.counting.models.progress = False
         self.corpus, self._encoder = self.counting.fitter.corpus, self.counting.fitter.encoder
@@ -78,13 +80,12 @@ class Tally:
         own = np.array([row >= self.saved.threshold for row in chances])
         for row, said in zip(own, rulings(decisions.final, frame.key_points, self.order), strict=True):
             row[list(said)] = list(said.values())
-        ids = {point.code: point.id for point in frame.key_points}
-        subtree = np.array([own[[ids[c] for c in codes]].any(axis=0) for codes in subtree_codes(frame.key_points)])
+        subtree = np.array([own[ids].any(axis=0) for ids in subtrees(frame.key_points)])
         points = tuple(
             replace(point, comments=int(own[point.id].sum()), subtree_comments=int(subtree[point.id].sum()))
             for point in self._key_points(frame)
         )
-        tested = {code: audited_scores(chances[id_], code, decisions, self.order) for code, id_ in ids.items()}
+        tested = {point.code: audited_scores(chances[point.id], point.code, decisions, self.order) for point in points}
         decisions = replace(decisions, tested=tested)
         draft = replace(self.saved, key_points=points, matches=(), near_misses=(), nearest=(), decisions=decisions)
         return Count(draft, own, subtree)
@@ -106,16 +107,15 @@ class Tally:
         scores = [one.sentences for one in scored]
         heads = {one.entry.point.code: one.entry.heads for one in scored}
         continued = [entry for entry in frame.entries if entry.heads == heads[entry.point.code]]
-        matches, nearest = scored_pairs(scores, self.corpus.places, saved.sentences, saved.lowest_score)
         summary = replace(
             saved,
             key_points=tuple(self._key_points(frame)),
-            matches=matches,
+            matches=scored_pairs(scores, self.corpus.places, saved.sentences, saved.lowest_score),
             near_misses=(),
-            nearest=nearest,
+            nearest=(),
             sentence_sides=self.corpus.sentence_sides(),
             coding=replace(saved.coding, heads=heads, space=self._encoder.space, used_codes=frame.used_codes),
-            earlier_wave=earlier_wave(saved, continued, Population.of(saved).weights.tolist(), is_recount=True),
+            earlier_wave=continued_wave(saved.earlier_wave, continued),
             embeddings=self.counting.models.embeddings(self.corpus.texts),
         )
         summary = overruled(counted(summary), frame.decisions, scores, self.sentences)

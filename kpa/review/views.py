@@ -14,7 +14,7 @@ from kpa.frame import journal
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
-from kpa.frame.tree import in_tree_order, roots_by_side, subtree_codes
+from kpa.frame.tree import in_tree_order, roots_by_side, subtrees
 from kpa.report.filling import environment
 from kpa.report.page import title_of
 from kpa.report.remarks import audit_in_words
@@ -70,7 +70,7 @@ def comments(desk: Desk, code: str = "", unmatched: bool = False) -> View:
     spans: Mapping[int, list[tuple[int, int]]] = {}
     if code:
         id_ = desk.entry(code).point.id
-        scored = [desk.scored(desk.entry(one)) for one in subtree_codes(desk.frame.key_points)[id_]]
+        scored = [desk.scored(entries[below]) for below in subtrees(desk.frame.key_points)[id_]]
         chances, scores = (np.max([getattr(s, name) for s in scored], axis=0) for name in ("chances", "sentences"))
         places = places[count.subtree[id_, places]]
         places = places[np.argsort(-chances[places], kind="stable")]

@@ -17,6 +17,7 @@ from kpa.frame.result import own_rows, subtree_rows
 from kpa.frame.settings import Settings
 from kpa.pipeline.comments import read_comments
 from kpa.pipeline.entries import supplied_entries
+from kpa.pipeline.models import Models
 from kpa.pipeline.summarizer import Summarizer
 from kpa.tables.reading import read_table
 from kpa.tables.table import Table
@@ -31,7 +32,7 @@ def summarize(comments, **options):
 
 def counting_of(case):
     comments = read_comments(read_table(CASES / case), Settings(text_column="text"))
-    return Summarizer(Settings(), CodeFrame(), None, progress=False, shared=False).counting(comments)
+    return Summarizer(Models(Settings(), None, progress=False, shared=False), CodeFrame()).counting(comments)
 
 
 def test_a_short_sentence_with_several_points_counts_for_each():
@@ -81,7 +82,7 @@ def test_one_wording_is_counted_more_strictly_as_a_theme_than_as_a_point():
 def test_a_theme_is_no_rival_of_an_extracted_point_with_a_side(side, competes):
     settings = Settings(text_column="text", sides="always")
     comments = read_comments(read_table(CASES / "several-points.txt"), settings)
-    counting = Summarizer(settings, CodeFrame(), None, progress=False, shared=False).counting(comments)
+    counting = Summarizer(Models(settings, None, progress=False, shared=False), CodeFrame()).counting(comments)
     points = [KeyPoint(0, THE_THREE[0], kind=POINT, side=side, source_row=0), KeyPoint(1, "Buses", kind=THEME)]
     first, second = counting.with_heads([Entry(point, new_heads(point)) for point in points])
     alone, beside = (counting.scores(counting.with_rivals(first, all_)) for all_ in ([first], [first, second]))

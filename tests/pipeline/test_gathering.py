@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import kpa
-from kpa.coding.encoder import encoder_of
+from kpa.coding.encoder import Encoder
 from kpa.frame.records import THEME, KeyPoint
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.matching.loading import load_model
@@ -26,7 +26,7 @@ def themes(texts, rows, **options):
 
 def proposed(scorer, phrases, size=50):
     points, evidence = themes(ROOTS, [range(n * size, (n + 1) * size) for n in range(len(ROOTS))])
-    encoder = encoder_of(load_model("default", None, "auto"), None, None, progress=False)
+    encoder = Encoder(load_model("default", None, "auto"), None, None, progress=False)
     found = proposals(points, evidence, [KeyPoint(0, text) for text in phrases], encoder, scorer)
     return {phrase.text: {ROOTS[id] for id in ids} for phrase, ids in found}
 

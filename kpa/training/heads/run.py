@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.coding.embeddings import Embeddings
-from kpa.coding.encoder import encoder_of
+from kpa.coding.encoder import Encoder
 from kpa.coding.reader import READ_MODELS, head_file
 from kpa.coding.sentiment import QUESTIONS
 from kpa.errors import exit_on_error
@@ -73,7 +73,7 @@ def refit(recipe: Recipe, model: str | None, file: Path) -> str:
 def embedded(texts: Sequence[str], model: str) -> tuple[NDArray[np.float32], str]:
     """The embeddings in int8, as most summaries run, and the model's fingerprint. They are cached for the next fit."""
     file = cache_folder("heads") / f"{Path(model).name}.npz"
-    encoder = encoder_of(load_model(model, None, "int8"), None, Embeddings.read(file), progress=True)
+    encoder = Encoder(load_model(model, None, "int8"), None, Embeddings.read(file), progress=True)
     embeddings = encoder.embed_whole(texts, "Encoding examples")
     with writing_cache(file.parent):
         encoder.known.write(file)

@@ -19,6 +19,7 @@ from kpa.hierarchy.scorers.inclusion import INCLUSION_SCORERS
 from kpa.hierarchy.scorers.text import load_text_scorer
 from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.comments import read_comments
+from kpa.pipeline.models import Models
 from kpa.pipeline.summarizer import Summarizer
 from kpa.summary.summary import Summary
 from kpa.tables.advice import other_file
@@ -61,7 +62,7 @@ def _summarizing(task: HierarchyArguments) -> Callable[[list[str]], Summary]:
     settings = Settings(
         PLAIN_COLUMN, model=task.matcher, precision=task.precision, granularity="fine", scorer="bininc", judge="none"
     )
-    summarizer = Summarizer(settings, CodeFrame(), None, progress=False, shared=False)
+    summarizer = Summarizer(Models(settings, None, progress=False, shared=False), CodeFrame())
     return lambda comments: summarizer(read_comments(table_of(comments), settings))
 
 
