@@ -25,7 +25,10 @@ ROUNDS, ANSWERS_IN_A_ROUND = 4, 75
 
 
 def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) -> Marks:
-    """A coded comment has the codes in its cell, or in that of a copy, and no other but those above them."""
+    """A coded comment has the codes in its cell, or in that of a copy, and no other but those above them.
+
+    Where the column uses no code under one, it was not coded so finely, and says nothing of the codes under that one.
+    """
     if not key_points:
         raise KpaError(f"--coded-column needs the codes that column {column!r} uses. Supply them with --key-points.")
     names: dict[str, list[str]] = defaultdict(list)
@@ -44,11 +47,15 @@ def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) 
                     "Write one of the supplied codes there, with | between several."
                 )
             given[comment_key(comments.texts[row])].add(codes[0])
-    subtrees = subtree_codes(key_points)
-    return {
-        key: {code: code in own for code, *below in subtrees if code in own or own.isdisjoint(below)}
-        for key, own in sorted(given.items())
-    }
+    subtrees, used = subtree_codes(key_points), set().union(*given.values())
+    finer = {code: below for code, *below in subtrees if used.isdisjoint(below)}
+
+    def marks(own: set[str]) -> dict[str, bool]:
+        unsaid = {below for code in own for below in finer.get(code, ())}
+        unsaid |= {code for code, *below in subtrees if not own.isdisjoint(below)}
+        return {code: code in own for code, *_ in subtrees if code in own or code not in unsaid}
+
+    return {key: marks(own) for key, own in sorted(given.items())}
 
 
 def without_cleared(frame: CodeFrame, marks: Marks, column: str) -> CodeFrame:

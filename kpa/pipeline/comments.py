@@ -158,9 +158,14 @@ def _language(texts: Sequence[str], settings: Settings) -> str:
     return main_language(text for text in sample if text not in non_answers)
 
 
-def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings) -> list[str] | None:
+def column_of_questions(columns: Mapping[str, list[str]], settings: Settings) -> str | None:
+    """The one among the other `columns` that gives each row a question of its own."""
     column = question_column(Table({**columns, str(settings.text_column): []}), settings.question)
-    if column is None or column == settings.text_column:
+    return None if column == settings.text_column else column
+
+
+def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings) -> list[str] | None:
+    if (column := column_of_questions(columns, settings)) is None:
         return [settings.question] * rows if settings.question else None
     return [" ".join(clean_text(cell).split()) for cell in columns[column]]
 

@@ -50,9 +50,9 @@ TYPICALITY_POWER = 0.5
 HEAD_START = 0.2  # of a complaint's way to a perfect match: the matcher ties fewer sentences to one than the judge does
 
 
-def usual_min_count(comments: int) -> int:
-    """2 for twenty comments, 3 for a hundred, 6 for a thousand, 34 for a hundred thousand."""
-    return max(2, math.ceil(comments**0.4 / 3))
+def min_count_of(comments: int, stated: int | None = None) -> int:
+    """By default, 2 for twenty comments, 3 for a hundred, 6 for a thousand, 34 for a hundred thousand."""
+    return stated or max(2, math.ceil(comments**0.4 / 3))
 
 
 def most_key_points(settings: Settings) -> int:

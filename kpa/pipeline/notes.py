@@ -10,6 +10,7 @@ from kpa.frame.result import Result
 from kpa.frame.tree import subtrees
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import Counting
+from kpa.pipeline.extracting import min_count_of
 from kpa.pipeline.pruning import LEAST_NEW
 from kpa.summary.count_notes import named, notes_on_counts
 from kpa.tables.table import listed
@@ -19,9 +20,9 @@ SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key po
 
 
 def notes_on(
-    result: Result, saved: Result | None, comments: Comments, counting: Counting, min_count: int, truncated: int
+    result: Result, saved: Result | None, comments: Comments, counting: Counting, truncated: int = 0
 ) -> Iterator[str]:
-    settings = result.settings
+    settings, min_count = result.settings, min_count_of(comments.count, result.settings.min_count)
     yield from _on_topic(result.key_points, counting.fitter.encoder)
     yield from _on_languages(comments, counting.models.languages)
     if not (result.model.calibrated or settings.threshold or saved):
@@ -60,10 +61,12 @@ def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
             f"of every side count for {named(strays)}. The sides here are {listed(known) or 'none'}. "
             "If the frame's are in another column, name it with --side-column."
         )
-    if result.settings.rating_scale and any(result.row_sides) and not (known or result.settings.key_points):
+    is_rated = result.row_sides and any(result.row_sides[span.row] for span in result.sentences)
+    if is_rated and not (known or result.settings.key_points):
+        stances = " If it holds stances, such as yes and no, leave out --rating-scale."
         yield (
             f"Sides are not told apart, since high and low raters in {result.settings.side_column!r} write in the same "
-            "tone. If it holds stances, such as yes and no, leave out --rating-scale. If not, try --sides always."
+            f"tone. For sides all the same, use --sides always.{stances if result.settings.rating_scale else ''}"
         )
     if result.settings.sides == "always" and result.settings.key_points and not (known or used):
         yield "--sides always has no effect, since no key point has a side. Give their file a column named side."

@@ -22,7 +22,7 @@ from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
 from kpa.pipeline.earlier import held_to_sides_alike, known_sides
 from kpa.pipeline.entries import extracts, settle_entries
-from kpa.pipeline.extracting import usual_min_count
+from kpa.pipeline.extracting import min_count_of
 from kpa.pipeline.models import Models
 from kpa.pipeline.notes import notes_on
 from kpa.runtime.hardware import numpy_on_one_core
@@ -71,13 +71,12 @@ class Summarizer:
         counting = self.counting(comments)
         corpus, model = counting.fitter.corpus, self._model_record()
         threshold = self._threshold(model)
-        min_count = settings.min_count or usual_min_count(comments.count)
 
         frame, is_recount = self._frame_for(comments), self._is_recount(comments)
         if is_recount and settings.coded_column:
             frame = without_cleared(frame, marks, settings.coded_column)
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
-        entries, scores = settle_entries(frame, counting, threshold, min_count)
+        entries, scores = settle_entries(frame, counting, threshold, min_count_of(comments.count, settings.min_count))
         lowest = min(threshold, model.thresholds["loose"])
         coding = self._coding(entries, comments)
         summary = self._summary(
@@ -94,7 +93,7 @@ class Summarizer:
             summary = replace(summary, settings=replace(settings, title=self.frame.saved.settings.title))
         summary = overruled(summary, frame.decisions, scores, Sentences(comments.sentences, corpus.places))
         truncated = len(encoder.matcher.engine.truncated)
-        notes = notes_on(summary, self.frame.saved, comments, counting, min_count, truncated)
+        notes = notes_on(summary, self.frame.saved, comments, counting, truncated)
         return replace(summary, notes=(*comments.notes, *self.models.take_notes(), *notes, *summary.notes))
 
     def _frame_for(self, comments: Comments) -> CodeFrame:

@@ -17,7 +17,7 @@ from kpa.frame.result import Result
 from kpa.text.names import may_name_someone
 from kpa.text.words import words_of
 
-_LENGTHS = range(35, 200)  # long enough to add to its key point, short enough to take in at a glance
+_SHORTEST, _LONGEST = 35, 199  # long enough to add to its key point, short enough to take in at a glance
 _CLOSEST = 40  # matches to choose among, at most
 _CAPITALS = 0.9  # what a sentence in capitals is worth, being harder to read
 _SAMPLE = 2000  # sentences to count words in
@@ -43,7 +43,7 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
         """A sentence that is closer to another key point is chiefly about that. A report should name nobody.
 
         A theme is not quoted by a side that fewer of its comments take. Where most of them make one point, a sentence
-        that doesn't may well deny it.
+        that doesn't may well deny it. Among terse answers a long one is seldom typical, so a short one will do there.
         """
         counts = {count.side: count.comments for count in by_side.get(point.id, ())}
         rarer = {side for side, comments in counts.items() if comments < max(counts.values())}
@@ -60,7 +60,9 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
             is_fitting = not may_name_someone(text(match)), sides.get(place) not in rarer, place in usual
             return *is_fitting, match.score >= close, match.score == best[place], merit
 
-        quotable = (match for match in words if match.end - match.start in _LENGTHS and match.row != point.source_row)
+        shortest, named = min(_SHORTEST, median(len(text(match)) for match in words)), set(words_of(point.text))
+        quotable = (match for match in words if shortest <= len(text(match)) <= _LONGEST and words[match] != named)
+        quotable = (match for match in quotable if match.row != point.source_row)
         return sorted(quotable, key=rank, reverse=True)
 
     roots = (point for point in summary.key_points if point.parent_id is None and own[point.id])

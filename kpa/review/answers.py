@@ -12,6 +12,7 @@ from kpa.frame.decisions import Scores, comment_key
 from kpa.frame.editing import Entry
 from kpa.frame.result import Result
 from kpa.frame.steps import Audit, Decide, Forecast, Step
+from kpa.pipeline.comments import column_of_questions
 from kpa.review.desk import Desk
 from kpa.text.markup import clean_text
 
@@ -24,8 +25,8 @@ def decision(desk: Desk, code: str, row: int, matches: bool) -> Decide:
     texts = (saved.texts[row][span.start : span.end] for span in saved.sentences[start:end])
     sentences = tuple(comment_key(clean_text(text)) for text in texts)
     question = saved.settings.question or ""
-    if question in saved.columns:
-        question = comment_key(clean_text(saved.columns[question][row]))
+    if column := column_of_questions(saved.columns, saved.settings):
+        question = comment_key(clean_text(saved.columns[column][row]))
     return Decide(code, key, matches, sentences, question)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kpa.frame.editing import CodeFrame
-from kpa.pipeline.extracting import Extraction, usual_min_count
+from kpa.pipeline.extracting import Extraction, min_count_of
 from kpa.review.tally import Tally
 
 OFFERS = 6
@@ -27,7 +27,7 @@ def offers(tally: Tally, frame: CodeFrame) -> list[Offer]:
     corpus = replace(whole.only(kept), rows=[whole.rows[at] & unmatched for at in kept])
     settings = replace(tally.saved.settings, max_key_points=OFFERS)
     taken, found = {point.text for point in frame.key_points}, []
-    extraction = Extraction(corpus, tally.counting, settings, usual_min_count(len(unmatched)))
+    extraction = Extraction(corpus, tally.counting, settings, min_count_of(len(unmatched)))
     for point in extraction.key_points():
         is_close = corpus.embeddings @ fitter.encoder.embed([point.text])[0] >= fitter.scale.least
         rows = {row for at in np.flatnonzero(is_close & corpus.on_side(point.side)) for row in corpus.rows[at]}

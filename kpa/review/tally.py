@@ -160,4 +160,4 @@ class Tally:
         ]
 
     def _notes(self, summary: Result) -> Iterator[str]:
-        return notes_on(summary, self.saved, self._comments, self.counting, min_count=1, truncated=0)
+        return notes_on(summary, self.saved, self._comments, self.counting)

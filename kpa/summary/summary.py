@@ -28,7 +28,7 @@ class Summary(Result):
 
     def rethreshold(self, strictness: str | float) -> "Summary":
         """The same tree, counted again at `loose`, `normal`, `strict` or a score. Nothing is encoded."""
-        if not isinstance(strictness, SupportsFloat):
+        if isinstance(strictness, str) or not isinstance(strictness, SupportsFloat):  # NumPy's strings are both
             if not isinstance(strictness, str) or strictness not in self.model.thresholds:
                 names = ", ".join(self.model.thresholds)
                 raise KpaError(f"There is no strictness {strictness!r}. Choose {names} or a number.")

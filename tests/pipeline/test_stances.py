@@ -70,6 +70,13 @@ def test_a_stated_scale_that_gives_no_sides_gets_a_note():
     assert sum("leave out --rating-scale" in note for note in summary.notes) == 1
 
 
+def test_so_do_ratings_that_give_none():
+    wishes = [f"We need more {what}" for what in ("buses", "trains", "trams", "parks", "trees", "bins")]
+    summary = summarize({"rating": ["5"] * 6 + ["1"] * 6, "why": wishes + [f"{wish} here" for wish in wishes]})
+    [note] = [note for note in summary.notes if note.startswith("Sides are not told apart")]
+    assert "--sides always" in note and "--rating-scale" not in note
+
+
 @pytest.mark.parametrize(
     ("columns", "options", "is_named"),
     [

@@ -49,6 +49,15 @@ def test_a_theme_is_quoted_by_the_point_that_most_make():
     assert typical_quotes(summary, [])[0][0].row == 2
 
 
+def test_among_terse_answers_a_short_one_is_quoted_and_not_the_odd_long_one():
+    scores = {"Staff": 0.99, "More helpful staff": 0.9, "Staff who are helpful": 0.8, "More staff": 0.7, "Talks": 0.5}
+    rows = [
+        {text: {0: score}} for text, score in (scores | {"The staff are wonderful, no changes needed": 0.6}).items()
+    ]
+    summary = summary_of(rows, [KeyPoint(0, "Staff", kind=THEME)])
+    assert [summary.texts[quote.row] for quote in typical_quotes(summary, [])[0]] == ["More helpful staff"]
+
+
 def test_a_key_point_is_not_quoted_from_its_own_source():
     assert typical_quotes(summary_of(ROWS[:1], [KeyPoint(0, "Less parking", source_row=0)]), []) == {0: []}
 

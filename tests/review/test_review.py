@@ -340,6 +340,35 @@ def test_a_large_coded_column_holds_for_every_row(first, comments):
     assert rows_of(summary, "PARK") == {span.row for span in summary.sentences if cells[span.row] == "PARK"}
 
 
+def test_coding_by_themes_alone_leaves_their_points_to_the_model(first, comments):
+    sundays = sorted(rows_of(first, "SUNDAY"))
+    cells = ["HOURS" if row in sundays else "" for row in range(len(comments))]
+    coarse = summarize({"comment": comments, "codes": cells}, first, coded_column="codes")
+    assert sorted(rows_of(coarse, "SUNDAY")) == sundays
+    cells[sundays[0]] = "SUNDAY"
+    fine = summarize({"comment": comments, "codes": cells}, first, coded_column="codes")
+    assert {comments[row] for row in rows_of(fine, "SUNDAY") if row in sundays} == {comments[sundays[0]]}
+
+
+def test_saving_a_review_keeps_the_note_of_an_extension_that_added_nothing(first, comments, tmp_path):
+    summary = summarize(comments, first, extend=True, min_count=1000, judge="none")
+    summary.save(tmp_path)
+    review = kpa.Review(tmp_path)
+    review.decide("PARK", best_row(summary, "PARK"), True)
+    [note] = [note for note in review.save().notes if note.startswith("--extend added no key point")]
+    assert "needs 1000 comments" in note
+
+
+def test_a_question_that_is_also_a_header_is_taught_as_text(first, comments, tmp_path):
+    question = "What should change?"
+    table = {"comment": comments, question: ["Nothing"] * len(comments)}
+    summarize(table, first, text_column="comment", question=question, judge="none").save(tmp_path)
+    review = kpa.Review(tmp_path)
+    review.decide("PARK", 0, True)
+    [head] = review.save().coding.heads["PARK"]
+    assert {answer.question for answer in head.answers if answer.by == ANALYST} == {question}
+
+
 def test_a_coded_column_names_what_it_cannot_read(first, comments):
     table = {"comment": comments, "codes": ["PARK", "Gym", *[""] * (len(comments) - 2)]}
     with pytest.raises(kpa.KpaError, match="'Gym', in data row 2 of column 'codes', is no key point"):

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -42,6 +43,7 @@ def test_subtree_counts_equal_a_slow_count(parents, scores):
 def test_rethresholding_counts_the_same_tree_again():
     assert counts_of(town().rethreshold("loose")) == [(2, 2), (2, 3), (2, 2)]
     assert counts_of(town().rethreshold("strict")) == [(1, 1), (1, 2), (1, 1)]
+    assert town().rethreshold(np.str_("strict")) == town().rethreshold("strict")
     assert town().rethreshold(0.97).counts.matched_comments == 1
 
 
