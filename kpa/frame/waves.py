@@ -11,7 +11,7 @@ MENDED = 0.02  # of the comments, that may be corrected or skipped in a recount
 
 
 def continued_wave(wave: Wave | None, entries: Sequence[Entry]) -> Wave | None:
-    """`weights` are the saved rows'. A recount of the same comments keeps the wave that they were compared with."""
+    """What the `entries` go on counting of it, by their present codes."""
     if wave is None:
         return None
     continued = {

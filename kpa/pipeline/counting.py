@@ -1,8 +1,8 @@
 """The stage that gives each entry its heads, and scores every sentence with them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.special import expit
@@ -89,7 +89,7 @@ class Counting:
         corpus, matcher = self.fitter.corpus, self.models.matcher
         is_taught = any(answer.by == ANALYST for head in entry.heads for answer in head.answers)
         if isinstance(matcher, CrossMatcher) and not (self.fitter.has_judge or is_taught):
-            scores = matcher.score(corpus.texts, [head.text for head in entry.heads], self.models.settings.topic).T
+            scores = np.array([self._read_whole(head.text) for head in entry.heads])
         else:
             scores = expit([self._logits(head, entry.side_of(head)) for head in entry.heads])
         on_side = [corpus.on_side(entry.side_of(head)) for head in entry.heads]
@@ -101,6 +101,12 @@ class Counting:
         if self.english and head.judged_answers and side in OPPOSITES and side in corpus.side_names:
             return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE)
         return logits
+
+    @cached_property
+    def _read_whole(self) -> Callable[[str], Floats]:
+        """A cross-encoder's scores for a wording. They are remembered, since settling asks for them in every pass."""
+        matcher, texts, topic = self.models.matcher, self.fitter.corpus.texts, self.models.settings.topic
+        return cache(lambda wording: matcher.score(texts, [wording], topic)[:, 0])
 
     @cached_property
     def _rivalry(self) -> Rivalry:

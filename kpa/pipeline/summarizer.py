@@ -170,6 +170,7 @@ class Summarizer:
     def _earlier_wave(
         self, entries: Sequence[Entry], corpus: Corpus, coding: Coding, *, is_recount: bool
     ) -> Wave | None:
+        """A recount of the same comments keeps the wave that they were compared with."""
         if (saved := self.frame.saved) is None:
             return None
         entries = held_to_sides_alike(entries, saved, corpus.side_names, are_stances=coding.has_stances)

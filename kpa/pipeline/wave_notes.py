@@ -1,5 +1,6 @@
 """What sets a run apart from the summary that its frame came from, and may not have been meant."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from kpa.estimates.shares import Population
@@ -20,6 +21,13 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     if left := [name for name in names if getattr(then, name) and not getattr(now, name)]:
         flags = " and ".join(map(flag_of, left))
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
+    cuts, earlier_cuts = _cuts(summary), _cuts(saved)
+    both = cuts.keys() & earlier_cuts.keys()
+    if recut := sum(cuts[text] != earlier_cuts[text] for text in summary.texts if text in both):
+        yield (
+            f"In {recut:,} of these comments, other sentences are read than in the frame's summary, as after an "
+            "upgrade or with another --non-answer. Counts may differ a little for that."
+        )
     if (wave := summary.earlier_wave) is None:
         return
     if _is_weighted(wave.weights) != _is_weighted(Population.of(summary).weights):
@@ -45,6 +53,13 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"{shared:,} of these {own.total():,} comments are among the {earlier.total():,} of the frame's summary. "
             "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
         )
+
+
+def _cuts(summary: Result) -> dict[str, set[tuple[int, int]]]:
+    cuts = defaultdict(set)
+    for span in summary.sentences:
+        cuts[summary.texts[span.row]].add((span.start, span.end))
+    return cuts
 
 
 def _selection(conditions: Sequence[str]) -> str:

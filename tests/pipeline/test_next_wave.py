@@ -1,5 +1,7 @@
 """A frame on comments that differ from its own in ways that the analyst may have overlooked."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -39,6 +41,12 @@ def test_a_wording_goes_to_the_stance_that_mostly_uses_it():
     expected = {(text, side, len(OPENINGS)) for side, own in SAID.items() for text in own}
     assert {(point.text, point.side, point.comments) for point in summary.key_points} == expected
     assert has_note(summary, "8 comments have no stance")
+
+
+def test_comments_that_are_now_cut_otherwise_get_a_note(first):
+    assert not has_note(summarize(survey(), key_points=first), "other sentences are read")
+    older = replace(first, sentences=(replace(first.sentences[0], end=6), *first.sentences[1:]))
+    assert has_note(summarize(survey(), key_points=older), "In 1 of these comments, other sentences are read")
 
 
 def test_the_side_column_comes_with_the_frame(first):
