@@ -25,8 +25,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 def render(summary: Result) -> str:
     """The counts, each side's trees with the largest first, and where groups differ. Notes are left to the caller."""
     counts, base = summary.counts, Population.of(summary)
-    subtrees = subtree_rows(summary)
-    shares, by_side = [percent(base.share(rows)) for rows in subtrees], side_counts(summary)
+    shares, by_side = [percent(base.share(rows)) for rows in subtree_rows(summary)], side_counts(summary)
     matched = percent(base.share({match.row for match in summary.matches}))
     width = len(f"{counts.comments:,}")
     points = "1 key point matches" if len(summary.key_points) == 1 else f"{len(summary.key_points)} key points match"
@@ -102,15 +101,7 @@ def _label(point: KeyPoint, *, with_side: bool) -> str:
 
 
 def _details(point: KeyPoint, by_side: Sequence[SideCount]) -> Iterator[str]:
-    if by_side:
-        yield harmless(sides_in_words(by_side))
-    if point.description:
-        yield harmless(point.description)
-    if point.other_wordings:
-        yield _also(point.other_wordings)
-
-
-def _also(wordings: Sequence[str]) -> str:
-    more = len(wordings) - _SHOWN_WORDINGS
-    shown = "; ".join(map(harmless, wordings[:_SHOWN_WORDINGS]))
-    return f"also: {shown}" + (f" (and {more} more)" if more > 0 else "")
+    yield from map(harmless, filter(None, [sides_in_words(by_side), point.description]))
+    if shown := [harmless(wording) for wording in point.other_wordings[:_SHOWN_WORDINGS]]:
+        more = len(point.other_wordings) - len(shown)
+        yield f"also: {'; '.join(shown)}" + (f" (and {more} more)" if more else "")

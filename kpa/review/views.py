@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
-from jinja2 import ChoiceLoader, Environment, PackageLoader
+from jinja2 import ChoiceLoader, PackageLoader
 
 from kpa.estimates.audits import estimates, evidence_of
 from kpa.estimates.shares import Population
@@ -15,7 +14,7 @@ from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.frame.tree import in_tree_order, roots_by_side, subtrees
-from kpa.report.filling import environment
+from kpa.report.filling import JINJA
 from kpa.report.page import title_of
 from kpa.report.remarks import audit_in_words
 from kpa.review import answers
@@ -24,11 +23,13 @@ from kpa.review.offers import offers
 
 CHECKPOINTS = 20  # on the chart of an audit
 
+_JINJA = JINJA.overlay(loader=ChoiceLoader([PackageLoader("kpa.review"), PackageLoader("kpa.report")]))
+
 View = dict[str, Any]
 
 
 def page(desk: Desk) -> str:
-    return _environment().get_template("review.html").render(title=title_of(desk.saved) or desk.folder.resolve().name)
+    return _JINJA.get_template("review.html").render(title=title_of(desk.saved) or desk.folder.resolve().name)
 
 
 def texts(desk: Desk) -> View:
@@ -41,7 +42,7 @@ def counts(desk: Desk, code: str = "") -> View:
     summary, weights = count.draft, base.weights[desk.order.rows] / base.weights.sum()
     shares, unmatched = (count.subtree @ weights).tolist(), ~count.own.any(axis=0)
     audited, points = estimates(summary, desk.order), in_tree_order(summary.key_points)
-    tree = _environment().get_template("counts.html")
+    tree = _JINJA.get_template("counts.html")
     return {
         "tree": tree.render(
             summary=summary,
@@ -144,8 +145,3 @@ def _narrowing(desk: Desk, summary: Result, point: KeyPoint) -> View | None:
     sizes = np.unique(np.linspace(0, len(evidence.answers), CHECKPOINTS + 1)[2:].round().clip(2).astype(int)).tolist()
     totals = (replace(evidence, answers=evidence.answers[:n]).total(np.ones(len(evidence.known))) for n in sizes)
     return {"text": point.text, "steps": [{"size": n, **asdict(t)} for n, t in zip(sizes, totals, strict=True)]}
-
-
-@cache
-def _environment() -> Environment:
-    return environment().overlay(loader=ChoiceLoader([PackageLoader("kpa.review"), PackageLoader("kpa.report")]))

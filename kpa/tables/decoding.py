@@ -61,11 +61,10 @@ def _decode_narrow(data: bytes) -> str:
     if not stray:
         return text
     well_formed = len(text) - len(text.encode("ascii", "ignore")) - stray
-    # UTF-8 with a few bytes pasted in from Windows is still UTF-8.
-    encoding = _WESTERN if well_formed >= stray else _legacy_encoding(data)
-    if encoding == _WESTERN:
-        text = text if well_formed >= stray else data.decode("ascii", "surrogateescape")
+    if well_formed >= stray:  # UTF-8 with a few bytes pasted in from Windows is still UTF-8
         return _ESCAPED_BYTE.sub(_as_western, text)
+    if (encoding := _legacy_encoding(data)) == _WESTERN:
+        return data.decode(_WESTERN, "replace")
     warn(f"The file is not UTF-8 and was read as {encoding}. Are letters wrong? {_SAVE_AS_UTF8}")
     return data.decode(encoding)
 

@@ -106,16 +106,13 @@ def _layout(lines: list[str], separator: str, text_column: str | None) -> _Layou
     widths = Counter(len(row.cells) for row in (below if stands_out else sample) if row != header)
     evenness = widths[len(header.cells)] / max(1, widths.total())
     spaced = line.count(separator + " ") == line.count(separator)
-    is_stray = spaced and header != sample[0] and widths[1] > MOST * widths.total()  # "Feedback; it takes weeks"
-    sure = header.holds(text_column) or (header.holds_usual_name() and not is_stray)
+    is_prose = spaced and widths[1] > MOST * widths.total()  # a question, or "Feedback; it takes weeks"
+    is_sure = header.holds(text_column) or (header.holds_usual_name() and (header == sample[0] or not is_prose))
     # Below a line of one cell, this may be no header but a comment with a comma in it.
-    if not sure and len(sample[0].cells) == 1 and (spaced or evenness <= MOST):
-        return None
+    is_comment = len(sample[0].cells) == 1 and (spaced or evenness <= MOST)
     # Or the first comment of all, straight below the name of the only column.
-    if not sure and not stands_out and any(_names_one_column(row) for row in sample if row.line == header.line - 1):
-        return None
-    # Likewise a question with a comma in it may head a single column.
-    if not sure and spaced and widths[1] > MOST * widths.total():
+    is_first = not stands_out and any(_names_one_column(row) for row in sample if row.line == header.line - 1)
+    if not is_sure and (is_prose or is_comment or is_first):
         return None
     # Comments hardly ever hold tabs. With another separator, it takes a name above a column of ids.
     names = header if separator == "\t" else Row(header.line, header.cells[:1])

@@ -28,8 +28,9 @@ def check_shape(rows: int, columns: int) -> None:
         raise KpaError(f"it has over {MAX_CELLS:,} cells, the limit. Split it, or drop the columns you don't need.")
 
 
-def check_cells(column: str, cells: list[str]) -> None:
-    """Refuse a column with too long a cell."""
+def check_column(column: str, cells: list[str]) -> None:
+    """Refuse a column with too many cells, or too long a one."""
+    check_rows(len(cells))
     for number, cell in enumerate(cells, start=1):
         if len(cell) > MAX_CELL_LENGTH:
             raise KpaError(

@@ -5,7 +5,7 @@ from typing import Any
 
 from kpa.errors import KpaError
 from kpa.tables.cells import cell_text
-from kpa.tables.limits import check_cells, check_rows
+from kpa.tables.limits import check_column
 from kpa.tables.table import PLAIN_COLUMN, Table, listed, unique_names
 
 _NOT_LINES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet", ".sav")
@@ -67,6 +67,5 @@ def _cells(name: str, values: Any) -> list[str]:
     cells = [
         value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value) for value in values
     ]
-    check_rows(len(cells))
-    check_cells(name, cells)
+    check_column(name, cells)
     return cells

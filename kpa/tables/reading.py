@@ -51,8 +51,7 @@ def read_table(path: str | Path, *, text_column: str | None = None, sheet: str |
         if not any(table.columns.values()):
             raise KpaError("it has no rows of data.")
         for name, cells in table.columns.items():
-            limits.check_rows(len(cells))
-            limits.check_cells(name, cells)
+            limits.check_column(name, cells)
             if text_column and fold(name) == fold(text_column):
                 table.check_flat(name)
     except KpaError as error:

@@ -34,13 +34,17 @@ def staged_folder(
         overwrite: Keep nothing. For a caller that knows in another way that the files are its own.
     """
     out = Path(out)
-    with _with_way_out(out), ExitStack() as undo:
-        _make_folder(out, undo)
-        with locked_folder(out, wait=WAIT_SECONDS), scratch_folder(out) as scratch:
-            yield scratch / NEW
-            replacement = Replacement(scratch / REPLACED, record, overwrite)
-            _replace(replacement, scratch, [Path(name) for name in obsolete], undo)
-        undo.pop_all()
+    try:
+        with ExitStack() as undo:
+            _make_folder(out, undo)
+            with locked_folder(out, wait=WAIT_SECONDS), scratch_folder(out) as scratch:
+                yield scratch / NEW
+                replacement = Replacement(scratch / REPLACED, record, overwrite)
+                _replace(replacement, scratch, [Path(name) for name in obsolete], undo)
+            undo.pop_all()
+    except OSError as error:
+        error.add_note(f"Nothing in {out} was replaced. Make room or give access there, or name another folder.")
+        raise
     for file, kept in replacement.kept:
         logger.warning("%s may hold work of yours, so it is kept as %s.", file, kept.name)
 
@@ -75,15 +79,6 @@ def _replace(replacement: Replacement, scratch: Path, obsolete: list[Path], undo
             (new / folder).mkdir(parents=True, exist_ok=True)
             replacement.add_folder(new / folder, out / folder, [p.name for p in obsolete if p.parent == folder])
         move_all(replacement.moves, scratch)
-
-
-@contextmanager
-def _with_way_out(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        error.add_note(f"Nothing in {out} was replaced. Make room or give access there, or name another folder.")
-        raise
 
 
 def _check_is_folder(path: Path) -> None:
