@@ -10,6 +10,7 @@ from kpa.tables.sheets import Merge, Sheet
 
 _DOCUMENT = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|body|table)\b", re.IGNORECASE)
 _TABLE = re.compile(r"<table\b", re.IGNORECASE)
+_NO_SECTION = re.compile(r"<(?=!\[(?!(?:if|else|endif|cdata)[\s\[\]]))", re.IGNORECASE)  # the parser stops at these
 _CELLS = ("td", "th")
 _BREAKS = ("br", "p", "div", "li")
 _UNSHOWN = ("script", "style")
@@ -26,7 +27,7 @@ def is_markup(text: str, suffix: str) -> bool:
 def html_sheets(text: str) -> list[Sheet]:
     """A sheet for each table, named by its number."""
     parser = _Parser()
-    parser.feed(text)
+    parser.feed(_NO_SECTION.sub("&lt;", text))
     parser.close()
     sheets = [table.sheet(f"table {number}") for number, table in enumerate(parser.tables, start=1)]
     if not any(sheet.rows for sheet in sheets):

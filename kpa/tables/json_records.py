@@ -58,7 +58,7 @@ def _records(document: Any) -> list[Any]:
         case list():
             return document
         case {"columns": [str(), *_] as names, "data": [list(), *_] as rows}:
-            return [dict(zip(names, row, strict=False)) for row in rows]
+            return [dict(zip(names, row if isinstance(row, list) else [row], strict=False)) for row in rows]
         case dict() if document and all(isinstance(value, dict) for value in document.values()):
             return _from_objects(document)
         case dict():
@@ -69,7 +69,7 @@ def _records(document: Any) -> list[Any]:
 
 def _from_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
     """Columns keyed by row number or id, a wrapper around the real document, or records keyed by id."""
-    first, *others = document.values()
+    first, *others = sorted(document.values(), key=bool, reverse=True)  # an empty one shows no shape
     names, ids = (USUAL_TEXT_NAMES.intersection(map(fold, keys)) for keys in (document, first))
     is_table = names and not ids and others and not _lists(document) and all(o.keys() == first.keys() for o in others)
     if all(map(str.isdigit, first)) or is_table:

@@ -202,6 +202,23 @@ def test_json_values_keep_their_spelling(read):
     assert read(f'[{{"n": {"9" * 5000}}}]', "in.json") == {"n": ["9" * 5000]}
 
 
+@pytest.mark.parametrize(
+    ("content", "cells"),
+    [
+        ('{"r1": {}, "r2": {"text": "Late"}, "r3": {"text": "Dear"}}', ["", "Late", "Dear"]),
+        ('{"meta": {}, "data": {"comments": ["Late", "Dear", "Full"]}}', ["Late", "Dear", "Full"]),
+        ('{"columns": ["text"], "data": [["Late"], null, "Dear"]}', ["Late", "", "Dear"]),
+    ],
+)
+def test_an_empty_json_object_or_row_changes_no_shape(content, cells, read):
+    assert cells in read(content, "in.json").values()
+
+
+def test_a_bracket_in_a_web_page_is_text_unless_it_opens_a_section(read):
+    page = "<table><tr><td>text<tr><td>See <![image](x) here<![if !supportMisalignedColumns]><![endif]></table>"
+    assert read(page, "in.html") == {"text": ["See <![image](x) here"]}
+
+
 def test_a_json_list_of_strings_is_one_column(read):
     assert read('["a", null, "b"]', "in.json") == {"text": ["a", "", "b"]}
 
