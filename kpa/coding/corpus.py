@@ -1,10 +1,10 @@
 """The comments as the models see them: distinct sentences, each embedded once and given a side."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 from unicodedata import normalize
 
@@ -16,9 +16,11 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sentiment import HEADED, SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
 from kpa.text.sampling import stable_sample
+from kpa.text.words import count_words
 
 _LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
 
+BARE_WORDS = 2  # the most that can hardly hold both sides, as "Small but spotless" does
 SAMPLE = 10_000  # sentences
 RARE_WORDS = 1.5  # about what a logit gains in all, where a sentence has the words of a key point
 
@@ -68,8 +70,24 @@ class Corpus:
         return replace(self, **lists, **arrays)
 
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
-        """The sentences that a key point of that side may match."""
-        return may_match(np.array([self.side_index(name)]), self.sides)[0]
+        """The sentences that a key point of that side may match.
+
+        A bare subject is neither praise nor complaint where the comment goes on, as after a title, or against a rating.
+        """
+        own = may_match(np.array([side := self.side_index(name)]), self.sides)[0]
+        if self.sentiment is None or side == NO_SIDE:
+            return own
+        return own & ~(self._are_bare & (self._go_on | (self.leanings * _LEANINGS[self.side_names[side]] < 0)))
+
+    @cached_property
+    def _are_bare(self) -> NDArray[np.bool_]:
+        return (self.sides == NO_SIDE) & [count_words(text) <= BARE_WORDS and "," not in text for text in self.texts]
+
+    @cached_property
+    def _go_on(self) -> NDArray[np.bool_]:
+        """Whether most comments that hold a text have other sentences too."""
+        sentences = Counter(chain.from_iterable(self.rows))
+        return np.array([2 * sum(sentences[row] > 1 for row in rows) > len(rows) for rows in self.rows])
 
     def side_index(self, name: str | None) -> int:
         return self.side_names.index(name) if name in self.side_names else NO_SIDE

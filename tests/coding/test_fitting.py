@@ -60,6 +60,14 @@ def test_a_few_dozen_answers_teach_that_a_detail_is_needed():
     assert len({case.sentence for case in judge.cases}) == len(judge.cases) == sum(ROUNDS)
 
 
+@pytest.mark.parametrize(("name", "chance", "asked"), [("rule", 0.5, 80), ("rule", 0, 40), (LANGUAGE_MODEL, 0.5, 40)])
+def test_a_wording_that_leaves_much_in_doubt_is_asked_about_more(name, chance, asked):
+    judge = Rule(lambda case: chance)
+    judge.name = name
+    taught([Head("rent")], [None], fitter_of([f"rent {number}" for number in range(300)]), judge)
+    assert len(judge.cases) == asked
+
+
 def test_a_language_model_is_asked_no_more_than_its_notice_says():
     judge = Rule(lambda case: "rent" in case.sentence)
     judge.name = LANGUAGE_MODEL + "tiny"
