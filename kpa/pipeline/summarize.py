@@ -35,7 +35,7 @@ from kpa.pipeline.where import blanked, select_rows
 from kpa.summary.summary import Summary
 from kpa.tables.objects import table_of
 from kpa.tables.reading import read_table
-from kpa.tables.table import Table
+from kpa.tables.table import Table, listed
 from kpa.text.language import ENGLISH
 
 logger = logging.getLogger(__name__)
@@ -64,9 +64,10 @@ def summarize(comments: Any, *, split_by: str | None = None, **options: Any) -> 
             `progress=False` hides the progress bars.
     """
     result = run(comments, split_by=split_by, **options)
-    summaries = result.values() if isinstance(result, dict) else [result]
-    for note in dict.fromkeys(note for summary in summaries for note in summary.notes):
-        logger.warning(note)
+    summaries = result if isinstance(result, dict) else {"": result}
+    for note in dict.fromkeys(note for summary in summaries.values() for note in summary.notes):
+        parts = [name for name, summary in summaries.items() if note in summary.notes]
+        logger.warning(note if len(parts) == len(summaries) else f"In {listed(parts)}: {note}")
     return result
 
 

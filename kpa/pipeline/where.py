@@ -60,6 +60,8 @@ def _parsed(condition: str, table: Table) -> tuple[str, str, str]:
         raise KpaError(f"--where is {condition!r}. Write COLUMN=VALUE, or 'COLUMN!=VALUE' in quotes.")
     names = set(map(fold, [*table.columns, *table.questions.values()]))
     name, operator, value = next((reading for reading in readings if fold(reading[0]) in names), readings[0])
+    if name.endswith(("<", ">")) and fold(name) not in names:
+        raise KpaError(f"--where is {condition!r}, but knows only = and !=. Give it once for each value to keep.")
     return table.find(name), operator, value.strip()
 
 

@@ -54,6 +54,25 @@ def test_a_bare_mention_is_no_complaint_but_half_of_a_mixed_sentence_is():
     assert own_rows(summary) == own_rows(summarize(said, key_points=summary, judge="none")) == [{0, 1}, {2}]
 
 
+def test_a_title_is_neither_praise_nor_complaint_and_a_bare_answer_follows_its_rating():
+    said = ["Check deposit\nThe camera won't focus when I scan a check.", "Deposit", "Depositing checks works well."]
+    frame = pd.DataFrame({"text": ["Check deposit works perfectly"], "side": "positive"})
+    for table, rows in ({"stars": [1, 1, 5]}, {2}), ({"stars": [5, 5, 5]}, {1, 2}):
+        summary = summarize({"text": said, **table}, key_points=frame, rating_scale="1..5")
+        assert own_rows(summary) == [rows]
+
+
+def test_a_note_on_some_parts_names_them(caplog):
+    table = {"text": ["The bus is late", "Parking is dear"], "area": ["north", "south"]}
+    summarize(table, key_points=["The bus is late"], split_by="area")
+    assert "In 'south': Almost no comment matches" in caplog.text
+
+
+def test_a_comparison_in_where_is_refused():
+    with pytest.raises(kpa.KpaError, match="knows only = and !="):
+        summarize({"text": THE_THREE, "stars": [1, 2, 3]}, key_points=THE_THREE, where="stars<=2")
+
+
 def test_one_doctor_is_not_another():
     summary = summarize(CASES / "named-person.txt", key_points=["Dr Aaa is amazing"])
     assert own_rows(summary) == [{0, 1, 2}]
