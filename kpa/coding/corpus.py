@@ -9,6 +9,7 @@ from typing import Any
 from unicodedata import normalize
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from kpa.coding.encoder import Encoder
@@ -16,11 +17,12 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sentiment import HEADED, SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
 from kpa.text.sampling import stable_sample
-from kpa.text.words import count_words
+from kpa.text.words import UNSPACED
 
 _LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
 
-BARE_WORDS = 2  # the most that can hardly hold both sides, as "Small but spotless" does
+# A word or two with no full stop. Three may hold both sides ("Small but spotless"), as may a few Chinese characters.
+_BARE = regex.compile(rf"(?V1)(?:[[\w'-]--[{UNSPACED}]]+(?: |$)){{1,2}}")
 SAMPLE = 10_000  # sentences
 RARE_WORDS = 1.5  # about what a logit gains in all, where a sentence has the words of a key point
 
@@ -72,16 +74,18 @@ class Corpus:
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
         """The sentences that a key point of that side may match.
 
-        A bare subject is neither praise nor complaint where the comment goes on, as after a title, or against a rating.
+        A bare subject is neither praise nor complaint against its rating, nor as a title unless its rating agrees.
         """
-        own = may_match(np.array([side := self.side_index(name)]), self.sides)[0]
+        side = self.side_index(name)
+        own = may_match(np.array([side]), self.sides)[0]
         if self.sentiment is None or side == NO_SIDE:
             return own
-        return own & ~(self._are_bare & (self._go_on | (self.leanings * _LEANINGS[self.side_names[side]] < 0)))
+        agreement = self.leanings * _LEANINGS[self.side_names[side]]
+        return own & ~(self._are_bare & np.where(self._go_on, agreement <= 0, agreement < 0))
 
     @cached_property
     def _are_bare(self) -> NDArray[np.bool_]:
-        return (self.sides == NO_SIDE) & [count_words(text) <= BARE_WORDS and "," not in text for text in self.texts]
+        return (self.sides == NO_SIDE) & [bool(_BARE.fullmatch(text)) for text in self.texts]
 
     @cached_property
     def _go_on(self) -> NDArray[np.bool_]:

@@ -58,11 +58,6 @@ def read_date(text: str, order: str) -> Moment | None:
     return read_date(numbers[0], order) if numbers else moment
 
 
-def may_be_version(cell: str) -> bool:
-    """2026.8.1 or 10.14.10. With full stops, few write a date unpadded after its year, or with its month first."""
-    return bool(re.fullmatch(r"\d{4}\.(\d(\.\d+)?|\d\d\.\d)|\d\d\.(1[3-9]|[23]\d)\.\d\d", cell.strip()))
-
-
 def doubtful_as_date(cell: str) -> str:
     """20240315, the seconds or milliseconds since 1970, or Excel's "Mar-24". Each could as well be an id or a day."""
     if month := re.fullmatch(r"([A-Za-z]{3})-(\d\d)", cell):

@@ -1,6 +1,7 @@
 """The groups that a column puts rows in, such as districts, or the quarters of its dates."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 MAX_GROUPS = 200
 BLANK = "(blank)"
+# Only a column's name tells the version 2026.8.1 from a date.
+_VERSIONS = re.compile(r"(?!.*(?:dat|time)).*(?:(?<!con)(?<!di)vers(?:ion|ión|ie|ão)|\bbuild\b).*")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def read_groups(values: Sequence[str], column: str, times: Mapping[str, int] | N
 def read_compared(values: Sequence[str], column: str, period: str = "auto", order: str = "auto") -> Groups:
     """As `read_groups`, but dates are grouped by period."""
     try:
-        periods = None if period == "none" else read_periods(values, period, order)
+        periods = None if period == "none" or _VERSIONS.fullmatch(fold(column)) else read_periods(values, period, order)
     except UnclearDates as example:
         problem = f"Dates in column {column!r}, such as {example}, could have the day or the month first."
         cure = "Say which with --date-order dmy or mdy."

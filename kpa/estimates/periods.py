@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from kpa.estimates.dates import GRAINS, Moment, doubtful_as_date, may_be_version, read_date, without_time
+from kpa.estimates.dates import GRAINS, Moment, doubtful_as_date, read_date, without_time
 
 MOST_PERIODS = 12  # unless a period is asked for, the shortest that gives no more than this
 _DATE_SHARE = 0.9  # of a column's filled cells; the others may say "unknown"
@@ -32,8 +32,6 @@ class Periods:
 def read_periods(values: Sequence[str], grain: str = "auto", order: str = "auto") -> Periods | None:
     """None for a column that doesn't hold dates."""
     texts = {value: without_time(value) for value in set(values) if value.strip()}
-    if grain == order == "auto" and len(texts) <= MOST_PERIODS and any(map(may_be_version, texts)):
-        return None
     if grain != "auto":
         texts = {value: doubtful_as_date(text) for value, text in texts.items()}
     cells = Counter(texts[value] for value in values if value in texts)

@@ -51,7 +51,7 @@ def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) 
     finer = {code: below for code, *below in subtrees if used.isdisjoint(below)}
 
     def marks(own: set[str]) -> dict[str, bool]:
-        unsaid = {below for code in own for below in finer.get(code, ())}
+        unsaid = {point for code in own for point in finer.get(code, ())}
         unsaid |= {code for code, *below in subtrees if not own.isdisjoint(below)}
         return {code: code in own for code, *_ in subtrees if code in own or code not in unsaid}
 
@@ -76,7 +76,7 @@ def without_cleared(frame: CodeFrame, marks: Marks, column: str) -> CodeFrame:
 
 
 def with_marks(frame: CodeFrame, marks: Marks, comments: Comments, fitter: Fitter) -> CodeFrame:
-    """The heads learn what is new to them. Where a review has decided otherwise, that stands."""
+    """The heads learn what is new to them, and forget what is no longer said. What a review decided stands."""
     old, corpus, sentences = frame.decisions, fitter.corpus, Sentences(comments.sentences, fitter.corpus.places)
     # Copies of a comment may answer different questions, and the order of rows must not choose among them.
     spans = sorted(
@@ -86,13 +86,18 @@ def with_marks(frame: CodeFrame, marks: Marks, comments: Comments, fitter: Fitte
     decisions = replace(old, imported=old.imported | marks)
 
     def learned(entry: Entry) -> Entry:
-        code, answers = entry.point.code, {}
+        code, answers, unsaid = entry.point.code, {}, []
         for key, said in marks.items():
             is_reviewed = code in old.taught.get(key, {}) or code in old.audited.get(key, {})
-            if code in said and said[code] != old.imported.get(key, {}).get(code) and not is_reviewed:
+            if is_reviewed or said.get(code) == old.imported.get(key, {}).get(code):
+                continue
+            if code not in said:
+                unsaid.append(key)
+            else:
                 own = sentences.of_row(rows[key])
                 texts, question = tuple(corpus.texts[at] for at in own), corpus.questions[own[0]]
                 answers[rows[key]] = Answer(key, float(said[code]), ANALYST, question, texts)
+        entry = with_answers(entry, [], withdrawn=unsaid) if unsaid else entry
         return _taught_in_rounds(entry, answers, fitter, sentences)
 
     return replace(frame, entries=tuple(map(learned, frame.entries)), decisions=decisions)

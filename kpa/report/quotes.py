@@ -15,7 +15,7 @@ from kpa.estimates.side_counts import side_counts, sides_by_place
 from kpa.frame.records import THEME, KeyPoint, Match, Span
 from kpa.frame.result import Result
 from kpa.text.names import may_name_someone
-from kpa.text.words import words_of
+from kpa.text.words import GRAMMAR, words_of
 
 _SHORTEST, _LONGEST = 35, 199  # long enough to add to its key point, short enough to take in at a glance
 _CLOSEST = 40  # matches to choose among, at most
@@ -60,8 +60,9 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
             is_fitting = not may_name_someone(text(match)), sides.get(place) not in rarer, place in usual
             return *is_fitting, match.score >= close, match.score == best[place], merit
 
-        shortest, named = min(_SHORTEST, median(len(text(match)) for match in words)), set(words_of(point.text))
-        quotable = (match for match in words if shortest <= len(text(match)) <= _LONGEST and words[match] != named)
+        shortest = min(_SHORTEST, median(len(text(match)) for match in words))
+        named = {*words_of(point.text), *GRAMMAR.split("|")}
+        quotable = (match for match in words if shortest <= len(text(match)) <= _LONGEST and words[match] - named)
         quotable = (match for match in quotable if match.row != point.source_row)
         return sorted(quotable, key=rank, reverse=True)
 

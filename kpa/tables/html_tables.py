@@ -10,7 +10,7 @@ from kpa.tables.sheets import Merge, Sheet
 
 _DOCUMENT = re.compile(r"\s*<(\?xml|!doctype|html|head|meta|style|body|table)\b", re.IGNORECASE)
 _TABLE = re.compile(r"<table\b", re.IGNORECASE)
-_NO_SECTION = re.compile(r"<(?=!\[(?!(?:if|else|endif|cdata)[\s\[\]]))", re.IGNORECASE)  # the parser stops at these
+_NO_SECTION = re.compile(r"<(?=!\[(?!(?:if|else|endif|cdata)(?![\w.-])))", re.IGNORECASE)  # the parser stops at these
 _CELLS = ("td", "th")
 _BREAKS = ("br", "p", "div", "li")
 _UNSHOWN = ("script", "style")

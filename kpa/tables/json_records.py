@@ -71,7 +71,8 @@ def _from_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
     """Columns keyed by row number or id, a wrapper around the real document, or records keyed by id."""
     first, *others = sorted(document.values(), key=bool, reverse=True)  # an empty one shows no shape
     names, ids = (USUAL_TEXT_NAMES.intersection(map(fold, keys)) for keys in (document, first))
-    is_table = names and not ids and others and not _lists(document) and all(o.keys() == first.keys() for o in others)
+    has_same_keys = others and all(other.keys() == first.keys() for other in others if other)
+    is_table = names and not ids and has_same_keys and not _lists(document)
     if all(map(str.isdigit, first)) or is_table:
         rows = dict.fromkeys(row for cells in document.values() for row in cells)
         return [{name: cells.get(row) for name, cells in document.items()} for row in rows]

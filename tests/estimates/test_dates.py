@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kpa.estimates.dates import Moment, read_date, without_time
-from kpa.estimates.periods import read_periods
+from kpa.estimates.groups import read_compared
 
 SPELLINGS = [
     *("2024-03-15", "2024/3/15", "2024-03-15T23:59:59.123Z", "2024-03-15 08:00:00+05:30", "2024年3月15日"),
@@ -31,15 +31,12 @@ def test_other_values_are_no_dates(cell):
     assert read_date(without_time(cell), "dmy") is None
 
 
-@pytest.mark.parametrize("versions", [["2026.8.1", "2026.8.2", "2026.10.11"], ["10.14.10", "10.15.11"]])
-def test_a_few_versions_are_dates_only_when_asked(versions):
-    assert read_periods(versions) is None
-    assert read_periods(versions, "year").of_value.keys() == set(versions)
-
-
-@pytest.mark.parametrize("days", [["2026.08.01", "2026.09.01"], [f"2026.8.{day}" for day in range(1, 14)]])
-def test_padded_or_many_dates_with_full_stops_are_no_versions(days):
-    assert read_periods(days).of_value.keys() == set(days)
+@pytest.mark.parametrize("period", ["auto", "month"])
+@pytest.mark.parametrize(
+    ("column", "groups"), [("App version", 3), ("appVersion", 3), ("Build", 3), ("Version date", 2), ("conversion", 2)]
+)
+def test_versions_are_told_from_dates_by_their_columns_name(column, groups, period):
+    assert len(read_compared(["2026.8.1", "2026.8.2", "2026.9.1"], column, period).names) == groups
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

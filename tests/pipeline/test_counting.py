@@ -57,9 +57,14 @@ def test_a_bare_mention_is_no_complaint_but_half_of_a_mixed_sentence_is():
 def test_a_title_is_neither_praise_nor_complaint_and_a_bare_answer_follows_its_rating():
     said = ["Check deposit\nThe camera won't focus when I scan a check.", "Deposit", "Depositing checks works well."]
     frame = pd.DataFrame({"text": ["Check deposit works perfectly"], "side": "positive"})
-    for table, rows in ({"stars": [1, 1, 5]}, {2}), ({"stars": [5, 5, 5]}, {1, 2}):
-        summary = summarize({"text": said, **table}, key_points=frame, rating_scale="1..5")
+    for stars, rows in ([1, 1, 5], {2}), ([3, 3, 5], {1, 2}), ([5, 1, 5], {0, 2}):
+        summary = summarize({"text": said, "stars": stars}, key_points=frame, rating_scale="1..5")
         assert own_rows(summary) == [rows]
+
+
+def test_a_sentence_of_two_words_is_no_title():
+    frame = pd.DataFrame({"text": ["The location is central"], "side": "positive"})
+    assert own_rows(summarize(["Central location. Nice bar.", "Rude staff."], key_points=frame)) == [{0}]
 
 
 def test_a_note_on_some_parts_names_them(caplog):

@@ -58,6 +58,11 @@ def test_among_terse_answers_a_short_one_is_quoted_and_not_the_odd_long_one():
     assert [summary.texts[quote.row] for quote in typical_quotes(summary, [])[0]] == ["More helpful staff"]
 
 
+def test_a_quote_adds_more_than_grammar_to_its_key_point():
+    rows = [{"The parking": {0: 0.99}}, {"Parking": {0: 0.99}}, {"There is never any parking by the door": {0: 0.6}}]
+    assert [quote.row for quote in typical_quotes(summary_of(rows, [KeyPoint(0, "Parking")]), [])[0]] == [2]
+
+
 def test_a_key_point_is_not_quoted_from_its_own_source():
     assert typical_quotes(summary_of(ROWS[:1], [KeyPoint(0, "Less parking", source_row=0)]), []) == {0: []}
 

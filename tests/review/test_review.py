@@ -348,6 +348,10 @@ def test_coding_by_themes_alone_leaves_their_points_to_the_model(first, comments
     cells[sundays[0]] = "SUNDAY"
     fine = summarize({"comment": comments, "codes": cells}, first, coded_column="codes")
     assert {comments[row] for row in rows_of(fine, "SUNDAY") if row in sundays} == {comments[sundays[0]]}
+    for cell in "HOURS", "":
+        cells[sundays[0]] = cell
+        again = summarize({"comment": comments, "codes": cells}, fine, coded_column="codes")
+        assert sorted(rows_of(again, "SUNDAY")) == sundays
 
 
 def test_saving_a_review_keeps_the_note_of_an_extension_that_added_nothing(first, comments, tmp_path):

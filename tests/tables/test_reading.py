@@ -207,6 +207,7 @@ def test_json_values_keep_their_spelling(read):
     [
         ('{"r1": {}, "r2": {"text": "Late"}, "r3": {"text": "Dear"}}', ["", "Late", "Dear"]),
         ('{"meta": {}, "data": {"comments": ["Late", "Dear", "Full"]}}', ["Late", "Dear", "Full"]),
+        ('{"tags": {}, "text": {"a": "Late", "b": "Dear"}, "area": {"a": "N", "b": "S"}}', ["Late", "Dear"]),
         ('{"columns": ["text"], "data": [["Late"], null, "Dear"]}', ["Late", "", "Dear"]),
     ],
 )
@@ -215,7 +216,7 @@ def test_an_empty_json_object_or_row_changes_no_shape(content, cells, read):
 
 
 def test_a_bracket_in_a_web_page_is_text_unless_it_opens_a_section(read):
-    page = "<table><tr><td>text<tr><td>See <![image](x) here<![if !supportMisalignedColumns]><![endif]></table>"
+    page = "<table><tr><td>text<tr><td>See <![image](x) here<![if !vml]><![if!supportLists]><![endif]></table>"
     assert read(page, "in.html") == {"text": ["See <![image](x) here"]}
 
 
