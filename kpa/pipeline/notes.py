@@ -66,7 +66,7 @@ def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:
         stances = " If it holds stances, such as yes and no, leave out --rating-scale."
         yield (
             f"Sides are not told apart, since high and low raters in {result.settings.side_column!r} write in the same "
-            f"tone. For sides all the same, use --sides always.{stances if result.settings.rating_scale else ''}"
+            f"tone. For sides anyway, use --sides always.{stances if result.settings.rating_scale else ''}"
         )
     if result.settings.sides == "always" and result.settings.key_points and not (known or used):
         yield "--sides always has no effect, since no key point has a side. Give their file a column named side."

@@ -31,23 +31,25 @@ def evaluates_own_folder(args: RunArguments, evaluated: str | None) -> bool:
     return not args.do_train and is_output_folder(args, evaluated)
 
 
-def guard_output(args: RunArguments, evaluated: str | None = None, changes: str = "") -> None:
+def guard_output(args: RunArguments, evaluated: str | None = None, changes: str = "") -> bool:
     """Refuse a folder with a finished model, unless the run only evaluates that model, `evaluated`.
 
     Its card credits the results to its recipe, so there must be no `changes` from that recipe's evaluation either.
+    Returns whether the model stays, and its results give way to those of another evaluation.
     """
     folder = Path(args.output_dir)
     check_writable(folder)
     is_own = evaluates_own_folder(args, evaluated)
     if not finished_model(folder) or (is_own and not changes):
-        return
+        return False
     if not args.overwrite_output_dir:
         why = f", and its recipe evaluates it with other flags ({changes})" if is_own else ""
         raise KpaError(
             f"{folder} holds a finished model{why}. Choose another --output_dir, or add --overwrite_output_dir."
         )
-    if is_own:
+    if not args.do_train:
         logger.warning("These results are not those of the recipe in %s, so `kpa card` leaves them out.", folder)
+    return not args.do_train
 
 
 @contextmanager

@@ -83,3 +83,9 @@ def test_a_notebook_gets_the_tree_without_a_script():
 def test_the_method_says_whose_words_a_saved_frame_has(was_extracted):
     summary = summary_of([{"Late": {0: 0.9}}], [KeyPoint(0, "Late buses", was_extracted=was_extracted)])
     assert ("The analyst supplied key points" in page.render(summary)) != was_extracted
+
+
+@pytest.mark.parametrize("source_row", [0, None])
+def test_only_a_wording_whose_source_is_known_is_called_peoples_own(source_row):
+    summary = summary_of([{"Late": {0: 0.9}}], [KeyPoint(0, "Late", source_row=source_row, was_extracted=True)])
+    assert ("Every key point is in people's own words" in page.render(summary)) == (source_row is not None)

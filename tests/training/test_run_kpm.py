@@ -324,6 +324,12 @@ def test_figures_on_other_data_reach_no_card_and_no_later_results(trained_bi, to
     assert {result.dataset_split for result in model_card(folder).data.eval_results} == {"validation"}
 
 
+def test_nor_do_those_of_another_model(trained_bi, run_kpm, tmp_path):
+    folder = shutil.copytree(trained_bi, tmp_path / "model")
+    assert "eval_map_avg" in read(run_kpm(folder, *EVALUATE, "--overwrite_output_dir"))
+    assert not model_card(folder).data.eval_results and "no figures are given" in model_card(folder).text
+
+
 def test_no_adapter_is_saved_for_a_backbone_that_the_run_replaces(tiny_backbone, run_kpm, tmp_path):
     folder = shutil.copytree(tiny_backbone(), tmp_path / "model")
     run_kpm(folder, "--model_name_or_path", folder, "--lora_rank", 2, "--max_steps", 1, "--overwrite_output_dir")

@@ -45,8 +45,7 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
     _check(model, args)
     out, evaluated = Path(args.output_dir), task.scorer[0] if task.scorer else None
     flags = asdict(task) | {"scorer": task.scorer[1:]}  # a recipe names only the scorers beside its own
-    changes = changes_since(out / RECIPE, flags, [HierarchyArguments])
-    guard_output(args, evaluated, changes)
+    leaves_recipe = guard_output(args, evaluated, changes_since(out / RECIPE, flags, [HierarchyArguments]))
     named = filter(None, (task.scores_file, task.key_points_file, task.sentences_file))
     args.inputs += [*map(Path, named), *model.corpus_files()]
     target = load_target(task)
@@ -64,7 +63,7 @@ def run(task: HierarchyArguments, model: ScorerArguments, args: RunArguments, re
             results, text = target.write(folder, scores, threshold)
             write_scores(folder / SCORES, target.key_points, scores)
             settings = {"builder": task.builder[0], "threshold": threshold}
-            settings |= {NOT_THE_RECIPES: True} if changes and not args.do_train else {}
+            settings |= {NOT_THE_RECIPES: True} if leaves_recipe else {}
             of_training = read_record(out / TRAINING_RESULTS) if finished_model(out) else {}
             write_json(folder / RESULTS, of_training | results | settings)
         if args.do_train:

@@ -55,7 +55,7 @@ def run(
     if not (args.do_train or args.do_eval or args.do_predict):
         raise KpaError("There is nothing to do. Add --do_train, --do_eval or --do_predict.")
     changes = changes_since(Path(args.output_dir, RECIPE), _evaluation_flags(model, data), OWN_ARGUMENTS)
-    guard_output(args, model.model_name_or_path, changes)
+    leaves_recipe = guard_output(args, model.model_name_or_path, changes)
     splits = load_splits(data, args)
     is_own = evaluates_own_folder(args, model.model_name_or_path)
     earlier = read_record(Path(args.output_dir, RESULTS)) if is_own else {}
@@ -81,7 +81,7 @@ def run(
     if calibrates:
         matcher.thresholds = calibrate(*scored[data.threshold_split].labelled())
     results = trained.metrics if trained else _still_true(earlier, scored, only_training=not keeps_earlier)
-    results |= _results(scored, matcher.thresholds) | ({NOT_THE_RECIPES: True} if is_own and changes else {})
+    results |= _results(scored, matcher.thresholds) | ({NOT_THE_RECIPES: True} if leaves_recipe else {})
     if args.do_eval and (unseen := held_out(data.training_sets)):
         results |= held_out_figures(matcher, unseen)
 
