@@ -51,6 +51,11 @@ class Corpus:
                 found[term].append(place)
         return dict(found)
 
+    @cached_property
+    def sentences_by_row(self) -> Counter[int]:
+        """How many each comment has."""
+        return Counter(chain.from_iterable(self.rows))
+
     def rare_terms(self, text: str) -> dict[str, float]:
         """What a sentence's logit gains by each term of `text` that it has: the square of its inverse frequency."""
         terms = sorted(terms_of(text) & self.holders.keys())
@@ -90,7 +95,7 @@ class Corpus:
     @cached_property
     def _go_on(self) -> NDArray[np.bool_]:
         """Whether most comments that hold a text have other sentences too."""
-        sentences = Counter(chain.from_iterable(self.rows))
+        sentences = self.sentences_by_row
         return np.array([2 * sum(sentences[row] > 1 for row in rows) > len(rows) for rows in self.rows])
 
     def side_index(self, name: str | None) -> int:

@@ -38,7 +38,7 @@ class CosineScale:
 
 
 class Encoder:
-    """It encodes no text twice, and none that `known` holds. `name` changes whenever the matcher's weights do."""
+    """It encodes no text twice, and none that `known` holds. Its `space` changes whenever the weights do."""
 
     def __init__(self, model: RunningModel, topic: str | None, known: Embeddings | None, *, progress: bool) -> None:
         assert model.folder is not None

@@ -57,13 +57,14 @@ def _taught_together(
     further: Sequence[int],
 ) -> list[Head]:
     corpus, heads = fitter.corpus, list(heads)
-    unasked = [corpus.on_side(side) for side in sides]
+    unasked = dict(enumerate(map(corpus.on_side, sides)))  # for each head that is still being asked
     least_doubtful = max(LEAST_DOUBTFUL, DOUBTFUL_SHARE * len(corpus.texts))
     for number, count in enumerate([*rounds, *further]):
         asked = []
-        for place, open_ in enumerate(unasked):
+        for place, open_ in list(unasked.items()):
             candidates, logits = np.flatnonzero(open_), fitter.logits(fitter.fit(heads[place]))
             if number >= len(rounds) and np.sum(abs(logits[open_]) < 1) < least_doubtful:
+                del unasked[place]
                 continue
             chosen = candidates[(least_sure if number else spread)(logits[candidates], count)]
             open_[chosen] = False

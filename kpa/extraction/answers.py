@@ -1,7 +1,6 @@
 """What people give as their whole answer, or as a short item under a heading. A name under a message is none."""
 
 from collections import Counter, defaultdict
-from itertools import chain
 
 from kpa.coding.corpus import Corpus
 from kpa.coding.sentiment import HEADED
@@ -13,7 +12,7 @@ SEVERAL = 3  # comments
 
 class WholeAnswers:
     def __init__(self, corpus: Corpus) -> None:
-        sentences = Counter(chain.from_iterable(corpus.rows))
+        sentences = corpus.sentences_by_row
         self._comments, self._places = len(sentences), defaultdict[str, Counter[int]](Counter)
         for place, (text, rows) in enumerate(zip(corpus.texts, corpus.rows, strict=True)):
             is_item = abs(corpus.leanings[place]) == HEADED and count_words(text) <= ITEM_WORDS

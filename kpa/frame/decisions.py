@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from unicodedata import normalize
 
+from kpa.runtime.strings import encodable
+
 Marks = dict[str, dict[str, bool]]  # by `comment_key`, then by code: whether the comment has it
 
 
@@ -60,7 +62,7 @@ class Decisions:
 
 def comment_key(text: str) -> str:
     """Comments are identical if they differ only in spacing, or in how their accents are encoded."""
-    return " ".join(normalize("NFC", text).split()).encode(errors="replace").decode()
+    return encodable(" ".join(normalize("NFC", text).split()))
 
 
 def marked(marks: Marks, key: str, said: Mapping[str, bool]) -> Marks:

@@ -26,6 +26,7 @@ from kpa.report.remarks import audit_in_words, sides_in_words, stances_in_words
 from kpa.report.sheets import Sheet
 from kpa.report.typed_columns import typed_columns
 from kpa.report.worksheet import QuickWorksheet
+from kpa.runtime.strings import encodable
 
 logger = logging.getLogger(__name__)
 
@@ -145,7 +146,7 @@ class _Book(Workbook):
         sheet = self.add_worksheet("Notes")
         sheet.set_column(0, 0, 110, self.add_format({"text_wrap": True}))
         for row, line in enumerate(lines):
-            sheet.write_string(row, 0, _utf8(line))
+            sheet.write_string(row, 0, encodable(line))
 
     def _indents(self, summary: Result) -> Iterator[Any]:
         """A format for each key point's text, as the tree reads."""
@@ -184,7 +185,7 @@ class _Book(Workbook):
                 continue
             if not isinstance(cell, str):
                 sheet.write(row, column, cell, style)
-            elif sheet.write_string(row, column, _utf8(cell), style) == _CUT:
+            elif sheet.write_string(row, column, encodable(cell), style) == _CUT:
                 loss = f"{{:,}} of the cells in {sheet.name} are cut to Excel's {MAX_CHARACTERS:,} characters."
                 self.losses[loss] += 1
 
@@ -194,7 +195,3 @@ def _number_format(column: str) -> str:
         return _TEXT["num_format"]
     found = [name for name, ends in _NUMBER_FORMATS.items() if f"_{column}".endswith(tuple(f"_{end}" for end in ends))]
     return found[-1] if found else "General"
-
-
-def _utf8(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from kpa.errors import KpaError
 from kpa.runtime.batching import length_sorted_batches
 from kpa.runtime.processes import is_main_process, process_count, share
+from kpa.runtime.strings import encodable
 
 if TYPE_CHECKING:
     import torch
@@ -85,7 +86,9 @@ class Engine(ABC):
         return len(ids), *ids
 
     def _run_part(self, inputs: Sequence[Input], bar: tqdm) -> NDArray[np.float32]:
-        prompted = [_whole(self.prompt + one) if isinstance(one, str) else tuple(map(_whole, one)) for one in inputs]
+        prompted = [
+            encodable(self.prompt + one) if isinstance(one, str) else tuple(map(encodable, one)) for one in inputs
+        ]
         with _TOKENISING:
             self.tokenizer.enable_truncation(self.max_length)
             encodings = self.tokenizer.encode_batch_fast(prompted)
@@ -115,8 +118,3 @@ class Engine(ABC):
 
     @abstractmethod
     def _forward(self, batches: Iterable[Batch]) -> Iterable[NDArray[np.float32]]: ...
-
-
-def _whole(text: str) -> str:
-    """Half an emoji, in which a text that was cut short may end, would stop the tokenizer."""
-    return text.encode(errors="replace").decode()

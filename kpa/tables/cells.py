@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 import numpy as np
 
+from kpa.runtime.strings import encodable
 from kpa.tables.decoding import unify_line_ends
 
 ERROR_CELL = "spreadsheet error"  # why such a row is skipped
@@ -31,8 +32,7 @@ def cell_text(value: object) -> str:
         case bytes():
             return cell_text(value.decode("utf-8", "replace"))
         case str():
-            # JSON can hold half an emoji, which no output file could.
-            return unify_line_ends(value.encode("utf-8", "replace").decode())
+            return unify_line_ends(encodable(value))
         case np.datetime64():
             return cell_text(value.astype("datetime64[us]").item())
         case float() | datetime() if value != value:  # NaN, and pandas' NaT

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kpa.errors import KpaError
+from kpa.runtime.strings import encodable
 from kpa.tables.cells import cell_text
 from kpa.tables.limits import check_column
 from kpa.tables.table import PLAIN_COLUMN, Table, listed, unique_names
@@ -64,8 +65,6 @@ def _cells(name: str, values: Any) -> list[str]:
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise KpaError(f"Expected a list of values for {name!r}, and got {type(values).__name__}.")
     # A string keeps its line ends, so that a match's span slices the caller's own text.
-    cells = [
-        value.encode(errors="replace").decode() if isinstance(value, str) else cell_text(value) for value in values
-    ]
+    cells = [encodable(value) if isinstance(value, str) else cell_text(value) for value in values]
     check_column(name, cells)
     return cells
