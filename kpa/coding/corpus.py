@@ -26,6 +26,8 @@ _BARE = regex.compile(rf"(?V1)(?:[[\w'-]--[{UNSPACED}]]+(?: |$)){{1,2}}")
 SAMPLE = 10_000  # sentences
 RARE_WORDS = 1.5  # about what a logit gains in all, where a sentence has the words of a key point
 
+Reading = tuple[str | None, tuple[float, float]]  # a sentence's side, and its doubts
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -40,6 +42,7 @@ class Corpus:
     questions: list[str]  # what each text answers, or ""
     leanings: NDArray[np.intp]  # what ratings and headings say of each text's side, as `Sentiment.sides` takes it
     asked_for: NDArray[np.intp]  # 1 where its question is known to ask for the good, -1 for the bad, or else 0
+    doubts: NDArray[np.float64]  # [texts, `SIDES`], as the `sentiment` gives them; it has no column without one
     sentiment: Sentiment | None = None  # for the sides of wordings, unless a column gave sides or there are none
 
     @cached_property
@@ -73,7 +76,9 @@ class Corpus:
         lists: dict[str, Any] = {
             name: [getattr(self, name)[at] for at in places] for name in ("texts", "places", "rows", "questions")
         }
-        arrays = {name: getattr(self, name)[places] for name in ("embeddings", "sides", "leanings", "asked_for")}
+        arrays = {
+            name: getattr(self, name)[places] for name in ("embeddings", "sides", "leanings", "asked_for", "doubts")
+        }
         return replace(self, **lists, **arrays)
 
     def on_side(self, name: str | None) -> NDArray[np.bool_]:
@@ -83,10 +88,18 @@ class Corpus:
         """
         side = self.side_index(name)
         own = may_match(np.array([side]), self.sides)[0]
-        if self.sentiment is None or side == NO_SIDE:
+        if not self.reads(name):
             return own
         agreement = self.leanings * _LEANINGS[self.side_names[side]]
         return own & ~(self._are_bare & np.where(self._go_on, agreement <= 0, agreement < 0))
+
+    def reads(self, side: str | None) -> bool:
+        """Whether that side is praise or complaint, and the sentences were read for those."""
+        return self.sentiment is not None and side in self.side_names
+
+    def doubt(self, side: str | None) -> NDArray[np.float64]:
+        """The chance that each sentence has nothing of a side that it was read for. A bare subject leaves that open."""
+        return np.where(self._are_bare, 0.5, self.doubts[:, self.side_index(side)])
 
     @cached_property
     def _are_bare(self) -> NDArray[np.bool_]:
@@ -106,17 +119,26 @@ class Corpus:
 
     def sentence_sides(self) -> tuple[str | None, ...]:
         """In the order of the sentences that the corpus was built from, or none if it has no sides."""
-        named = {at: self.side_name(side) for own, side in zip(self.places, self.sides, strict=True) for at in own}
-        return tuple(named[at] for at in range(len(named))) if self.side_names else ()
+        return tuple(map(self.side_name, self.sides[self._text_of_sentence])) if self.side_names else ()
+
+    def sentence_doubts(self) -> tuple[tuple[float, float], ...]:
+        """In that order too, or none if they were not read for praise and complaint."""
+        return tuple(map(tuple, self.doubts[self._text_of_sentence].tolist())) if self.sentiment else ()
+
+    @cached_property
+    def _text_of_sentence(self) -> list[int]:
+        return [text for _, text in sorted((at, text) for text, own in enumerate(self.places) for at in own)]
 
     def sides_of(self, texts: Sequence[str], sources: Sequence[int]) -> NDArray[np.intp]:
         """The sides of other texts, each a part of the sentence that `sources` gives. A stance holds for every part."""
         places = list(sources)
-        if self.sentiment is None:
-            return self.sides[places]
-        own = self.leanings[places]  # a question counts as a heading, where there is none
-        with_question = (own + HEADED * self.asked_for[places]).clip(-HEADED, HEADED)
-        return self.sentiment.sides(texts, np.where(abs(own) == HEADED, own, with_question))
+        return self.sentiment.sides(texts, self.evidence[places]) if self.sentiment else self.sides[places]
+
+    @property
+    def evidence(self) -> NDArray[np.intp]:
+        """The `leanings`, where a question counts as a heading if there is none."""
+        with_question = (self.leanings + HEADED * self.asked_for).clip(-HEADED, HEADED)
+        return np.where(abs(self.leanings) == HEADED, self.leanings, with_question)
 
     def liked(self) -> set[str]:
         return set(compress(self.texts, self.asked_for > 0))
@@ -155,7 +177,8 @@ def build_corpus(
     leanings = np.array(
         [HEADED * heading or _LEANINGS.get(side, 0) for side, heading in zip(given, headed, strict=True)]
     )
-    return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings, np.zeros_like(leanings))
+    asked_for, doubts = np.zeros_like(leanings), np.empty((len(texts), 0))
+    return Corpus(texts, places, rows, embeddings, sides, names, questions, leanings, asked_for, doubts)
 
 
 def with_questions_read(corpus: Corpus, sentiment: Sentiment) -> Corpus:
@@ -164,13 +187,14 @@ def with_questions_read(corpus: Corpus, sentiment: Sentiment) -> Corpus:
     return replace(corpus, asked_for=sentiment.asked_for(corpus.texts, corpus.questions, corpus.comment_counts()))
 
 
-def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, str | None]) -> Corpus:
+def with_sentiment(corpus: Corpus, sentiment: Sentiment, known: Mapping[int, Reading]) -> Corpus:
     """With each sentence on the side that it reads as. The sides that ratings gave are only evidence for that.
 
-    `known` has the sides that need no reading, by places among the sentences that the corpus was built from.
+    `known` has those that need no reading, by places among the sentences that the corpus was built from.
     """
     corpus = replace(corpus, side_names=SIDES, sentiment=sentiment)
-    sides = np.array([corpus.side_index(known.get(own[0])) for own in corpus.places])
+    readings = [known.get(own[0], (None, (0.0, 0.0))) for own in corpus.places]
+    sides, doubts = np.array([corpus.side_index(side) for side, _ in readings]), np.array([own for _, own in readings])
     new = [at for at, own in enumerate(corpus.places) if own[0] not in known]
-    sides[new] = corpus.sides_of([corpus.texts[at] for at in new], new)
-    return replace(corpus, sides=sides)
+    sides[new], doubts[new] = sentiment.read([corpus.texts[at] for at in new], corpus.evidence[new])
+    return replace(corpus, sides=sides, doubts=doubts)

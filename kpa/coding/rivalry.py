@@ -27,6 +27,9 @@ USUAL_FOR_POINT, USUAL_FOR_THEME = 1.0, 0.4
 # A head that was asked thoroughly is bolder with the sentences that its judge never read. If those are nearly all,
 # its allowance is this much less.
 BOLDNESS = 0.2
+# Praise and complaint are allowed more still, since their sentences must plainly take that side too. A thorough head
+# is broad or supplied, and needs less of that.
+FOR_SIDE, FOR_SIDE_IF_THOROUGH = 1.5, 0.7
 SURVEYED = 500  # sentences, for the average claim
 
 Sided = tuple[Head, str | None]  # with the side that it counts
@@ -57,8 +60,10 @@ class Rivalry:
         shares = claims[:, : len(asked)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
         rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean())
         rivalries -= USUAL_FOR_THEME if is_theme else USUAL_FOR_POINT
-        if len(judged) > sum(ROUNDS):
+        if is_thorough := len(judged) > sum(ROUNDS) or len(judged) == len(on_side):
             rivalries += BOLDNESS * (1 - len(judged) / len(on_side))
+        if self._fitter.corpus.reads(side):
+            rivalries -= FOR_SIDE_IF_THOROUGH if is_thorough else FOR_SIDE
         pairs = zip(judged, rivalries.round(DECIMALS).tolist(), strict=True)
         settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
         return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)

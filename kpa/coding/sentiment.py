@@ -39,6 +39,7 @@ CLEAR_IN_ANY_LANGUAGE = 0.3  # without words that it knows, the head is less sur
 # apart. In bad ones the complaints are told at length, so praise has fewer of the sentences.
 BOTH_SIDES = (0.2, 0.04), (0.125, 0.25)
 SAMPLE = 500  # sentences, to decide that on
+DOUBT_DECIMALS = 2  # as a summary stores them
 
 _WORD = re.compile(r"\w+?(?=n't)|n't|\w+|[?!\u2600-\u27bf\U0001f300-\U0001faff]")  # an emoji is a word too
 
@@ -95,9 +96,13 @@ class Sentiment:
         return praise - complaint
 
     def sides(self, texts: Sequence[str], leanings: ArrayLike = 0) -> NDArray[np.intp]:
-        """Indexes into `SIDES`, or `NO_SIDE`. A text's leaning is 1 if its rating is good, -1 if bad, or else 0.
+        return self.read(texts, leanings)[0]
 
-        A heading or a question makes it `HEADED` times that, and gives its side to what has none, such as "The food".
+    def read(self, texts: Sequence[str], leanings: ArrayLike = 0) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """Indexes into `SIDES`, or `NO_SIDE`; and [texts, `SIDES`], the chance that a text has nothing of that side.
+
+        A text's leaning is 1 if its rating is good, -1 if bad, or else 0. A heading or a question makes it `HEADED`
+        times that, and gives its side to what has none, such as "The food".
         """
         both, complaint, neither, praise = self.chances(texts).T
         evidence = RATING_EVIDENCE ** np.asarray(leanings)
@@ -106,7 +111,10 @@ class Sentiment:
         has_none = (neither >= LEAST_NEITHER * total) | (both >= LEAST_BOTH * total)
         is_praise = np.where(has_none, evidence > 1, praise > complaint)
         sides = np.where(is_praise, SIDES.index(POSITIVE), SIDES.index(NEGATIVE))
-        return np.where(has_none & (np.abs(leanings) < HEADED), NO_SIDE, sides)
+        lacks_complaint = praise + neither * np.greater(leanings, -HEADED)
+        lacks_praise = complaint + neither * np.less(leanings, HEADED)
+        doubts = (np.array([lacks_complaint, lacks_praise]) / total).T.round(DOUBT_DECIMALS)
+        return np.where(has_none & (np.abs(leanings) < HEADED), NO_SIDE, sides), doubts
 
     def clearness(self, texts: Sequence[str], *, plainly: bool) -> NDArray[np.float64]:
         """How clearly each text takes its side, from 0 to 1.

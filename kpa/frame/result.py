@@ -46,6 +46,8 @@ class Result:
     row_sides: tuple[str | None, ...] = ()  # as a column gave them
     sentence_sides: tuple[str | None, ...] = ()  # of each of the `sentences`, where they were told apart
     part: PartName | None = None  # once it has been saved as one of a split
+    # For each of the `sentences`, where they were read for those, the chances of its being no complaint and no praise.
+    sentence_doubts: tuple[tuple[float, float], ...] = ()
 
     @property
     def counts(self) -> Counts:

@@ -78,6 +78,8 @@ def _checked(summary: Result) -> Result:
         "its input rows are not one for each row": len(summary.input_rows) in (0, len(rows)),
         "its sides are not one for each row": len(summary.row_sides) in (0, len(rows)),
         "its sentences' sides are not one for each": len(summary.sentence_sides) in (0, len(summary.sentences)),
+        "its sentences' doubts are not one for each": len(summary.sentence_doubts) in (0, len(summary.sentence_sides)),
+        "a doubt is no chance": all(0 <= doubt <= 1 for doubts in summary.sentence_doubts for doubt in doubts),
         "its audit is not of its comments": all(
             len(scores.places) == len(scores.chances)
             and all(0 <= place < len(rows) - len(summary.skipped) for place in scores.places + scores.known)

@@ -11,7 +11,7 @@ from kpa.coding.fitting import Fitter, Floats
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
-from kpa.coding.sides import NO_SIDE, OPPOSITES, are_opposed
+from kpa.coding.sides import are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import THEME, Match, Span, is_extracted
@@ -23,8 +23,9 @@ from kpa.text.language import ENGLISH
 
 # A head's scores are probabilities, whatever the matcher.
 THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
-# The logits that a sentence with no side loses for praise or a complaint: a loose fit there is mostly a bare mention.
-WITHOUT_SIDE = 1.0
+# The logits that a sentence loses for a complaint if it surely makes none, and so for praise. A judge takes a plain
+# fact on the subject for either.
+SIDE_DOUBT = 3.0
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ class Counting:
     def _logits(self, head: Head, side: str | None) -> Floats:
         assert head.weights is not None
         logits, corpus = self.fitter.logits(head.weights), self.fitter.corpus
-        if self.english and head.judged_answers and side in OPPOSITES and side in corpus.side_names:
-            return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE)
+        if head.judged_answers and corpus.reads(side):
+            return logits - SIDE_DOUBT * corpus.doubt(side)
         return logits
 
     @cached_property

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kpa.coding.corpus import plain_text
+from kpa.coding.corpus import Reading, plain_text
 from kpa.coding.embeddings import Embeddings
 from kpa.coding.rating_scales import Scale, stated_scale
 from kpa.coding.ratings import Ratings, read_ratings
@@ -85,24 +85,26 @@ def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:
     return read_embeddings(user_path(source)) if isinstance(source, str | Path) else None
 
 
-def known_sides(saved: Result | None, comments: Comments) -> dict[int, str | None]:
-    """By their places, the sides of the sentences that `saved` has with the same rating and heading.
+def known_sides(saved: Result | None, comments: Comments) -> dict[int, Reading]:
+    """By their places, the readings of the sentences that `saved` has with the same rating and heading.
 
     So a recount gives the same counts, even in a release that reads sides better. A text that was on several sides,
     or that now answers another question, is known only under the same question.
     """
-    if saved is None or not _has_sentiment(saved):
+    if saved is None or not saved.sentence_doubts:
         return {}
-    by_question: dict[Said, dict[str, str | None]] = defaultdict(dict)
-    for (key, question), side in zip(_with_evidence(saved_comments(saved)), saved.sentence_sides, strict=True):
-        by_question[key][question] = side
+    by_question: dict[Said, dict[str, Reading]] = defaultdict(dict)
+    readings = zip(saved.sentence_sides, saved.sentence_doubts, strict=True)
+    for (key, question), reading in zip(_with_evidence(saved_comments(saved)), readings, strict=True):
+        by_question[key][question] = reading
     known = {}
     for place, (key, question) in enumerate(_with_evidence(comments)):
         earlier = by_question.get(key, {})
+        others = [reading for asked, reading in sorted(earlier.items()) if not (asked and question)]
         if question in earlier:
             known[place] = earlier[question]
-        elif len(sides := {side for asked, side in earlier.items() if not (asked and question)}) == 1:
-            known[place] = sides.pop()
+        elif len({side for side, _ in others}) == 1:
+            known[place] = others[0]
     return known
 
 

@@ -85,6 +85,7 @@ class Summarizer:
             key_points=self._key_points(entries, is_recount=is_recount),
             matches=scored_pairs(scores, corpus.places, comments.sentences, lowest),
             sentence_sides=corpus.sentence_sides(),
+            sentence_doubts=corpus.sentence_doubts(),
             coding=coding,
             earlier_wave=None if is_part else self._earlier_wave(entries, corpus, coding, is_recount=is_recount),
             embeddings=self.models.embeddings(corpus.texts),

@@ -114,6 +114,7 @@ class Tally:
             near_misses=(),
             nearest=(),
             sentence_sides=self.corpus.sentence_sides(),
+            sentence_doubts=self.corpus.sentence_doubts(),
             coding=replace(saved.coding, heads=heads, space=self._encoder.space, used_codes=frame.used_codes),
             earlier_wave=continued_wave(saved.earlier_wave, continued),
             embeddings=self.counting.models.embeddings(self.corpus.texts),

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import logit
 
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.rivalry import BOLDNESS, USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
+from kpa.coding.rivalry import BOLDNESS, FOR_SIDE, FOR_SIDE_IF_THOROUGH, USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
 
 TEXTS = ["No dogs", "More bins", "More benches", "Mow the grass"]
 
@@ -18,7 +18,7 @@ def rivalries(*rivals, side=None, is_theme=False):
     """Of a head's answers, where all texts are equally close, and a fitted head says just what it was told last."""
     sides = {None: np.ones(len(TEXTS), bool), "positive": np.array([False, False, True, True])}
     fitter = SimpleNamespace(
-        corpus=SimpleNamespace(texts=TEXTS, questions=[""] * len(TEXTS), on_side=sides.get),
+        corpus=SimpleNamespace(texts=TEXTS, questions=[""] * len(TEXTS), on_side=sides.get, reads=bool),
         encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
         fit=lambda head: [answer.value for answer in head.answers[-len(TEXTS) :]],
         logits=logit,
@@ -36,16 +36,25 @@ def test_a_theme_is_allowed_less_than_a_point():
     assert [-USUAL_FOR_THEME] * len(TEXTS) == rivalries(is_theme=True) > rivalries()
 
 
-@pytest.mark.parametrize(("asked", "unread"), [(40, 0), (80, 0.2), (100, 0)])
-def test_a_thorough_head_is_allowed_less_the_more_sentences_its_judge_never_read(asked, unread):
+def rivalry_alone(asked, side=None):
+    """Of a head whose judge read that many of 100 sentences."""
     texts = list(map(str, range(100)))
     fitter = SimpleNamespace(
-        corpus=SimpleNamespace(texts=texts, questions=[""] * 100, on_side=lambda _: np.ones(100, bool)),
+        corpus=SimpleNamespace(texts=texts, questions=[""] * 100, on_side=lambda _: np.ones(100, bool), reads=bool),
         encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
     )
     own = Head("Ban dogs", answers=tuple(Answer(text, 0.5, "judge") for text in texts[:asked]))
-    settled = Rivalry(fitter).among(own, None, [], is_theme=False)
-    assert settled.answers[0].rivalry == pytest.approx(BOLDNESS * unread - USUAL_FOR_POINT)
+    return Rivalry(fitter).among(own, side, [], is_theme=False).answers[0].rivalry
+
+
+@pytest.mark.parametrize(("asked", "unread"), [(40, 0), (80, 0.2), (100, 0)])
+def test_a_thorough_head_is_allowed_less_the_more_sentences_its_judge_never_read(asked, unread):
+    assert rivalry_alone(asked) == pytest.approx(BOLDNESS * unread - USUAL_FOR_POINT)
+
+
+@pytest.mark.parametrize(("asked", "more"), [(40, FOR_SIDE), (80, FOR_SIDE_IF_THOROUGH), (100, FOR_SIDE_IF_THOROUGH)])
+def test_a_complaint_is_allowed_more_than_a_point_with_no_side(asked, more):
+    assert rivalry_alone(asked) - rivalry_alone(asked, "negative") == pytest.approx(more)
 
 
 def test_a_rival_that_claims_everything_takes_half():

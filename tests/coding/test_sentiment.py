@@ -58,6 +58,23 @@ def test_a_sentence_is_praise_or_complaint_or_on_no_side(corpus_of, text, side):
     assert side_of(corpus_of(text)) == side
 
 
+@pytest.mark.parametrize(
+    ("text", "lacks"),
+    [
+        ("The shower was broken", [False, True]),
+        ("The staff were wonderful", [True, False]),
+        ("The room was small but very clean", [False, False]),
+        ("We arrived on a Tuesday", [True, True]),
+    ],
+)
+def test_a_sentence_is_in_doubt_for_each_side_that_it_has_nothing_of(corpus_of, text, lacks):
+    assert [corpus_of(text).doubt(side)[0] > 0.5 for side in ("negative", "positive")] == lacks
+
+
+def test_a_bare_subject_leaves_its_side_open(corpus_of):
+    assert corpus_of("The balcony").doubt("positive") == corpus_of("The balcony").doubt("negative") == 0.5
+
+
 def test_the_network_reads_a_shouted_sentence_as_the_calm_one(models):
     text = "The driver couldn't have been kinder"
     calm, shouted = models.sides_network(english=True).logits([text, text.upper()])

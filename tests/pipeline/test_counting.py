@@ -54,6 +54,21 @@ def test_a_bare_mention_is_no_complaint_but_half_of_a_mixed_sentence_is():
     assert own_rows(summary) == own_rows(summarize(said, key_points=summary, judge="none")) == [{0, 1}, {2}]
 
 
+def test_a_recount_goes_by_the_stored_doubts_and_reads_them_if_there_are_none(tmp_path):
+    said = ["The restaurant was mediocre.", "The food in the restaurant was poor.", "Great staff.", "Lovely view."]
+    frame = pd.DataFrame({"text": ["Mediocre restaurant"], "side": "negative"})
+    summarize(said, key_points=frame).save(tmp_path)
+    saved = kpa.Summary.load(tmp_path)
+
+    def scores(doubts):
+        again = summarize(said, key_points=replace(saved, sentence_doubts=doubts))
+        return {match.row: match.score for match in again.matches}
+
+    assert scores(saved.sentence_doubts) == scores(()) == {match.row: match.score for match in saved.matches}
+    doubted = scores(((0.5, 1.0), *saved.sentence_doubts[1:]))
+    assert doubted[0] < scores(())[0] and doubted[1] == scores(())[1]
+
+
 def test_a_title_is_neither_praise_nor_complaint_and_a_bare_answer_follows_its_rating():
     said = ["Check deposit\nThe camera won't focus when I scan a check.", "Deposit", "Depositing checks works well."]
     frame = pd.DataFrame({"text": ["Check deposit works perfectly"], "side": "positive"})

@@ -91,6 +91,10 @@ DAMAGE = {
     "no key point": lambda document: document["matches"][0].update(key_point_id=9),
     "outside the texts": lambda document: document["matches"][0].update(end=999),
     "not text for every row": lambda document: document["columns"]["id"].pop(),
+    "doubts are not one for each": lambda document: document.update(sentence_doubts=[[0.5, 0.5]]),
+    "doubt is no chance": lambda document: document.update(
+        sentence_sides=[None] * len(document["sentences"]), sentence_doubts=[[0.5, 2]] * len(document["sentences"])
+    ),
 }
 
 
