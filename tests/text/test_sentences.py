@@ -18,6 +18,7 @@ from kpa.text.words import count_words
 
 FULL_LINE = "The scheme will move traffic onto the streets where we live."
 MAIL = "From: Shop <a@b.example>\nSent: 5 May 2026\nTo: Al Ng\nSubject: Wifi\n\nIt is slow."
+REPLY_ABOVE = "##- Please type your reply above this line -##"
 
 
 def sentences(text, language="en"):
@@ -106,6 +107,17 @@ def letters(text):
         ("It broke.\nOn Monday, Shop <a@b.example>\nwrote:\n\n> Is it fine?", ["It broke."]),
         (f"It broke.\n\n-----Original Message-----\n{MAIL}", ["It broke."]),
         (f"It broke.\n____\n{MAIL}", ["It broke."]),
+        ("It broke.\n\nOn Monday, Shop <\nhelp@b.example> wrote:\n\n> Is it fine?", ["It broke."]),
+        ("On Monday it broke.\nOn Friday, Shop <\r\na@b.example> wrote:\r\n> Is it?", ["On Monday it broke."]),
+        (f"It broke.\n\nThanks\nAl\n\n{REPLY_ABOVE}\n\nPriya (Shop)\nIs it fine?", ["It broke."]),
+        (f"{REPLY_ABOVE}\nIt broke.", ["It broke."]),
+        ("It broke.\n\nMany thanks\nGrace\n\nSent from my iPhone", ["It broke."]),
+        ("It broke.\n\nThanks Al\n\nSent from China by sea", ["It broke.", "Sent from China by sea"]),
+        ("Hi Priya\nIt broke again.\n\nThanks Sarah", ["It broke again."]),
+        ("Hello Fresh\nThe box was late.", ["Hello Fresh", "The box was late."]),
+        ("Hi Vis\nBoots\n\nBest Price", ["Hi Vis", "Boots", "Best Price"]),
+        ("It broke.\n\nThanks For Nothing", ["It broke.", "Thanks For Nothing"]),
+        ("She fixed it. Thanks Sarah", ["She fixed it.", "Thanks Sarah"]),
         (MAIL, ["Wifi", "It is slow."]),
         (f"Begin forwarded message:\n\n{MAIL}", ["Begin forwarded message:", "Wifi", "It is slow."]),
         (f"{FULL_LINE}\nKind regards,\nAl Ng\nLeeds", [FULL_LINE]),
