@@ -82,10 +82,14 @@ CREDITS = {
 }
 
 
-def training_groups(name: str, split: str = "train") -> list[Group]:
-    """The groups of one of `TRAINING_SETS`, the same in every run. Its card says what `validation` holds out."""
+def check_set_name(name: str) -> None:
     if name not in TRAINING_SETS:
         raise KpaError(f"There is no training set {name!r}. Choose from {', '.join(TRAINING_SETS)}.")
+
+
+def training_groups(name: str, split: str = "train") -> list[Group]:
+    """The groups of one of `TRAINING_SETS`, the same in every run. Its card says what `validation` holds out."""
+    check_set_name(name)
     if split not in SPLITS:
         raise KpaError(f"{name} has no split {split!r}. Choose from {', '.join(SPLITS)}.")
     return [replace(group, beyond_teacher=name in _FOREIGN_SETS) for group in TRAINING_SETS[name](split)]

@@ -39,6 +39,12 @@ def test_a_recipe_may_give_one_item_for_a_list_and_null_for_the_default(parse):
     assert (data.training_sets, model.lora_rank, model.use_topic, args.max_steps) == (["roast"], 0, False, 1000)
 
 
+@pytest.mark.parametrize(("entry", "message"), [("raost:5", "no training set 'raost'"), ("roast:many", "NAME:N")])
+def test_training_sets_are_checked_with_the_other_arguments(parse, entry, message):
+    with pytest.raises(KpaError, match=message):
+        parse(training_sets=["mams:5", entry], do_eval=True)
+
+
 def test_an_empty_list_in_a_recipe_is_the_default(tmp_path):
     (tmp_path / "recipe.json").write_text(json.dumps({"output_dir": "unused", "builder": []}))
     task, _ = parse_arguments([HierarchyArguments, RunArguments], [str(tmp_path / "recipe.json")])

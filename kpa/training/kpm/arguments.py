@@ -8,6 +8,7 @@ from kpa.data.mixing import TRAINING_SETS
 from kpa.errors import KpaError
 from kpa.runtime.hardware import PRECISIONS
 from kpa.training.command_line import flag
+from kpa.training.kpm.mixture import name_and_cap
 
 logger = logging.getLogger(__name__)
 
@@ -67,6 +68,8 @@ class DataArguments:
     max_eval_samples: int | None = flag(None, "Evaluate on about this many arguments of each split.")
 
     def __post_init__(self) -> None:
+        for entry in self.training_sets:
+            name_and_cap(entry)
         if self.folds and not (self.folds >= 2 and 0 <= self.fold < self.folds):
             raise KpaError("--folds must be at least 2, and --fold from 0 to one less than that.")
         if self.fold and not self.folds:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from kpa.data.groups import Group
-from kpa.data.mixing import training_groups
+from kpa.data.mixing import check_set_name, training_groups
 from kpa.errors import KpaError
 
 logger = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def mixed_in(entries: Sequence[str], unseen: Sequence[Group] = ()) -> list[Group
     """Each entry is a set's name, or NAME:N for about N of its texts. No group shares a text with the `unseen`."""
     forbidden = {text for group in unseen for text in _bare_texts(group)}
     mixed = []
-    for name, most in map(_parsed, entries):
+    for name, most in map(name_and_cap, entries):
         groups = training_groups(name)
         kept = [group for group in groups if forbidden.isdisjoint(_bare_texts(group))]
         if len(kept) < len(groups):
@@ -29,7 +29,7 @@ def mixed_in(entries: Sequence[str], unseen: Sequence[Group] = ()) -> list[Group
 
 def held_out(entries: Sequence[str]) -> list[Group]:
     """The subjects that those sets keep out of training."""
-    names = {name for name, _ in map(_parsed, entries)}
+    names = {name for name, _ in map(name_and_cap, entries)}
     return [group for name in HELD_OUT_SETS if name in names for group in training_groups(name, "validation")]
 
 
@@ -38,8 +38,9 @@ def _bare_texts(group: Group) -> set[str]:
     return {re.sub(r"\W", "", text.casefold()) for text in group.arguments.values()} - {""}
 
 
-def _parsed(entry: str) -> tuple[str, int | None]:
+def name_and_cap(entry: str) -> tuple[str, int | None]:
     name, colon, most = entry.partition(":")
+    check_set_name(name)
     if colon and not (most.isdecimal() and int(most)):
         raise KpaError(f"--training_sets has {entry!r}. Write NAME, or NAME:N with a whole number from 1 up.")
     return name, int(most) if colon else None
