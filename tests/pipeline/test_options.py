@@ -3,6 +3,7 @@
 from enum import Enum
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import kpa
@@ -16,6 +17,13 @@ TABLE = {"comment": ["More buses, please"], "area": ["North"], "age": ["30"]}
 def test_a_list_for_one_string_is_refused(name):
     with pytest.raises(kpa.KpaError, match=f"{name} takes one string"):
         kpa.summarize(TABLE, **{name: ["area", "age"]})
+
+
+def test_compare_by_takes_the_names_of_columns_and_not_their_cells():
+    table = pd.DataFrame(TABLE)
+    with pytest.raises(kpa.KpaError, match="compare_by takes column names"):
+        kpa.summarize(table["comment"], compare_by=table["area"])
+    assert settings_of({"compare_by": table.columns[1:]}).compared_columns == ("area", "age")
 
 
 def test_a_number_stands_for_its_digits():
