@@ -80,8 +80,11 @@ class Ratings:
     def _reading(self) -> str:
         if scale := self.scale:
             better, worse = ("above", "below") if scale.rises else ("below", "above")
-            ends = f"a scale from {scale.worst:g} (worst) to {scale.best:g} (best)"
-            ends = f"stances from {scale.worst:g} (against) to {scale.best:g} (for)" if self._is_stance else ends
+            # A 0 extends a scale from 1 and leaves its middle alone, so that 5 of 10 stays negative.
+            has_zero = any(cell and cell.number == 0 for cell in map(read_cell, self.side_of)) and 0 not in scale
+            worst, best = (0 if has_zero and end == 1 else end for end in (scale.worst, scale.best))
+            ends = f"a scale from {worst:g} (worst) to {best:g} (best)"
+            ends = f"stances from {worst:g} (against) to {best:g} (for)" if self._is_stance else ends
             return f"{ends}: positive {better} {scale.middle:g}, and negative {worse}"
         levels = {side: [cell for cell in self.side_of if self.side_of[cell] == side] for side in self.side_of.values()}
         return "; ".join(sorted(f"{side or 'no side'} for {some_of(cells)}" for side, cells in levels.items()))

@@ -55,6 +55,20 @@ def test_one_cell_does_not_change_how_the_others_are_read(stray, side, top):
     assert read_ratings([*cells.split("|"), stray], "c").is_guess
 
 
+@pytest.mark.parametrize(
+    ("cells", "scale", "reading"),
+    [
+        ("0 - Not at all likely|5|6|10 - Extremely likely", None, "0 (worst) to 10 (best): positive above 5.5"),
+        ("0 - Excellent|5|6|10 - Poor", None, "10 (worst) to 0 (best): positive below 5.5"),
+        ("1|5|6|10", None, "1 (worst) to 10 (best)"),
+        ("0|5|6|10", "1..10", "1 (worst) to 10 (best)"),
+        ("0|1", None, "0 (worst) to 1 (best)"),
+    ],
+)
+def test_a_scale_is_said_to_reach_a_0_that_counts_as_a_rating(cells, scale, reading):
+    assert reading in read_ratings(cells.split("|"), "c", scale).notes[0]
+
+
 def test_bare_numbers_take_the_top_that_many_rows_name_unless_more_exceed_it():
     assert sides("4/10|4/10|4|5|12") == "----."
     assert sides("4/5|4|8|9|10") == "+-+++"
