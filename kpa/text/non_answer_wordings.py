@@ -20,6 +20,7 @@ _ELSEWHERE = (
     f"(?:(?:my|the) )?(?:{_EARLIER}(?: {_ENTRY})?|{_ENTRY}(?: {_EARLIER})?|{_NUMBER})"
     f"(?: (?:to|in|for|on|from) (?:the )?(?:{_EARLIER}(?: {_ENTRY})?|{_NUMBER}))?(?: above)?"
 )
+_DEVICE = "(?:iphone|ipad|android|samsung|galaxy|huawei|pixel|blackberry|(?:smart)?phone|mobile|tablet|device)"
 _RU_REMARKS = "(?:комментариев|предложений|замечаний|пожеланий)"
 _SAID = "(?:said|stated|mentioned|noted|answered|covered|explained|described|written|wrote)"
 
@@ -66,7 +67,8 @@ WORDINGS = {
         |(?:that is|thats) (?:all|it)|hi|hello|(?:(?:kind|best) )?regards|yours (?:sincerely|faithfully)
         |any (?:help|advice) (?:would be|is) (?:much |greatly )?appreciated|please advise|can you (?:please )?help
         |{_I}look(?:ing)? forward to (?:hearing from you|your (?:reply|response))|{_I}hope you(?:re| are) well
-        |sent from my (?:iphone|ipad|android|phone)|get outlook for (?:ios|android)
+        |sent from my {_DEVICE}(?: {_DEVICE}){{0,2}}
+        |(?:sent from|get) (?:outlook|(?:yahoo |proton )?mail) (?:for|on) (?:ios|windows(?: 10)?|{_DEVICE})
         |(?:[0-9 ]+|one )(?:people|person) found this (?:review )?helpful|verified purchase|translated by google
     """,
     "de": """
@@ -120,9 +122,10 @@ WORDINGS = {
         |不知道|不适用|同上|谢谢|謝謝
     """,
     "ja": """
-        (?:特に|とくに|別に|何も|コメント|意見)?は?
+        (?:特に|とくに|別に|何も|なにも|コメント|意見|特記事項)?は?
             (?:なし|無し|ない|無い|ありません|ございません|思いつかない|思いつきません)(?:です)?
         |(?:よく)?(?:わか|分か?)(?:らない(?:です)?|りません)|特に|ノーコメント|無回答
+        |(?:特に|とくに)は?(?:(?:な|無)かった(?:です)?|ありませんでした)
     """,
     "ko": """
         (?:(?:딱히|특별히|의견|해당|(?:해당|특이) ?사항) ?)?없(?:음|다|어요|네요|습니다)|감사합니다

@@ -10,7 +10,8 @@ SAY_NOTHING = """
     Não sei | nao sei | n.v.t. | Non saprei | Nie wiem | Затрудняюсь ответить | لا يوجد | पता नहीं | 特にありません。
     没有意见 | 없습니다 | ไม่มี | Δεν ξέρω | Không có ý kiến | Пока нет предложений | Замечаний нет | HAYIR
     특이사항 없음 | 没什么建议 | कोई सुझाव नहीं है | لايوجد | Muito obrigado | Thanks in advance | Kind regards
-    No further comments left
+    No further comments left | Sent from my Galaxy | Sent from my Samsung Galaxy smartphone. | Get Outlook for iOS
+    Sent from Yahoo Mail on Android | Sent from Mail for Windows 10 | 特になかったです | なにもなし | 特記事項なし
 """
 SAY_SOMETHING = """
     No parking | Nothing works | Traffic | None of the lifts work | 贵 | I-35 | 5G | TV | AAA | No test | Not ok
@@ -20,6 +21,7 @@ SAY_SOMETHING = """
     Don't have a car | I don't have time | Not safe | No help | No views | Never | No data | Can't hear | Wert
     Keine Parkplätze | Nada funciona | Pas de bus | Geen wifi | Нет парковки | 没有停车位 | 駐車場がない
     C++ | c# | A+ | I didn't know about it | Did not know about this | None left | Nothing left
+    Sent from China | Sent from my local depot | Sent from my phone twice | 何もなかった | タオルがなかったです
 """
 
 
