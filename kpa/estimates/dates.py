@@ -1,6 +1,7 @@
 """Reading a cell as a date, as exports spell it. The time of day and its zone are ignored."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import lru_cache
@@ -10,12 +11,13 @@ GRAINS = ("day", "month", "quarter", "year")
 _TIME = re.compile(
     r"(?:T|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?(?i:[ap]\.?m\b\.?))?"
     r"(?: ?\(?[A-Z]{1,5}\b\)?)?(?: ?[-+]\d\d?:?\d{0,2})?"  # the zone
+    r"|\([月火水木金土日월화수목금토일]\)"  # a weekday in Japanese or Korean
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _CERTAIN = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"{_YEAR}(?:[-/.年] ?(?P<month>\d\d?)(?:[-/.月] ?(?:(?P<day>\d\d?)[.日]?)?)?)?",
+        rf"{_YEAR}(?:[-/.年년] ?(?P<month>\d\d?)(?:[-/.月월] ?(?:(?P<day>\d\d?)[.日일]?)?)?)?",
         rf"(?P<month>\d\d?)[-/.]{_YEAR}",
         rf"{_YEAR}[-/ ]?Q(?P<quarter>[1-4])",
         rf"Q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
@@ -38,7 +40,7 @@ class Moment:
 
 
 def without_time(cell: str) -> str:
-    return " ".join(_TIME.sub(" ", cell).split()).strip(" ,")
+    return " ".join(_TIME.sub(" ", unicodedata.normalize("NFKC", cell)).split()).strip(" ,")
 
 
 def read_date(text: str, order: str) -> Moment | None:

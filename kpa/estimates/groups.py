@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpa.errors import KpaError
+from kpa.estimates.dates import doubtful_as_date, read_date, without_time
 from kpa.estimates.ordering import in_order
 from kpa.estimates.periods import Periods, UnclearDates, read_periods
 from kpa.frame.records import LEFT_OUT
@@ -106,9 +107,10 @@ def with_compared_columns(settings: Settings, table: Table) -> Settings:
         logger.warning(note)
     dated = [groups.periods for groups in groupings if groups.periods]
     if not dated and settings.period not in ("auto", "none"):
+        found = " ".join(_instead_of_dates(groups, settings.date_order) for groups in groupings)
         raise KpaError(
             f"--period {settings.period} needs a column of dates, such as 2025-03-15 or 15 March 2025. "
-            "Name one with --compare-by, and check any --date-order."
+            + (f"{found} Check the cells, and any --date-order." if found else "Name one with --compare-by.")
         )
     for periods in dated:  # so that every part of a split is read as the whole is
         for period in (periods.grain, settings.period):
@@ -117,6 +119,14 @@ def with_compared_columns(settings: Settings, table: Table) -> Settings:
                 settings = replace(settings, period=period, date_order=order)
                 break
     return replace(settings, compare_by=columns[0] if len(columns) == 1 else columns or None)
+
+
+def _instead_of_dates(groups: Groups, order: str) -> str:
+    """Shows a cell that is no date, where there is one."""
+    orders = ("dmy", "mdy") if order == "auto" else (order,)
+    texts = {name: doubtful_as_date(without_time(name)) for name in groups.names if name != BLANK}
+    cell = min(texts, key=lambda name: any(read_date(texts[name], each) for each in orders), default="")
+    return f"Column {groups.column!r} is not read as dates: it has {cell[:80]!r}."
 
 
 def _read_alike(groupings: Sequence[Groups], table: Table, period: str, order: str) -> bool:

@@ -117,6 +117,13 @@ def test_what_the_whole_file_shows_of_its_dates_is_settled_for_its_parts():
     assert (settings.period, settings.date_order) == ("month", "dmy")
 
 
+def test_a_column_that_fails_a_period_is_named_with_a_cell_that_is_no_date():
+    with pytest.raises(KpaError, match="Column 'sent' is not read as dates: it has 'soon'"):
+        checked({"sent": ["", "2024-03-15", "3/15/24", "soon"]}, compare_by="sent", period="month")
+    with pytest.raises(KpaError, match="Name one with --compare-by"):
+        checked({}, period="month")
+
+
 def test_a_period_needs_dates_and_the_comments_are_no_groups():
     with pytest.raises(KpaError, match="needs a column of dates"):
         checked({"ward": ["a"]}, compare_by="ward", period="month")
