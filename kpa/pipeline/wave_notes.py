@@ -16,11 +16,11 @@ _MAY_BE_DUE = "so a change may be due to that."
 
 def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     now, then = summary.settings, saved.settings
-    # Another column's question may have come from its header, and not from the flag.
-    names = (*_NOT_INHERITED, "question") if now.text_column == then.text_column else _NOT_INHERITED
-    if left := [name for name in names if getattr(then, name) and not getattr(now, name)]:
+    if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
         flags = " and ".join(map(flag_of, left))
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
+    if then.question and not now.question and now.text_column == then.text_column:  # from the flag or from the file
+        yield f"The frame's summary had the question {then.question!r}, and this one has none. Give it as --question."
     cuts, earlier_cuts = _cuts(summary), _cuts(saved)
     both = cuts.keys() & earlier_cuts.keys()
     if recut := sum(cuts[text] != earlier_cuts[text] for text in summary.texts if text in both):

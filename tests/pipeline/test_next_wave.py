@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
+import pyreadstat
 import pytest
 
 import kpa
@@ -132,7 +133,15 @@ def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
 
 def test_a_question_that_was_left_out_gets_a_note(first):
     asked = summarize(survey(), key_points=first, question="What should we do better?")
-    assert has_note(summarize(survey(), key_points=asked), "made with --question")
+    assert has_note(summarize(survey(), key_points=asked), "had the question 'What should we do better?', and")
+
+
+def test_a_question_that_came_from_the_file_is_not_said_to_be_a_flag(first, tmp_path):
+    pyreadstat.write_sav(survey(), tmp_path / "wave.sav", column_labels={"answer": "Why is that?"})
+    labelled = summarize(tmp_path / "wave.sav", key_points=first)
+    assert summarize(survey("!"), key_points=labelled).notes == (
+        "The frame's summary had the question 'Why is that?', and this one has none. Give it as --question.",
+    )
 
 
 def test_an_english_frame_takes_the_multilingual_model_for_a_wave_in_another_language():
