@@ -8,7 +8,7 @@ from kpa.frame.result import Result
 from kpa.frame.settings import flag_of
 from kpa.frame.waves import are_the_same_comments, comments_of, overlap
 from kpa.pipeline.where import columns_of
-from kpa.tables.table import fold
+from kpa.tables.table import fold, some_of
 
 _NOT_INHERITED = ("weight_column", "compare_by")
 _MAY_BE_DUE = "so a change may be due to that."
@@ -21,6 +21,11 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
         yield f"The frame's summary was made with {flags}, and this one without. Such flags must be given again."
     if then.question and not now.question and now.text_column == then.text_column:  # from the flag or from the file
         yield f"The frame's summary had the question {then.question!r}, and this one has none. Give it as --question."
+    if dropped := [text for text in then.non_answer if fold(text) not in map(fold, now.non_answer)]:
+        yield (
+            f"This run left out {len(dropped):,} of the frame's own non-answers ({some_of(dropped)}), since "
+            "--non-answer replaces them all. To keep them, give each again beside the new ones."
+        )
     cuts, earlier_cuts = _cuts(summary), _cuts(saved)
     both = cuts.keys() & earlier_cuts.keys()
     if recut := sum(cuts[text] != earlier_cuts[text] for text in summary.texts if text in both):

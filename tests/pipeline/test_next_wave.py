@@ -144,6 +144,14 @@ def test_a_question_that_came_from_the_file_is_not_said_to_be_a_flag(first, tmp_
     )
 
 
+def test_non_answers_of_the_frame_that_new_ones_replace_get_a_note(first):
+    own = summarize(survey(), key_points=first, non_answer=["Type here", "Pass"])
+    replaced = summarize(survey("!"), key_points=own, non_answer=["pass", "Skip"])
+    assert has_note(replaced, "left out 1 of the frame's own non-answers ('Type here')")
+    for kept in None, ["Type here", "Pass", "Skip"]:
+        assert summarize(survey("!"), key_points=own, non_answer=kept).notes == ()
+
+
 def test_an_english_frame_takes_the_multilingual_model_for_a_wave_in_another_language():
     earlier = summarize({"answer": ["The rent is too high", "We need more buses"]}, key_points=["Rents are too high"])
     german = {"answer": ["Die Mieten in unserer Stadt sind viel zu hoch.", "Wir brauchen nachts mehr Busse."]}
