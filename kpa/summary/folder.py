@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from kpa.coding.embeddings import Embeddings
 from kpa.errors import KpaError
+from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
@@ -37,11 +38,25 @@ FILES = (storage.FILE_NAME, *_TABLES, WORKBOOK, REPORT, *OPTIONAL)
 def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> None:
     """Replace the summary in `out`, all files together."""
     with staged_folder(out, obsolete=OPTIONAL) as scratch:
-        journal.check_none_lost(out, summary.decisions.actions)
+        check_review_stays(summary, out)
         write_files(summary, scratch, embeddings, is_listed=has_index_link(out))
     guard_review(summary, out)
     if any(has_index_link(report.parent) for report in out.glob(f"*/{REPORT}")):
         logger.warning("%s and its folders are of an earlier, split run. This summary is in %s.", out / INDEX, REPORT)
+
+
+def check_review_stays(summary: Result, out: Path) -> None:
+    """A later wave's frame has all the decisions of an audit, but not what its estimates rest on."""
+    journal.check_none_lost(out, summary.decisions.actions)
+    audited = ""
+    if (out / journal.FILE_NAME).exists() and not summary.decisions.population:
+        with suppress(KpaError):
+            audited = storage.read(out).decisions.population
+    if audited and audited == AuditOrder.of(summary).population:
+        raise KpaError(
+            f"{out} holds an audit of these comments, whose estimates this summary would lose. Name another folder, "
+            f"or summarise with --key-points {out} to keep them. To start afresh, delete {out / journal.FILE_NAME}."
+        )
 
 
 def guard_review(summary: Result, out: Path) -> None:

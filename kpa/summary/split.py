@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from kpa.frame import journal, storage
+from kpa.frame import storage
 from kpa.frame.records import PartName
 from kpa.report import page
 from kpa.summary import folder
@@ -38,7 +38,7 @@ def save_split(summaries: Mapping[str, Summary], column: str, out: str | Path, o
     obsolete = [Path(name, file) for name in names.values() for file in folder.OPTIONAL]
     with staged_folder(out, obsolete=obsolete) as scratch:
         for value, summary in summaries.items():
-            journal.check_none_lost(Path(out, names[value]), summary.decisions.actions)
+            folder.check_review_stays(summary, Path(out, names[value]))
             (scratch / names[value]).mkdir()
             part = replace(summary, part=PartName(column, value))
             folder.write_files(part, scratch / names[value], summary.embeddings, is_listed=True)

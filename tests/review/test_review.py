@@ -257,6 +257,21 @@ def test_an_audit_outlasts_a_rerun_and_later_teaching_but_not_other_comments(out
     assert "estimate" not in other.key_points_frame() and any("audit was of other" in note for note in other.notes)
 
 
+def test_a_later_waves_frame_may_not_replace_an_audit_of_the_same_comments(out, comments, tmp_path):
+    review = kpa.Review(out)
+    audit(review, comments, 60)
+    save_split({"north": (audited := review.save())}, "area", tmp_path / "split")
+    back_coded = summarize(comments, later := summarize(comments[:100], out))
+    for save in lambda: back_coded.save(out), lambda: save_split({"north": back_coded}, "area", tmp_path / "split"):
+        with pytest.raises(kpa.KpaError, match="holds an audit of these comments"):
+            save()
+    assert kpa.Summary.load(out).decisions == audited.decisions
+    summarize(comments[::-1], out).save(out)
+    later.save(out)
+    (tmp_path / "split" / "north" / "review.jsonl").unlink()
+    save_split({"north": back_coded}, "area", tmp_path / "split")
+
+
 def test_rows_that_were_taught_do_not_flatter_the_model(out, comments):
     review = kpa.Review(out)
     for row in review.audit_rows(40):
