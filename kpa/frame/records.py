@@ -98,6 +98,7 @@ class Wave:
     rows: dict[str, tuple[int, ...]]  # its matching rows, for each code that is still counted in the same way
     weights: tuple[float, ...]  # of every row; a skipped one weighs nothing
     threshold: float
+    digest: str = ""  # of its comments; empty if it is known to be the later wave
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
 
+from kpa.frame.decisions import comment_key
 from kpa.frame.editing import Entry
 from kpa.frame.records import Skipped, Wave
 from kpa.frame.result import Result, rows_without_audit
@@ -19,12 +22,18 @@ def continued_wave(wave: Wave | None, entries: Sequence[Entry]) -> Wave | None:
         for entry in entries
         if entry.continues and wave.rows.keys() >= set(entry.continues)
     }
-    return Wave(continued, wave.weights, wave.threshold) if continued else None
+    return replace(wave, rows=continued) if continued else None
 
 
 def as_wave(saved: Result, weights: Sequence[float]) -> Wave:
     rows = {point.code: tuple(own) for point, own in zip(saved.key_points, rows_without_audit(saved), strict=True)}
-    return Wave(rows, tuple(weights), saved.threshold)
+    return Wave(rows, tuple(weights), saved.threshold, digest_of(saved))
+
+
+def digest_of(summary: Result) -> str:
+    """Equal for the same comments in any order."""
+    keys = sorted(map(comment_key, comments_of(summary.texts, summary.skipped).elements()))
+    return blake2b("\n".join(keys).encode(), digest_size=16).hexdigest()
 
 
 def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:

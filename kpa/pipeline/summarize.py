@@ -30,7 +30,7 @@ from kpa.pipeline.options import chat_judge_of, one_text, settings_of
 from kpa.pipeline.parts import Part, split, split_rows, with_own_topics
 from kpa.pipeline.questions import Frames, for_columns, frames_by_question, warn_of_uncounted
 from kpa.pipeline.summarizer import MIN_COMMENTS, Summarizer
-from kpa.pipeline.wave_notes import notes_on_wave
+from kpa.pipeline.wave_notes import with_wave_notes
 from kpa.pipeline.where import blanked, select_rows
 from kpa.summary.summary import Summary
 from kpa.tables.objects import table_of
@@ -209,4 +209,4 @@ def _with_checked_ratings(wholes: dict[str, Part], summarizer: Summarizer) -> di
 def _as_part(summary: Summary, part: Part, saved: Result | None) -> Summary:
     settings = replace(summary.settings, text_column=part.settings.text_column, question=part.settings.question)
     summary = replace(summary, settings=settings, input_rows=part.input_rows)
-    return replace(summary, notes=(*summary.notes, *notes_on_wave(summary, saved))) if saved else summary
+    return with_wave_notes(summary, saved) if saved else summary

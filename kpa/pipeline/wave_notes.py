@@ -2,19 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from kpa.estimates.shares import Population
-from kpa.frame.result import Result
+from kpa.frame.result import AnyResult, Result
 from kpa.frame.settings import flag_of
-from kpa.frame.waves import are_the_same_comments, comments_of, overlap
+from kpa.frame.waves import are_the_same_comments, comments_of, digest_of, overlap
 from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold, some_of
 
 _NOT_INHERITED = ("weight_column", "compare_by")
 _MAY_BE_DUE = "so a change may be due to that."
+_BACKWARDS = (
+    "These comments are the frame's own earlier wave, so the changes run backwards, from the later wave to this one. "
+    "For the trend, count the later wave again with this summary as --key-points."
+)
 
 
-def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
+def with_wave_notes(summary: AnyResult, saved: Result) -> AnyResult:
+    if (wave := summary.earlier_wave) and saved.earlier_wave and saved.earlier_wave.digest == digest_of(summary):
+        # Without its digest, the later wave is not taken for an earlier one when it is counted next.
+        summary = replace(summary, earlier_wave=replace(wave, digest=""), notes=(_BACKWARDS, *summary.notes))
+    return replace(summary, notes=(*summary.notes, *_notes_on_wave(summary, saved)))
+
+
+def _notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     now, then = summary.settings, saved.settings
     if left := [name for name in _NOT_INHERITED if getattr(then, name) and not getattr(now, name)]:
         flags = " and ".join(map(flag_of, left))
@@ -39,7 +51,7 @@ def notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
         yield "Only one of the two waves is weighted, so a change may be due to the weights."
     own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
     if are_the_same_comments(own, earlier):
-        yield from (note for note in saved.notes if note.endswith(_MAY_BE_DUE))
+        yield from (note for note in saved.notes if note.endswith((_MAY_BE_DUE, _BACKWARDS)))
         return
     if columns_of(then.where) != columns_of(now.where):
         yield (

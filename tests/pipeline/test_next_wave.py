@@ -171,6 +171,17 @@ def test_a_wave_of_mostly_the_same_comments_gets_a_note(first):
     assert has_note(summarize(survey()[2:], key_points=first), "22 of these 22 comments are among the 24")
 
 
+def test_back_coding_is_said_to_run_backwards_and_the_trend_after_it_is_not(first, tmp_path):
+    summarize(survey("!"), key_points=first).save(tmp_path)
+    kpa.Review(tmp_path).save()
+    back_coded = summarize(survey()[::-1], key_points=tmp_path)
+    for summary in back_coded, summarize(survey(), key_points=back_coded):
+        assert sum("the changes run backwards" in note for note in summary.notes) == 1
+    trend = summarize(survey("!"), key_points=back_coded)
+    assert (len(since_earlier_wave(trend)), trend.notes) == (len(first.key_points), ())
+    assert summarize(survey("!!"), key_points=tmp_path).notes == ()
+
+
 def test_several_summaries_are_no_frame(first, tmp_path):
     save_split({"north": first, "south": first}, "area", tmp_path)
     with pytest.raises(kpa.KpaError, match=r"one at a time, as in --key-points .*north"):
