@@ -29,8 +29,10 @@ from kpa.text.words import count_words, words_of
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
 # A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
 PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
+LOST_ROWS = 3  # of question marks; fewer may have been typed so
 
 _WORDLESS = re.compile(r"[a-zA-Z]|\W*\d[\W\d]*")
+_LOST_WORD = re.compile(r"(?<![\w?])\?{2,}")
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     if column := settings.weight_column:
         check_weights(columns[column], column, [skip.row for skip in comments.skipped])
     notes = (*selection.notes, *_wordless_notes(comments), *(_placeholder_notes(comments) or _copy_notes(comments)))
-    comments = replace(comments, notes=notes)
+    lost = _lost_notes([text for row, text in enumerate(texts) if row not in set_aside])
+    comments = replace(comments, notes=(*notes, *lost))
     if (column := settings.side_column) and settings.sides != "never":
         # 0 to 6, chosen from 0 to 10, are no scale to 6. But "rating!=6" may well drop a code for "don't know".
         keeps_scale = fold(column) in columns_of([condition for condition in settings.where if "!=" not in condition])
@@ -184,6 +187,17 @@ def _wordless_notes(comments: Comments) -> list[str]:
     return [
         f"{len(texts):,} rows hold only a number or a letter, such as {min(multimode(texts))[:80]!r}, "
         "and are skipped as non-answers. If they are answers, add a word to each in the file."
+    ]
+
+
+def _lost_notes(texts: Sequence[str]) -> list[str]:
+    """A legacy encoding saves each letter that it lacks as "?". A single run of them is an ordinary non-answer."""
+    lost = [text for text in texts if _LOST_WORD.findall(text)[1:] and text.count("?") > sum(map(str.isalnum, text))]
+    if len(lost) < LOST_ROWS:
+        return []
+    return [
+        f"{len(lost):,} rows are mostly question marks, such as {min(lost)[:80]!r}. Their letters were probably lost "
+        "when the file was saved. Export it again from its source as UTF-8."
     ]
 
 

@@ -176,3 +176,16 @@ def test_a_non_answer_is_left_out_even_where_it_is_split_but_only_where_it_is_wh
 @pytest.mark.parametrize("answer", ["Instagram", "Newspaper", "Google", "Radio"])
 def test_one_word_in_a_sparse_column_is_no_other_language(answer):
     assert not read({"comment": [answer, "", ""]}).is_multilingual
+
+
+def test_several_rows_whose_letters_became_question_marks_get_a_note():
+    def notes(*texts, where=()):
+        table = Table({"text": list(texts), "id": list(map(str, range(len(texts))))})
+        return read_comments(table, settings_of({"text_column": "text", "where": where})).notes
+
+    lost = ["??? ?? ???.", "???? wifi ?? ????", "??，????。"]
+    typed = ["???", "??????", "Why???? How????", "Rents rose ?? and buses are late ??"] * 3
+    [note] = notes(*lost, *typed)
+    assert note.startswith("3 rows are mostly question marks, such as '??? ?? ???.'.")
+    assert not notes(*lost[1:], *typed)
+    assert "question marks" not in " ".join(notes(*lost, *typed, where=("id!=0",)))
