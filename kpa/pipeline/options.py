@@ -61,8 +61,8 @@ def one_text(keyword: str, value: Any) -> str:
 
 def _plain(name: str, value: Any) -> Any:
     """Settings are stored as JSON, which has no paths and no NumPy numbers."""
-    if name == "compare_by" and type(value).__name__ == "Series":
-        raise KpaError("compare_by takes column names, not a Series. Put it in a table with the comments, and name it.")
+    if name == "compare_by" and type(value).__name__ == "Series" and value.name is not None:
+        raise KpaError("compare_by takes column names, not cells. Put them in a table with the comments, and name it.")
     if name in _LISTS or (name == "compare_by" and not isinstance(value, str)):
         return tuple(map(str, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
     if name == "rating_scale" and isinstance(value, list | tuple):

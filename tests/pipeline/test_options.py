@@ -23,7 +23,8 @@ def test_compare_by_takes_the_names_of_columns_and_not_their_cells():
     table = pd.DataFrame(TABLE)
     with pytest.raises(kpa.KpaError, match="compare_by takes column names"):
         kpa.summarize(table["comment"], compare_by=table["area"])
-    assert settings_of({"compare_by": table.columns[1:]}).compared_columns == ("area", "age")
+    for names in table.columns[1:], pd.Series(["area", "age"]):
+        assert settings_of({"compare_by": names}).compared_columns == ("area", "age")
 
 
 def test_a_number_stands_for_its_digits():
