@@ -49,8 +49,8 @@ def typical_quotes(summary: Result, groupings: Sequence[Groups]) -> dict[int, li
         rarer = {side for side, comments in counts.items() if comments < max(counts.values())}
         children = (one for one in summary.key_points if one.parent_id == point.id and point.kind == THEME)
         usual = {(m.row, m.start) for one in children if 2 * one.comments > point.subtree_comments for m in own[one.id]}
-        words = {match: set(words_of(text(match))) for match in _sample(own[point.id])}
-        likeness = _likeness(list(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
+        words = {match: frozenset(words_of(text(match))) for match in _sample(own[point.id])}
+        likeness = _likeness(set(words.values()), lambda word: math.log((2 + len(everywhere)) / (1 + frequency[word])))
         scores = [match.score for match in own[point.id]]
         close = max(median(scores), scores[-_CLOSEST:][0])
 
@@ -77,12 +77,15 @@ def _first_of_each_group(matches: Sequence[Match], groupings: Sequence[Groups]) 
     return list(firsts.values())
 
 
-def _likeness(sentences: Sequence[set[str]], rarity: Callable[[str], float]) -> Callable[[set[str]], float]:
-    """In proportion to the TF-IDF cosine between one of the sentences and the sum of the others."""
+def _likeness(sentences: set[frozenset[str]], rarity: Callable[[str], float]) -> Callable[[frozenset[str]], float]:
+    """In proportion to the TF-IDF cosine between one of the sentences and the sum of the others.
+
+    Copies count once, or a template in every ticket would be the most typical.
+    """
     counts = Counter(word for sentence in sentences for word in sentence)
     weights = {word: rarity(word) ** 2 for word in counts}
 
-    def likeness(sentence: set[str]) -> float:
+    def likeness(sentence: frozenset[str]) -> float:
         length = math.sqrt(math.fsum(weights[word] for word in sentence))
         return math.fsum((counts[word] - 1) * weights[word] for word in sentence) / length if length else 0.0
 

@@ -24,6 +24,13 @@ def test_the_quote_is_a_close_match_like_the_others_and_not_the_top_score():
         assert summary.texts[quote.row] == "We need more parking spaces downtown please"
 
 
+def test_a_template_is_not_typical_for_its_copies():
+    rows = [{"Refunds take five working days to reach an account": {0: 0.9}}] * 9
+    rows += [{f"I am still waiting for my refund {when}": {0: 0.9}} for when in ("today", "this week", "since May")]
+    summary = summary_of([*rows, *[{"The sofa is lovely": {}}] * 40], [KeyPoint(0, "Refunds", kind=THEME)])
+    assert summary.texts[typical_quotes(summary, [])[0][0].row].startswith("I am still waiting")
+
+
 @pytest.mark.parametrize("name", ["Prof Whitlock", "Karen Doyle"])
 def test_a_quote_that_names_nobody_comes_first(name):
     rows = [
