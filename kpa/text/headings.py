@@ -14,20 +14,46 @@ _ANY, _START = f"(?i:{_GOOD}|{_BAD})", r"(?<=(?:\A|[\n.!?]) ?)"  # of a line or 
 # In the middle of a sentence it needs a capital or a comma, and must not end a longer label: "Pros and Cons:".
 _WITHIN = r"(?:(?<=, )|(?=\p{Lu}\p{Ll})|\b(?=\p{Lu}))(?<!(?i:\b(?:and|or|i|not?|least|false)|&|pros ?/) ?)"
 _ALONE = rf"(?<![^\n])(?:#+ )?(?=(?i:pros|cons|what|things)){_ANY}(?=[ ?-]*\r?\n)"  # on its line, without a colon
-HEADING = rf"(?:(?:{_START}(?i:the )?|{_WITHIN}){_ANY} ?:|{_ALONE})"
+_ENGLISH = rf"(?=[PpLlCcDdNnTtWw#])(?:(?:{_START}(?i:the )?|{_WITHIN}){_ANY} ?:|{_ALONE})"
+
+_GOOD_AND_BAD = {
+    "ja": (
+        "(?:良|よ)(?:い|かった)(?:点|ところ)|満足(?:な?点)?|長所|メリット",
+        "(?:悪い|悪かった|気になる|気になった|残念な|残念だった)(?:点|ところ)|不満(?:な?点)?|改善点|短所|デメリット",
+    ),
+    "zh": ("[优優][点點]|[满滿]意", "缺[点點]|不足|不[满滿]意"),
+    "ko": ("장점|좋(?:은|았던) ?점", "단점|(?:나쁜|나빴던|아쉬운|아쉬웠던) ?점"),
+    "de": ("vorteile|positiv", "nachteile|negativ"),
+    "fr": ("avantages|points (?:positifs|forts)|les plus", "inconvénients|points (?:négatifs|faibles)|les moins"),
+    "es": ("ventajas|lo (?:mejor|bueno)", "desventajas|inconvenientes|contras|lo (?:peor|malo)"),
+    "pt": ("prós|vantagens|pontos positivos", "desvantagens|pontos negativos"),
+    "it": ("vantaggi|pregi", "svantaggi|difetti"),
+    "nl": ("voordelen|pluspunten", "nadelen|minpunten"),
+    "ru": ("достоинства|плюсы", "недостатки|минусы"),
+}
+_FOREIGN_GOOD, _FOREIGN_BAD = map("|".join, zip(*_GOOD_AND_BAD.values(), strict=True))
+_ANY_START, _COLON = r"(?<=(?:\A|[\n.!?;。！？；】：])[ \u3000]?)", r"[ \xa0\u202f]?[:：]"
+_MARKED = rf"(?:[【\[［<＜《]LABEL[】\]］>＞》]|LABEL(?={_COLON}))(?:{_COLON})?"
+_FOREIGN = _MARKED.replace("LABEL", f"(?i:{_FOREIGN_GOOD}|{_FOREIGN_BAD})")
+HEADING = f"(?:{_ENGLISH}|{_ANY_START}{_FOREIGN})"
 # Any other has a few words and a colon, or is a line like a heading.
 _LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}[\w'’]+:\s|(?<=\n)(?:[^\n.!?]+[:?] *\r?\n|#+ |What |Things )|\b{_ANY} ?:"
+_LABEL += rf"|{_ANY_START}(?:【|\[\w{{1,20}}\]|\w{{1,20}}：|(?:[\w'’]++[ \xa0\u202f]){{1,4}}:\s)"
+_NOTHING = r"\W*(?i:nothing|none|nichts|keine|rien|nada|(?:特に)?(?:なし|ありません)|[没沒]有|[无無]|없음)[,、，]"
 _SECTION = regex.compile(
-    rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|\W*(?i:nothing|none),)(?s:.+?)(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
+    rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|{_NOTHING})(?P<body>(?s:.+?))(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
 )
+_IS_BAD, _UNPARTED = regex.compile(f"(?i){_BAD}|{_FOREIGN_BAD}"), regex.compile(_FOREIGN)
+MAY_HAVE_HEADING = r"[\n:：】\]］>＞》]"
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:
     """Each one's places, and 1 for the good or -1 for the bad. It ends at any other label, or at a blank line."""
-    if ":" not in text and "\n" not in text:
+    if not regex.search(MAY_HAVE_HEADING, text):
         return []
     cleaned = Cleaned.of(text)
     return [
-        (range(*cleaned.source_span(*one.span())), -1 if regex.search(_BAD, one["heading"], regex.I) else 1)
+        (range(*cleaned.source_span(*one.span())), -1 if _IS_BAD.search(one["heading"]) else 1)
         for one in _SECTION.finditer(cleaned.text)
+        if not _UNPARTED.search(one["body"])  # a heading in the middle of a sentence leaves both sides in it
     ]

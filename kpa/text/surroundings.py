@@ -5,7 +5,7 @@ In doubt a line is read, since a lost complaint is worse than a stray name.
 
 import regex
 
-from kpa.text.headings import HEADING
+from kpa.text.headings import HEADING, MAY_HAVE_HEADING
 from kpa.text.words import EMOJI
 
 _HELLO = r"(?i:hi|hiya|hello|hey|dear|good (?:morning|afternoon|evening)|to whom it may concern)"
@@ -50,14 +50,15 @@ _AROUND = regex.compile(
             rf"\A(?:RT )?(?:{_HANDLE}:? )++(?!(?:is|are|was|were|has|have)\b)",
             # With no stop before it, a tag may be a word of its sentence: "Staff were #rude".
             rf"(?=[@#h])(?:(?<=(?:[.!?…]|{EMOJI}) ){_TAG}|(?<=\S ){_LINK})(?: {_TAG}){{0,30}}+{_LINE_END}",
-            rf"(?=[PpLlCcDdNnTtWw#]){HEADING}",
+            HEADING,
             # Markdown: a block of code after some text, and one line that is quoted and then answered.
             rf"(?=```)(?<=\w\W*{_BREAK})```\w*+{_BREAK}(?:[^`]++|`(?!``))*+```",
             rf"(?=>)(?<=\A|[^:\s] *{_BREAK}{{2}})> ?\p{{L}}.*+\n(?=\s*{_BREAK}(?!>)\S+ \S+ \S)",
         ]
     )
 )
-_MAY_HAVE_ANY = regex.compile(rf"[\r\n@#:]|\A\s*+{_HELLO}|[.!?]  ?(?:{_FAREWELL}|{_THANKS})")  # several times faster
+# Several times faster.
+_MAY_HAVE_ANY = regex.compile(rf"[\r@#]|{MAY_HAVE_HEADING}|\A\s*+{_HELLO}|[.!?]  ?(?:{_FAREWELL}|{_THANKS})")
 
 
 def without_surroundings(text: str) -> str:

@@ -181,6 +181,9 @@ def test_comments_split_into_their_points(text, expected):
         "I will never fly @Delta",
         "Too many False Positives: it flags all",
         "Pros and Cons: too many to list",
+        "良かった点は駅に近いことです",
+        "人手不足：受付に誰もいない",
+        "Es gibt nur Nachteile: laut und teuer",
         "-5 degrees in the waiting room",
     ],
 )
@@ -221,10 +224,33 @@ def test_one_point_stays_whole(text):
         ("Pros:\nCons: wifi", [-1]),
         ("Pros and cons: too many to list", [0]),
         ("Too many icons: a mess", [0]),
+        ("【良かった点】広い\n【悪かった点】汚い\n【その他】また来ます", [1, -1, 0]),
+        ("【良かった点】【悪かった点】汚い", [-1]),
+        ("缺点：太吵。总结：还会再来", [-1, 0]),
+        ("Points faibles : le bruit. En résumé : très bien", [-1, 0]),
+        ("悪かった点：特にありません、最高でした", [0]),
+        ("优点：位置好，缺点：太吵", [0]),
     ],
 )
 def test_a_heading_holds_up_to_the_next_label(text, expected):
     assert headings_of([text], split_comments([text], "en")[0]) == expected
+
+
+@pytest.mark.parametrize(
+    "form", ["【{}】Pool\n【{}】Wifi", "{}：Pool\r\n{}：Wifi", "[{}] Pool\n[{}]: Wifi", "{} : Pool; {}: Wifi"]
+)
+@pytest.mark.parametrize(
+    "labels",
+    [
+        *("良かった点|悪かった点", "メリット|デメリット", "优点|缺点", "滿意|不滿意", "좋았던 점|아쉬운 점"),
+        *("Vorteile|Nachteile", "Avantages|Inconvénients", "Ventajas|Desventajas", "Prós|Contras"),
+        *("Vantaggi|Svantaggi", "Pluspunten|Minpunten", "Достоинства|Недостатки"),
+    ],
+)
+def test_a_heading_in_another_language_is_not_read_and_gives_a_side(form, labels):
+    text = form.format(*labels.split("|"))
+    assert sentences(text) == ["Pool", "Wifi"]
+    assert headings_of([text], split_comments([text], "en")[0]) == [1, -1]
 
 
 @pytest.mark.parametrize("footer", ["", "\nSee https://example.org/" + "a" * 90, "\n\n" + "This is private. " * 9])
