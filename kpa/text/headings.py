@@ -23,8 +23,11 @@ _GOOD_AND_BAD = {
     ),
     "zh": ("[优優][点點]|[满滿]意", "缺[点點]|不足|不[满滿]意"),
     "ko": ("장점|좋(?:은|았던) ?점", "단점|(?:나쁜|나빴던|아쉬운|아쉬웠던) ?점"),
-    "de": ("vorteile|positiv", "nachteile|negativ"),
-    "fr": ("avantages|points (?:positifs|forts)|les plus", "inconvénients|points (?:négatifs|faibles)|les moins"),
+    "de": ("vorteile|positiv|pro(?=(?s:.{,2000})[ck]ontr[ao] ?:)", "nachteile|negativ|[ck]ontr[ao]"),
+    "fr": (  # by themselves, "avantages" are a job's benefits
+        r"avantages(?=(?s:.{,2000})inconvénients)|points (?:positifs|forts)|les (?:plus|\+)",
+        "inconvénients|points (?:négatifs|faibles)|les (?:moins|-)",
+    ),
     "es": ("ventajas|lo (?:mejor|bueno)", "desventajas|inconvenientes|contras|lo (?:peor|malo)"),
     "pt": ("prós|vantagens|pontos positivos", "desvantagens|pontos negativos"),
     "it": ("vantaggi|pregi", "svantaggi|difetti"),
@@ -35,11 +38,13 @@ _FOREIGN_GOOD, _FOREIGN_BAD = map("|".join, zip(*_GOOD_AND_BAD.values(), strict=
 _ANY_START, _COLON = r"(?<=(?:\A|[\n.!?;。！？；】：])[ \u3000]?)", r"[ \xa0\u202f]?[:：]"
 _MARKED = rf"(?:[【\[［<＜《]LABEL[】\]］>＞》]|LABEL(?={_COLON}))(?:{_COLON})?"
 _FOREIGN = _MARKED.replace("LABEL", f"(?i:{_FOREIGN_GOOD}|{_FOREIGN_BAD})")
-HEADING = f"(?:{_ENGLISH}|{_ANY_START}{_FOREIGN})"
+HEADING = rf"(?:{_ENGLISH}|{_ANY_START}(?!\A.\w++.\Z){_FOREIGN})"
 # Any other has a few words and a colon, or is a line like a heading.
 _LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}[\w'’]+:\s|(?<=\n)(?:[^\n.!?]+[:?] *\r?\n|#+ |What |Things )|\b{_ANY} ?:"
 _LABEL += rf"|{_ANY_START}(?:【|\[\w{{1,20}}\]|\w{{1,20}}：|(?:[\w'’]++[ \xa0\u202f]){{1,4}}:\s)"
-_NOTHING = r"\W*(?i:nothing|none|nichts|keine|rien|nada|(?:特に)?(?:なし|ありません)|[没沒]有|[无無]|없음)[,、，]"
+_NOTHING = (
+    r"\W*(?i:nothing|none|nichts|keine|rien|aucune?|nada|нет|(?:特に)?(?:なし|ありません)|[没沒]有|[无無]|없음)[,、，]"
+)
 _SECTION = regex.compile(
     rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|{_NOTHING})(?P<body>(?s:.+?))(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
 )

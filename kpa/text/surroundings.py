@@ -25,6 +25,7 @@ _SIGNATURE = rf"(?=(?P<signer>\w++)){_NAME}{_LINE_END}(?:{_DETAIL})*+(?:\s*(?={_
 _MAIL_HEADER = r"From: (?=.*@|.*\nSent: ).++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _WROTE = r"On .{5,200}(?:<\r?\n\S++)?\swrote:"  # Gmail wraps it before the address
 _REPLY_ABOVE = r"##- ?Please type your reply above this line ?-##"
+_MESSAGE_LINE = r"(?<![^\n])(?!(?i:re|fwd?|subject):).{,100}(?:\w[.!?]\s|\S(?: \S{1,20}){3})"  # no greeting or tag
 _LETTER_END = rf"(?=\s*+(?:\Z|{_LINE_START}(?:Sent from |Get Outlook |{_WROTE}|{_REPLY_ABOVE})))"
 _HANDLE, _HASHTAG, _LINK = r"@\w[\w-]*+", r"#\p{L}\w*+", r"https?://\S++"
 _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
@@ -37,12 +38,12 @@ _AROUND = regex.compile(
             rf"{_LINE_START}(?:{_FAREWELL},?|{_THANKS},|-- ){_LINE_END}\s*+{_SIGNATURE}",
             rf"(?:{_LINE_START}{_THANKS}, |(?<={_BREAK}{{2}})(?!Best){_THANKS}{_BREAK}){_NAME}{_LETTER_END}",
             # With no comma or blank line, more words may be a point, and so may "Hello Fresh".
-            rf"\A\s*+(?:Hi|Hiya|Hey) {_WORD}(?= *{_BREAK}\S++ \S++ \S)",
+            rf"\A\s*+(?:Hi|Hiya|Hey) {_WORD}(?= *{_BREAK}(?:\p{{Lu}}|i\b)\S*+ \S++ \S)",
             rf"(?<={_BREAK}{{2}})(?!Best){_THANKS} {_WORD}{_LETTER_END}",
             # An export may put a whole letter on one line.
             rf"(?<=[.!?]  ?)(?:{_FAREWELL}, (?:{_INITIAL} ){{0,2}}(?:{_WORD} )?|(?!Best){_THANKS}, ){_WORD}\s*\Z",
             rf"{_LINE_START}{_WROTE}(?:\s*+>.*+)+",
-            rf"{_LINE_START}(?=##-)(?:(?<=\w\W*){_REPLY_ABOVE}(?s:.*)|{_REPLY_ABOVE})",
+            rf"{_LINE_START}(?=##-)(?:(?<={_MESSAGE_LINE}(?s:.*)){_REPLY_ABOVE}(?s:.*)|{_REPLY_ABOVE})",
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
             rf"{_MAIL_HEADER}(?s:.*)",

@@ -12,6 +12,8 @@ SAY_NOTHING = """
     특이사항 없음 | 没什么建议 | कोई सुझाव नहीं है | لايوجد | Muito obrigado | Thanks in advance | Kind regards
     No further comments left | Sent from my Galaxy | Sent from my Samsung Galaxy smartphone. | Get Outlook for iOS
     Sent from Yahoo Mail on Android | Sent from Mail for Windows 10 | 特になかったです | なにもなし | 特記事項なし
+    Haven't found any | Bisher keine | noch keine entdeckt | Не выявлено | пока не нашёл | 暂时没有发现 | 还没发现
+    Aucun pour le moment | De momento ninguna
 """
 SAY_SOMETHING = """
     No parking | Nothing works | Traffic | None of the lifts work | 贵 | I-35 | 5G | TV | AAA | No test | Not ok
@@ -22,6 +24,8 @@ SAY_SOMETHING = """
     Keine Parkplätze | Nada funciona | Pas de bus | Geen wifi | Нет парковки | 没有停车位 | 駐車場がない
     C++ | c# | A+ | I didn't know about it | Did not know about this | None left | Nothing left
     Sent from China | Sent from my local depot | Sent from my phone twice | 何もなかった | タオルがなかったです
+    Get mail on phone | Get Outlook for Windows | Haven't found any toilets | Не нашёл парковку
+    Noch keine Antwort erhalten
 """
 
 

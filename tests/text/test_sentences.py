@@ -111,6 +111,9 @@ def letters(text):
         ("On Monday it broke.\nOn Friday, Shop <\r\na@b.example> wrote:\r\n> Is it?", ["On Monday it broke."]),
         (f"It broke.\n\nThanks\nAl\n\n{REPLY_ABOVE}\n\nPriya (Shop)\nIs it fine?", ["It broke."]),
         (f"{REPLY_ABOVE}\nIt broke.", ["It broke."]),
+        (f"Urgent\n{REPLY_ABOVE}\nIt broke.", ["Urgent", "It broke."]),
+        (f"Re: my order of May\n{REPLY_ABOVE}\nIt broke.", ["Re: my order of May", "It broke."]),
+        ("Hey Siri\nnever works at all", ["Hey Siri", "never works at all"]),
         ("It broke.\n\nMany thanks\nGrace\n\nSent from my iPhone", ["It broke."]),
         ("It broke.\n\nThanks Al\n\nSent from China by sea", ["It broke.", "Sent from China by sea"]),
         ("Hi Priya\nIt broke again.\n\nThanks Sarah", ["It broke again."]),
@@ -181,6 +184,7 @@ def test_comments_split_into_their_points(text, expected):
         "I will never fly @Delta",
         "Too many False Positives: it flags all",
         "Pros and Cons: too many to list",
+        "【不満】",
         "良かった点は駅に近いことです",
         "人手不足：受付に誰もいない",
         "Es gibt nur Nachteile: laut und teuer",
@@ -229,6 +233,10 @@ def test_one_point_stays_whole(text):
         ("缺点：太吵。总结：还会再来", [-1, 0]),
         ("Points faibles : le bruit. En résumé : très bien", [-1, 0]),
         ("悪かった点：特にありません、最高でした", [0]),
+        ("Avantages : inexistants", [0]),
+        ("Points forts : aucun, tout est nul", [0]),
+        ("Pro: zu teuer", [0]),
+        ("Pro: leise\nKontra: teuer", [1, -1]),
         ("优点：位置好，缺点：太吵", [0]),
     ],
 )
@@ -244,7 +252,7 @@ def test_a_heading_holds_up_to_the_next_label(text, expected):
     [
         *("良かった点|悪かった点", "メリット|デメリット", "优点|缺点", "滿意|不滿意", "좋았던 점|아쉬운 점"),
         *("Vorteile|Nachteile", "Avantages|Inconvénients", "Ventajas|Desventajas", "Prós|Contras"),
-        *("Vantaggi|Svantaggi", "Pluspunten|Minpunten", "Достоинства|Недостатки"),
+        *("Vantaggi|Svantaggi", "Pluspunten|Minpunten", "Достоинства|Недостатки", "Les +|Les -"),
     ],
 )
 def test_a_heading_in_another_language_is_not_read_and_gives_a_side(form, labels):
