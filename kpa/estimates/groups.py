@@ -123,10 +123,12 @@ def with_compared_columns(settings: Settings, table: Table) -> Settings:
 
 def _instead_of_dates(groups: Groups, order: str) -> str:
     """Shows a cell that is no date, where there is one."""
+    if _VERSIONS.fullmatch(fold(groups.column)):
+        return f"Column {groups.column!r} is taken for versions, by its name."
     orders = ("dmy", "mdy") if order == "auto" else (order,)
     texts = {name: doubtful_as_date(without_time(name)) for name in groups.names if name != BLANK}
     cell = min(texts, key=lambda name: any(read_date(texts[name], each) for each in orders), default="")
-    return f"Column {groups.column!r} is not read as dates: it has {cell[:80]!r}."
+    return f"Column {groups.column!r} is " + (f"not read as dates: it has {cell[:80]!r}." if cell else "empty.")
 
 
 def _read_alike(groupings: Sequence[Groups], table: Table, period: str, order: str) -> bool:

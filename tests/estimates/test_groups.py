@@ -120,6 +120,9 @@ def test_what_the_whole_file_shows_of_its_dates_is_settled_for_its_parts():
 def test_a_column_that_fails_a_period_is_named_with_a_cell_that_is_no_date():
     with pytest.raises(KpaError, match="Column 'sent' is not read as dates: it has 'soon'"):
         checked({"sent": ["", "2024-03-15", "3/15/24", "soon"]}, compare_by="sent", period="month")
+    for column, cell, cause in ("version", "2025-01-01", "taken for versions"), ("sent", "", "'sent' is empty"):
+        with pytest.raises(KpaError, match=cause):
+            checked({column: [cell]}, compare_by=column, period="month")
     with pytest.raises(KpaError, match="Name one with --compare-by"):
         checked({}, period="month")
 
