@@ -14,8 +14,8 @@ from kpa.tables.table import fold, some_of
 _NOT_INHERITED = ("weight_column", "compare_by")
 _MAY_BE_DUE = "so a change may be due to that."
 _BACKWARDS = (
-    "These comments are the frame's own earlier wave, so the changes run backwards, from the later wave to this one. "
-    "For the trend, count the later wave again with this summary as --key-points."
+    "The frame's summary was itself compared with these comments. If they are the older ones, the changes run "
+    "backwards: for the trend, count the newer ones again with this summary as --key-points."
 )
 
 
