@@ -17,7 +17,7 @@ from kpa.coding.heads import terms_of
 from kpa.coding.sentiment import HEADED, SIDES, Sentiment
 from kpa.coding.sides import NEGATIVE, NEUTRAL, NO_SIDE, POSITIVE, may_match
 from kpa.text.sampling import stable_sample
-from kpa.text.words import UNSPACED
+from kpa.text.words import UNSPACED, count_words
 
 _LEANINGS = {POSITIVE: 1, NEGATIVE: -1}
 
@@ -99,7 +99,12 @@ class Corpus:
 
     def doubt(self, side: str | None) -> NDArray[np.float64]:
         """The chance that each sentence has nothing of a side that it was read for. A bare subject leaves that open."""
-        return np.where(self._are_bare, 0.5, self.doubts[:, self.side_index(side)])
+        return np.where(self._are_bare | self._are_terse, 0.5, self.doubts[:, self.side_index(side)])
+
+    @cached_property
+    def _are_terse(self) -> NDArray[np.bool_]:
+        """A word or two with no side that are a whole answer, in any script and with or without a full stop."""
+        return (self.sides == NO_SIDE) & ~self._go_on & [count_words(text.rstrip(".。")) <= 2 for text in self.texts]
 
     @cached_property
     def _are_bare(self) -> NDArray[np.bool_]:

@@ -44,6 +44,7 @@ class Head:
     answers: tuple[Answer, ...] = field(default=(), hash=False)
     weights: Weights | None = field(default=None, hash=False)  # None until it is fitted
     side: str | None = None  # that of its entry, from before a merge with one of another side
+    allowance: float = 0.0  # the logits that its rivalries grant, on the condition that a sentence takes its side
 
     @cached_property
     def text(self) -> str:

@@ -62,11 +62,11 @@ class Rivalry:
         rivalries -= USUAL_FOR_THEME if is_theme else USUAL_FOR_POINT
         if is_thorough := len(judged) > sum(ROUNDS) or len(judged) == len(on_side):
             rivalries += BOLDNESS * (1 - len(judged) / len(on_side))
-        if self._fitter.corpus.reads(side):
-            rivalries -= FOR_SIDE_IF_THOROUGH if is_thorough else FOR_SIDE
-        pairs = zip(judged, rivalries.round(DECIMALS).tolist(), strict=True)
+        allowance = (FOR_SIDE_IF_THOROUGH if is_thorough else FOR_SIDE) * self._fitter.corpus.reads(side)
+        pairs = zip(judged, (rivalries - allowance).round(DECIMALS).tolist(), strict=True)
         settled = {answer: replace(answer, rivalry=rivalry) for answer, rivalry in pairs}
-        return replace(head, answers=tuple(settled.get(answer, answer) for answer in head.answers), weights=None)
+        answers = tuple(settled.get(answer, answer) for answer in head.answers)
+        return replace(head, answers=answers, weights=None, allowance=allowance)
 
     def _claims(self, rival: Sided) -> NDArray[np.float32]:
         """For each sentence, as the rival was before it met its own rivals and the analyst."""

@@ -11,7 +11,7 @@ from kpa.coding.fitting import Fitter, Floats
 from kpa.coding.heads import ANALYST, EXAMPLE, Head
 from kpa.coding.judges import Judge, mark_of
 from kpa.coding.rivalry import Rivalry, Sided, awaits_rivals
-from kpa.coding.sides import are_opposed
+from kpa.coding.sides import NO_SIDE, are_opposed
 from kpa.coding.teaching import taught
 from kpa.frame.editing import Entry
 from kpa.frame.records import THEME, Match, Span, is_extracted
@@ -26,6 +26,7 @@ THRESHOLDS = {"loose": 0.3, "normal": 0.5, "strict": 0.7}
 # The logits that a sentence loses for a complaint if it surely makes none, and so for praise. A judge takes a plain
 # fact on the subject for either.
 SIDE_DOUBT = 3.0
+WITHOUT_SIDE = 1.0  # what one with no side loses instead, if the head was judged with no allowance for that
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,11 @@ class Counting:
     def _logits(self, head: Head, side: str | None) -> Floats:
         assert head.weights is not None
         logits, corpus = self.fitter.logits(head.weights), self.fitter.corpus
-        if head.judged_answers and corpus.reads(side):
+        if not corpus.reads(side):
+            return logits - head.allowance
+        if head.allowance:
             return logits - SIDE_DOUBT * corpus.doubt(side)
-        return logits
+        return logits - WITHOUT_SIDE * (corpus.sides == NO_SIDE) if self.english and head.judged_answers else logits
 
     @cached_property
     def _read_whole(self) -> Callable[[str], Floats]:
@@ -155,4 +158,5 @@ def scored_pairs(
 
 
 def _unjudged(head: Head) -> Head:
-    return replace(head, answers=tuple(a for a in head.answers if a.by in (ANALYST, EXAMPLE)), weights=None)
+    answers = tuple(answer for answer in head.answers if answer.by in (ANALYST, EXAMPLE))
+    return replace(head, answers=answers, weights=None, allowance=0.0)

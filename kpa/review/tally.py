@@ -138,7 +138,7 @@ class Tally:
                     for entry in frame.entries
                 ]
                 [self._settled[judged]] = self.counting.with_rivals(Entry(point, (judged,)), rivals).heads
-            return replace(head, answers=self._settled[judged].answers + answers, weights=None)
+            return replace(settled := self._settled[judged], answers=settled.answers + answers, weights=None)
         return head if self.saved.coding.space == self._encoder.space else replace(head, weights=None)
 
     def _judged_alone(self, head: Head, point: KeyPoint) -> Head:

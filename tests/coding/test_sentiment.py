@@ -1,10 +1,14 @@
 """The shipped heads and networks of sides. They were trained on texts like these, and on none of them."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from kpa.coding.corpus import build_corpus, with_questions_read, with_sentiment
 from kpa.coding.reader import shipped_head
 from kpa.coding.sentiment import CLASSES, HEAD, Sentiment
+from kpa.coding.sides import NO_SIDE
 from kpa.frame.settings import Settings
 from kpa.matching.names import matcher_folder
 from kpa.pipeline.models import Models
@@ -71,8 +75,10 @@ def test_a_sentence_is_in_doubt_for_each_side_that_it_has_nothing_of(corpus_of, 
     assert [corpus_of(text).doubt(side)[0] > 0.5 for side in ("negative", "positive")] == lacks
 
 
-def test_a_bare_subject_leaves_its_side_open(corpus_of):
-    assert corpus_of("The balcony").doubt("positive") == corpus_of("The balcony").doubt("negative") == 0.5
+@pytest.mark.parametrize("text", ["The balcony", "The balcony.", "駐車場。"])
+def test_a_bare_subject_leaves_its_side_open(corpus_of, text):
+    corpus = replace(corpus_of(text), sides=np.array([NO_SIDE]))
+    assert corpus.doubt("positive") == corpus.doubt("negative") == 0.5
 
 
 def test_the_network_reads_a_shouted_sentence_as_the_calm_one(models):

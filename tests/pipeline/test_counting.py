@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 
 import kpa
 from kpa.estimates.shares import Population
@@ -16,6 +17,7 @@ from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.result import own_rows, subtree_rows
 from kpa.frame.settings import Settings
 from kpa.pipeline.comments import read_comments
+from kpa.pipeline.counting import WITHOUT_SIDE
 from kpa.pipeline.entries import supplied_entries
 from kpa.pipeline.models import Models
 from kpa.pipeline.summarizer import Summarizer
@@ -67,6 +69,22 @@ def test_a_recount_goes_by_the_stored_doubts_and_reads_them_if_there_are_none(tm
     assert scores(saved.sentence_doubts) == scores(()) == {match.row: match.score for match in saved.matches}
     doubted = scores(((0.5, 1.0), *saved.sentence_doubts[1:]))
     assert doubted[0] < scores(())[0] and doubted[1] == scores(())[1]
+
+
+def test_a_complaint_has_its_allowance_only_while_sides_are_read():
+    said = ["The restaurant was mediocre.", "We didn't eat in the hotel restaurant.", "Great staff.", "Lovely view."]
+    first = summarize(said, key_points=pd.DataFrame({"text": ["Mediocre restaurant"], "side": "negative"}))
+    [(code, [head])] = first.coding.heads.items()
+
+    def logits(allowance, **options):
+        coding = replace(first.coding, heads={code: (replace(head, allowance=allowance),)})
+        again = summarize(said, key_points=replace(first, coding=coding), threshold=0.01, **options)
+        return logit([match.score for match in again.matches if match.row < 2])
+
+    plain = logits(0, sides="never")
+    assert head.allowance > 0
+    assert plain - logits(head.allowance, sides="never") == pytest.approx([head.allowance] * 2, abs=0.01)
+    assert plain - logits(0) == pytest.approx([0, WITHOUT_SIDE], abs=0.01)
 
 
 def test_a_title_is_neither_praise_nor_complaint_and_a_bare_answer_follows_its_rating():
