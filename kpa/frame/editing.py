@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head
 from kpa.errors import KpaError
+from kpa.frame.carrying import carried_decisions
 from kpa.frame.codebook import SEPARATOR, Row, split_cell
 from kpa.frame.codes import with_codes
 from kpa.frame.decisions import Decisions
@@ -69,7 +70,8 @@ def on_column_sides(frame: CodeFrame, side_of: Mapping[str, str | None], column:
     return replace(frame, entries=tuple(entries))
 
 
-def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
+def edited_frame(rows: Sequence[Row], saved: Result | None = None, counted: Result | None = None) -> CodeFrame:
+    """`counted` is the last summary with true matches, if `saved` has been edited since."""
     rows, names = _distinct(rows)
     if not rows:
         raise KpaError("No key points are supplied. Give at least one, or leave out --key-points.")
@@ -96,7 +98,11 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None) -> CodeFrame:
     for row, target in zip(rows, targets, strict=True):
         parts[frame.entries[ids[target]].point.code].append(was.code if (was := _saved_point(row, saved)) else "")
     merged = frozenset(part for code, own in parts.items() for part in own if part != code)
-    return replace(frame, decisions=saved.decisions.carried(parts), merged_codes=merged) if saved else frame
+    if saved is None:
+        return frame
+    return replace(
+        frame, decisions=carried_decisions(saved, counted or saved, frame.key_points, parts), merged_codes=merged
+    )
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def _reframed(frame: CodeFrame, rows: Sequence[Row]) -> CodeFrame:
     before = {entry.point.code: entry for entry in frame.entries}
     coding = Coding({code: entry.heads for code, entry in before.items()}, used_codes=frame.used_codes)
     as_saved = replace(frame.saved, key_points=tuple(frame.key_points), coding=coding, decisions=frame.decisions)
-    edited = edited_frame(rows, as_saved)
+    edited = edited_frame(rows, as_saved, frame.saved)
 
     def traced(entry: Entry) -> Entry:
         parts = [before[code].continues for code in entry.continues]

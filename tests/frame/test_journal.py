@@ -60,6 +60,23 @@ def test_a_merge_joins_decisions_and_forecasts(after):
     assert frame.decisions.forecasts == {"K2": Scores((0, 1, 2), (0.6, 1.0, 0.4), known=(1, 3))}
 
 
+def test_a_no_to_one_part_of_a_merge_leaves_the_others_match(after):
+    said = ["The parks are lovely.", "Red lights last forever.", "Traffic is bad. Too many cars."]
+    noes = [decide("K3", False, comment) for comment in said]
+    frame = after(*noes, decide("K1", False, said[1]), Move("K3", ""), Merge("K3", "K1"))
+    assert frame.decisions.final == {said[1]: {"K1": False}, said[2]: {"K1": False}}
+
+
+@pytest.mark.parametrize(
+    ("edit", "stays"),
+    [(Delete("K3"), False), (Move("K3", "K1"), False), (Merge("K3", "K1"), False), (Delete("K1"), True)],
+)
+def test_an_audit_asks_again_for_a_parent_once_its_ticked_child_has_left(after, edit, stays):
+    none = dict.fromkeys(["K1", "K2", "K3"], False)
+    audited = after(Audit("Hello", none | {"K3": True}), Audit("Bye", none), edit).decisions.audited
+    assert ("K2" in audited["Hello"], audited["Bye"]["K2"]) == (stays, False)
+
+
 def test_the_last_word_stands_and_only_what_was_taught_is_learned(after):
     frame = after(decide("K1", True), Audit("Hello", {"K1": False, "K2": False}), decide("K2", True))
     assert frame.decisions.final == {"Hello": {"K1": False, "K2": True}}

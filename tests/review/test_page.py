@@ -151,7 +151,7 @@ def test_an_analyst_edits_teaches_and_audits(out, tmp_path):
         assert "400" in refusal  # of the label that was taken
 
         version = post(address, "counts")[1]["version"]
-        post(address, "change", change("move", version, code="WIFI"))
+        post(address, "change", change("move", version, code="HOURS", parent="PARK"))
         do("press", "Enter")
         assert "Another tab" in tab.texts("#error")[0] and tab.texts("#audited") == ["5 random comments audited"]
         counts = sorted(map(int, tab.texts("#tree .kpa-count")[:-1]))
