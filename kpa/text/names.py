@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import regex
 
+from kpa.text.words import GRAMMAR
+
 _NAME = r"\p{Lu}(?:\p{L}|['’-](?=\p{Lu}))+"
 _TITLED = regex.compile(
     rf"\b(?:(?P<sure>Dr|Prof|Mr|Mrs|Ms)\.?|(?i:dr\.?|doctor|professor|nurse)|Miss)(?: (?P<name>{_NAME})){{1,2}}"
 )
-_IN_FULL = regex.compile(r"\p{Lu}\p{Ll}+(?<!\A\w+) \p{Lu}\p{Ll}")
+_IN_FULL = regex.compile(rf"\p{{Lu}}\p{{Ll}}+(?<!\A(?i:{GRAMMAR})) \p{{Lu}}\p{{Ll}}")
 
 
 def may_name_someone(text: str) -> bool:

@@ -31,10 +31,11 @@ def test_a_template_is_not_typical_for_its_copies():
     assert summary.texts[typical_quotes(summary, [])[0][0].row].startswith("I am still waiting")
 
 
+@pytest.mark.parametrize("form", ["We need more parking spaces, says {}", "{} says we need more parking spaces"])
 @pytest.mark.parametrize("name", ["Prof Whitlock", "Karen Doyle"])
-def test_a_quote_that_names_nobody_comes_first(name):
+def test_a_quote_that_names_nobody_comes_first(name, form):
     rows = [
-        {f"We need more parking spaces, says {name}": {0: 0.9}},
+        {form.format(name): {0: 0.9}},
         {"There is nowhere to leave a car in town": {0: 0.6}},
     ]
     assert typical_quotes(summary_of([*rows, *ROWS[5:]], [KeyPoint(0, "More parking spaces")]), [])[0][0].row == 1
