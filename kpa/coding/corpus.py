@@ -146,7 +146,7 @@ class Corpus:
         return np.where(abs(self.leanings) == HEADED, self.leanings, with_question)
 
     def liked(self) -> set[str]:
-        return set(compress(self.texts, self.asked_for > 0))
+        return set(compress(self.texts, (self.asked_for > 0) | (self.leanings == HEADED)))
 
     def comment_counts(self) -> NDArray[np.intp]:
         return np.array([len(rows) for rows in self.rows])

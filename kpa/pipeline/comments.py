@@ -18,12 +18,13 @@ from kpa.summary.count_notes import COPIED_WORDS
 from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table, fold, listed
 from kpa.text.breaks import sentence_pieces
-from kpa.text.headings import headed_sections
+from kpa.text.headings import headed_sections, heading_of
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
+from kpa.text.surroundings import LABEL, without_labels
 from kpa.text.words import count_words, words_of
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
@@ -46,6 +47,7 @@ class Comments:
     notes: tuple[str, ...] = ()
     row_questions: Sequence[str] | None = None  # what each row answers; empty where a column of them has a gap
     ratings: Ratings | None = None  # how `row_sides` were read from the whole file
+    heading: int = 0  # what the name of their column says of their side
 
     @property
     def count(self) -> int:
@@ -60,6 +62,10 @@ class Comments:
     def sentence_texts(self) -> list[tuple[int, str]]:
         """Each sentence's row, and its text without markup, for the models and the key points."""
         return [(span.row, sentence_text(self.texts, span)) for span in self.sentences]
+
+    def headings(self) -> list[int]:
+        """As `headings_of`, where the column's name stands above what has no other."""
+        return [own or self.heading for own in headings_of(self.texts, self.sentences)]
 
     def rated(self, ratings: Ratings) -> "Comments":
         """With the sides and the notes of this reading, in place of any earlier one's."""
@@ -107,7 +113,8 @@ def saved_comments(summary: Result) -> Comments:
     language = _language(["" if row in set_aside else text for row, text in enumerate(summary.texts)], settings)
     questions = _row_questions(summary.columns, len(summary.texts), settings)
     sides = summary.row_sides or None
-    return Comments(summary.texts, summary.columns, summary.sentences, summary.skipped, language, sides, (), questions)
+    read = Comments(summary.texts, summary.columns, summary.sentences, summary.skipped, language, sides, (), questions)
+    return replace(read, heading=heading_of(settings.text_column or ""))
 
 
 def sentence_text(texts: Sequence[str], span: Span) -> str:
@@ -134,7 +141,9 @@ def split_comments(
 
     plain = cache(lambda text: " ".join(words_of(text)))
     quoted = {text: tuple(own for own in own_non_answers if plain(own) in plain(text)) for text in set(texts)}
-    spans = {text: sentence_spans(text, language, non_answers(own)) for text, own in quoted.items()}
+    spans = {
+        text: sentence_spans(without_labels(text, own), language, non_answers(own)) for text, own in quoted.items()
+    }
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [
         Skipped(row, NON_ANSWER if clean_text(text).strip() else EMPTY)
@@ -153,7 +162,8 @@ def _comments(
     sentences, skipped = split_comments(read, language, settings.non_answer)
     skipped = [Skipped(skip.row, set_aside.get(skip.row, skip.reason)) for skip in skipped]
     questions = _row_questions(columns, len(texts), settings)
-    return Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
+    comments = Comments(texts, columns, tuple(sentences), tuple(skipped), language, None, row_questions=questions)
+    return replace(comments, heading=heading_of(settings.text_column or ""))
 
 
 def _language(texts: Sequence[str], settings: Settings) -> str:
@@ -228,6 +238,10 @@ def _copy_notes(comments: Comments) -> list[str]:
             f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
             "To leave them unread, give each to --non-answer."
         )
-    if headings := sorted(text for text, times in counts.items() if times >= least and re.match("#+ ", text)):
-        notes.append(f"Many comments have {listed(headings)}. If those are a template's, give each to --non-answer.")
+    labelled = {(row, found[0]) for row, text in said if (found := LABEL.match(text))}
+    if headings := sorted(label for label, times in Counter(label for _, label in labelled).items() if times >= least):
+        notes.append(
+            f"Many comments have {listed(headings)}. If those are a template's, and name no subject, "
+            "give each to --non-answer."
+        )
     return notes

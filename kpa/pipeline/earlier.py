@@ -17,7 +17,7 @@ from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
 from kpa.frame.settings import Settings
 from kpa.frame.supplied import KeyPointSource
-from kpa.pipeline.comments import Comments, headings_of, saved_comments, sentence_text
+from kpa.pipeline.comments import Comments, saved_comments, sentence_text
 from kpa.runtime.paths import user_path
 from kpa.summary.folder import read_embeddings
 from kpa.summary.summary import Summary
@@ -115,7 +115,7 @@ def _has_sentiment(saved: Result) -> bool:
 
 def _with_evidence(comments: Comments) -> Iterator[tuple[Said, str]]:
     """Each sentence, and its question."""
-    for span, heading in zip(comments.sentences, headings_of(comments.texts, comments.sentences), strict=True):
+    for span, heading in zip(comments.sentences, comments.headings(), strict=True):
         rating = comments.row_sides[span.row] if comments.row_sides else None
         question = comments.row_questions[span.row] if comments.row_questions else ""
         yield (plain_text(sentence_text(comments.texts, span)), rating, heading), question

@@ -17,7 +17,7 @@ from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
 from kpa.frame.waves import are_the_same_comments, as_wave, comments_of, continued_wave
 from kpa.pipeline.coded_column import read_marks, with_marks, without_cleared
-from kpa.pipeline.comments import Comments, headings_of
+from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
 from kpa.pipeline.earlier import held_to_sides_alike, known_sides
@@ -108,7 +108,7 @@ class Summarizer:
         settings, has_sides = self.settings, self._has_sides(comments)
         wanted = settings.sides != "never" and (extracts(self.frame, settings) or has_sides)
         given = comments.row_sides if wanted else None
-        headings = headings_of(comments.texts, comments.sentences) if wanted else None
+        headings = comments.headings() if wanted else None
         sentences, encoder = comments.sentence_texts(), self.models.encoder
         corpus = build_corpus(sentences, encoder, given, comments.row_questions, headings)
         if not wanted or self._has_stances(comments):
@@ -119,7 +119,7 @@ class Summarizer:
         if sentiment.reads(comments.language):
             if len(known) < len(sentences) or extracts(self.frame, settings):  # a recount loads no model
                 corpus = with_questions_read(corpus, sentiment)
-            is_headed = 2 * sum(map(abs, headings or ())) > len(comments.sentences)
+            is_headed = not comments.heading and 2 * sum(map(abs, headings or ())) > len(comments.sentences)
             is_split = is_split or is_headed or sentiment.finds_both_sides(corpus.texts, corpus.liked())
             is_split = is_split or (is_rated and not are_one_sided(given or (), sentences, sentiment.values))
         elif is_rated:

@@ -23,7 +23,7 @@ _SAMPLE_CELLS = 2000
 _SCALE_POINTS = 5
 _SHOWN_QUESTION = 60  # characters of it in a message
 _JSON_LIST = re.compile(r'\[(\{".*\}|\[".*\]|".*")\]')
-_QUESTION_MARK = re.compile("[?？؟]")
+_IS_QUESTION = re.compile(r"[?？؟]|^(?:what|how|why) .*\b(?:you|your|we|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Table:
 
     def question(self, column: str) -> str | None:
         """What a column answers, if the file says so or the column's name is itself a question."""
-        return self.questions.get(column) or (" ".join(column.split()) if _QUESTION_MARK.search(column) else None)
+        return self.questions.get(column) or (" ".join(column.split()) if _IS_QUESTION.search(column) else None)
 
     def open_columns(self) -> list[str]:
         """The columns that hold answers in people's own words, in the file's order."""

@@ -13,10 +13,13 @@ from kpa.text.wrapping import unwrapped
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
-# Hindi's full stop is often typed as a bar.
-_SEPARATOR = regex.compile(r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+")
+# Hindi's full stop is often typed as a bar. A list may stand on one line: "-Pay -Hours".
+_SEPARATOR = regex.compile(
+    r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+"
+    r"|(?P<bullet>[-*])(?=\p{L}{2})(?<=(?<![^\n])(?P=bullet)\p{L}[^\n*]{1,200}(?: \*[^\n*]{1,200})*+ .)"
+)
 _LIST_NUMBER = regex.compile(
-    r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++[^\W\d])|[.．、](?=\p{Lo})))"
+    r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++(?:\d++[ -]?)?[^\W\d])|[.．、](?=\p{Lo})))"
 )
 _SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?){1,4})\.(?= +\p{Lu})")
 _STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")

@@ -49,7 +49,16 @@ _SECTION = regex.compile(
     rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|{_NOTHING})(?P<body>(?s:.+?))(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
 )
 _IS_BAD, _UNPARTED = regex.compile(f"(?i){_BAD}|{_FOREIGN_BAD}"), regex.compile(_FOREIGN)
+_OF_COLUMN = "(?:posi|nega)tive (?:review|feedback|comment)s?"
 MAY_HAVE_HEADING = r"[\n:：】\]］>＞》]"
+
+
+def heading_of(column: str) -> int:
+    """1 if that name says that its cells are the good, as "Pros" does, -1 if the bad, or else 0."""
+    name = " ".join(regex.findall(r"[\p{L}\p{M}'’]+", column))
+    if not regex.fullmatch(rf"(?i)(?:review )?(?:{_GOOD}|{_BAD}|{_FOREIGN_GOOD}|{_FOREIGN_BAD}|{_OF_COLUMN})", name):
+        return 0
+    return -1 if _IS_BAD.search(name) else 1
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:

@@ -61,7 +61,7 @@ WORDINGS = {
         |(?:see|refer to|same as|as per|per|as in|as for) {_ELSEWHERE}|(?:as|same) (?:above|before)
         |(?:as )?(?:i |i have |ive )?(?:(?:already|previously) {_SAID}(?: (?:it|this|that))?(?: (?:in )?{_ELSEWHERE})?
             |{_SAID} (?:already|above|before|earlier|previously|in {_ELSEWHERE}))
-        |same (?:answer|comment)(?: as {_ELSEWHERE})?
+        |see (?:pros|cons)|same (?:answer|comment)(?: as {_ELSEWHERE})?
         |(?:many )?(?:thanks?|thank you|thx)(?: (?:so|very) much)?
             (?: in advance| for (?:asking|listening|(?:the|this) survey))?
         |none (?:found|noticed)|{_I}(?:havent|have not) (?:found|noticed) any

@@ -19,6 +19,7 @@ MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the
 
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _SPACE = re.compile(SPACE_AS_PAUSE)
+_NAMED_NUMBER = re.compile(r"[\s*-]*\d+[a-zA-Z]\s*")  # an item of a list, such as "401k" or "5G"
 _BLANK_LINE = re.compile(r"(?<![:\r])\r?\n\r?\n")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
 _COMMA = re.compile(r"[,，、،](?=[^\w,，、،]*\w)(?!(?<=\d,)\d)")  # between items, and not inside a number
@@ -68,7 +69,7 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
         if not any(map(str.isalnum, piece)):
             continue
         letters = "".join(filter(str.isalpha, piece))
-        has_word = len(letters) > 1 or not letters.isascii()
+        has_word = len(letters) > 1 or not letters.isascii() or bool(_NAMED_NUMBER.fullmatch(piece))
         if sentences and (is_open or not has_word) and not _BLANK_LINE.search(text, sentences[-1][1], start):
             sentences[-1] = (sentences[-1][0], end)
             is_open = is_open and not has_word

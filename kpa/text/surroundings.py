@@ -3,6 +3,8 @@
 In doubt a line is read, since a lost complaint is worse than a stray name.
 """
 
+from collections.abc import Iterable
+
 import regex
 
 from kpa.text.headings import HEADING, MAY_HAVE_HEADING
@@ -60,6 +62,15 @@ _AROUND = regex.compile(
 )
 # Several times faster.
 _MAY_HAVE_ANY = regex.compile(rf"[\r@#]|{MAY_HAVE_HEADING}|\A\s*+{_HELLO}|[.!?]  ?(?:{_FAREWELL}|{_THANKS})")
+LABEL = regex.compile(r"#+ .*|(?:\p{L}++ ){0,5}\p{L}++:(?!\S)")  # a template's, if many sentences open with it
+
+
+def without_labels(text: str, non_answers: Iterable[str]) -> str:
+    """Those that end in a colon are left out before an answer too. As below, the message stays where it is."""
+    for label in (own.strip() for own in non_answers if own.rstrip().endswith((":", "："))):
+        opening = rf"(?i)(?<=(?:\A|[\r\n.!?;。])[ *]*){regex.escape(label)}"
+        text = regex.sub(opening, lambda found: "\n" * len(found[0]), text)
+    return text
 
 
 def without_surroundings(text: str) -> str:

@@ -323,6 +323,23 @@ def test_a_templates_headings_get_a_note_whose_advice_works():
     assert not read.notes and len(read.sentences) == 20
 
 
+def test_a_label_before_an_answer_gets_a_note_whose_advice_works():
+    advice = [f"Hire {number} more" for number in range(19)] + ["n/a"]
+    table = Table({"text": [f"Long hours\nAdvice to management: {one}" for one in advice]})
+    [note] = read_comments(table, Settings(text_column="text")).notes
+    assert "have 'Advice to management:'" in note
+    read = read_comments(table, Settings(text_column="text", non_answer=("advice to management:",)))
+    assert not read.notes and {text for _, text in read.sentence_texts()} == {"Long hours", *advice[:-1]}
+
+
+@pytest.mark.parametrize(("column", "side"), [("Cons", "negative"), ("review_pros", "positive"), ("Comment", None)])
+def test_a_columns_name_gives_its_side_to_what_has_none(column, side):
+    table = {column: ["The car park", "We arrived on a Tuesday", "Cons: the lift"]}
+    frame = pd.DataFrame({"text": ["Parking is hard"], "side": "negative"})
+    first = summarize(table, key_points=frame)
+    assert first.sentence_sides == summarize(table, key_points=first).sentence_sides == (side, side, "negative")
+
+
 def test_copies_of_one_letter_get_a_note():
     letters = [f"I am writing to object to the new traffic order. Reference {number}." for number in range(20)]
     [note] = read_comments(Table({"text": letters}), Settings(text_column="text")).notes

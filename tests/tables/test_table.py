@@ -95,3 +95,8 @@ def test_a_text_column_that_is_beyond_doubt_brings_no_warning(caplog, columns):
 
 def test_a_placeholder_makes_no_comments_of_a_column_of_numbers():
     assert Table({"response": [*"12345" * 6, "N/A"], "comment": ["Late"] * 31}).text_column() == "comment"
+
+
+def test_a_name_is_a_question_by_its_mark_or_by_asking_the_reader():
+    names = ["Any comments?", "What did you like least", "How can we improve", "What was asked", "However you like"]
+    assert [Table({name: []}).question(name) for name in names] == [*names[:3], None, None]

@@ -13,7 +13,7 @@ SAY_NOTHING = """
     No further comments left | Sent from my Galaxy | Sent from my Samsung Galaxy smartphone. | Get Outlook for iOS
     Sent from Yahoo Mail on Android | Sent from Mail for Windows 10 | 特になかったです | なにもなし | 特記事項なし
     Haven't found any | Bisher keine | noch keine entdeckt | Не выявлено | пока не нашёл | 暂时没有发现 | 还没发现
-    Aucun pour le moment | De momento ninguna
+    Aucun pour le moment | De momento ninguna | See cons
 """
 SAY_SOMETHING = """
     No parking | Nothing works | Traffic | None of the lifts work | 贵 | I-35 | 5G | TV | AAA | No test | Not ok

@@ -10,6 +10,7 @@ from kpa.frame.records import Skipped
 from kpa.pipeline.comments import headings_of, split_comments
 from kpa.text.breaks import WINDOW
 from kpa.text.casing import Casing
+from kpa.text.headings import heading_of
 from kpa.text.language import main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
@@ -113,6 +114,12 @@ def letters(text):
         (f"{REPLY_ABOVE}\nIt broke.", ["It broke."]),
         (f"Urgent\n{REPLY_ABOVE}\nIt broke.", ["Urgent", "It broke."]),
         (f"Re: my order of May\n{REPLY_ABOVE}\nIt broke.", ["Re: my order of May", "It broke."]),
+        ("-Low pay -Long hours -No gym", ["Low pay", "Long hours", "No gym"]),
+        ("*Low pay *Long hours *No gym", ["Low pay", "Long hours", "No gym"]),
+        ("Pay is low -even for here", ["Pay is low -even for here"]),
+        ("Free lunch; 401k; gym", ["Free lunch", "401k", "gym"]),
+        ("1. Low pay 2. 12 hour shifts 3. No gym", ["Low pay", "12 hour shifts", "No gym"]),
+        ("15. 3. 2025 was cold", ["15. 3. 2025 was cold"]),
         ("Hey Siri\nnever works at all", ["Hey Siri", "never works at all"]),
         ("It broke.\n\nMany thanks\nGrace\n\nSent from my iPhone", ["It broke."]),
         ("It broke.\n\nThanks Al\n\nSent from China by sea", ["It broke.", "Sent from China by sea"]),
@@ -259,6 +266,19 @@ def test_a_heading_in_another_language_is_not_read_and_gives_a_side(form, labels
     text = form.format(*labels.split("|"))
     assert sentences(text) == ["Pool", "Wifi"]
     assert headings_of([text], split_comments([text], "en")[0]) == [1, -1]
+
+
+def test_only_a_whole_heading_as_a_columns_name_gives_a_side():
+    names = {
+        "Pros": 1,
+        "Positive_Review": 1,
+        "良かった点": 1,
+        "Dislikes": -1,
+        "Negative comments": -1,
+        "Nachteile 2": -1,
+    }
+    names |= {"Pros and cons": 0, "Consent": 0, "Review": 0, "Avantages": 0, "": 0}
+    assert {name: heading_of(name) for name in names} == names
 
 
 @pytest.mark.parametrize("footer", ["", "\nSee https://example.org/" + "a" * 90, "\n\n" + "This is private. " * 9])
