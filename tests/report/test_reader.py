@@ -137,6 +137,7 @@ def test_a_search_finds_and_marks_whole_words_and_phrases(show):
         "Artists at the café",
         "Arts for the public",
         "我喜欢艺术馆",
+        "ＷｉＦｉ ５分のﾊﾞｽ",
     ]
     page = show(
         summary_of([{text: {int(row > 0): 1}} for row, text in enumerate(texts)], [KeyPoint(0, "a"), KeyPoint(1, "b")])
@@ -151,6 +152,7 @@ def test_a_search_finds_and_marks_whole_words_and_phrases(show):
         "art* cafe": ["Artists", "café"],
         "“the public”": ["the public"],
         "艺术": ["艺术"],
+        "wifi 5分 バス": ["ＷｉＦｉ", "５分", "ﾊﾞｽ"],
         "(": [],
     }
     for query, expected in marks.items():

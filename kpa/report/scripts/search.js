@@ -1,4 +1,4 @@
-// Whole words and "quoted phrases", whatever their case and accents. A * stands for the rest of a word.
+// Whole words and "quoted phrases", whatever their case, accents and width. A * stands for the rest of a word.
 const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
 // These scripts put no space between words, or none before a word's ending.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
@@ -7,7 +7,13 @@ const BOUNDARY = `(?:(?<!${WORD_PART})|(?!${WORD_PART}))`;
 const GAP = String.raw`[^\p{L}\p{N}\p{M}]+`;
 
 export const fold = (text) =>
-  text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replace(/[‘’]/g, "'").replaceAll("ς", "σ");
+  text
+    .replace(/[\uff01-\uff9f]/g, (letter) => letter.normalize("NFKD"))
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[‘’]/g, "'")
+    .replaceAll("ς", "σ");
 
 /** Outside quotation marks, a word also finds itself with an s. */
 function termPattern(term, quoted) {
