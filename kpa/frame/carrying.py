@@ -18,11 +18,10 @@ def carried_decisions(before: Result, counted: Result, key_points: Sequence[KeyP
         return decisions.carried(parts)
     targets = {part: code for code, own in parts.items() for part in own}
     was_below, is_below = ({own[0]: own for own in subtree_codes(tree)} for tree in (before.key_points, key_points))
-    merged = {
-        point.id: point.code for point in counted.key_points if len(parts.get(targets.get(point.code, ""), ())) > 1
-    }
-    matches = (match for match in counted.matches if match.key_point_id in merged)
-    matched = {(comment_key(counted.texts[match.row]), merged[match.key_point_id]) for match in matches}
+    merged = [own for own in subtree_codes(counted.key_points) if len(parts.get(targets.get(own[0], ""), ())) > 1]
+    above = {point.id: [own[0] for own in merged if point.code in own] for point in counted.key_points}
+    matches = ((match.row, part) for match in counted.matches for part in above[match.key_point_id])
+    matched = {(comment_key(counted.texts[row]), part) for row, part in matches}
 
     def was_implied(key: str, code: str) -> bool:
         """An audit needs no tick above a ticked key point. Once that one has left, the no says nothing."""
@@ -30,7 +29,7 @@ def carried_decisions(before: Result, counted: Result, key_points: Sequence[KeyP
         return bool(ticked) and set(ticked).isdisjoint(is_below[targets[code]])
 
     def is_for_other_part(key: str, code: str) -> bool:
-        """A no to one part doesn't strike out what another has matched."""
+        """A no to one part doesn't strike out what another, or a key point under that, has matched."""
         return any((key, part) in matched and part not in final[key] for part in parts[targets[code]])
 
     def without(marks: Marks, is_void: Callable[[str, str], bool]) -> Marks:

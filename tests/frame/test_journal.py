@@ -67,6 +67,10 @@ def test_a_no_to_one_part_of_a_merge_leaves_the_others_match(after):
     assert frame.decisions.final == {said[1]: {"K1": False}, said[2]: {"K1": False}}
 
 
+def test_a_no_to_one_part_of_a_merge_leaves_a_match_under_the_other(after):
+    assert after(decide("K1", False, "Red lights last forever."), Merge("K1", "K2")).decisions.final == {}
+
+
 @pytest.mark.parametrize(
     ("edit", "stays"),
     [(Delete("K3"), False), (Move("K3", "K1"), False), (Merge("K3", "K1"), False), (Delete("K1"), True)],
