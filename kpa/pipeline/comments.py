@@ -18,13 +18,13 @@ from kpa.summary.count_notes import COPIED_WORDS
 from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table, fold, listed
 from kpa.text.breaks import sentence_pieces
-from kpa.text.headings import headed_sections, heading_of
+from kpa.text.headings import denies_heading, headed_sections, heading_of
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
-from kpa.text.surroundings import LABEL, without_labels
+from kpa.text.surroundings import LABEL
 from kpa.text.words import count_words, words_of
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
@@ -64,8 +64,7 @@ class Comments:
         return [(span.row, sentence_text(self.texts, span)) for span in self.sentences]
 
     def headings(self) -> list[int]:
-        """As `headings_of`, where the column's name stands above what has no other."""
-        return [own or self.heading for own in headings_of(self.texts, self.sentences)]
+        return headings_of(self.texts, self.sentences, self.heading)
 
     def rated(self, ratings: Ratings) -> "Comments":
         """With the sides and the notes of this reading, in place of any earlier one's."""
@@ -122,10 +121,14 @@ def sentence_text(texts: Sequence[str], span: Span) -> str:
     return clean_text(texts[span.row][span.start : span.end])
 
 
-def headings_of(texts: Sequence[str], sentences: Sequence[Span]) -> list[int]:
-    """For each sentence, 1 if it stands under "Pros:", -1 under "Cons:", and otherwise 0."""
+def headings_of(texts: Sequence[str], sentences: Sequence[Span], above: int = 0) -> list[int]:
+    """For each sentence, 1 if it stands under "Pros:", -1 under "Cons:", and otherwise the heading `above` all."""
     sections = cache(headed_sections)
-    return [sum(side for places, side in sections(texts[one.row]) if one.start in places) for one in sentences]
+    own = (sum(side for places, side in sections(texts[one.row]) if one.start in places) for one in sentences)
+    return [
+        side or (above if above and not denies_heading(texts[one.row]) else 0)
+        for side, one in zip(own, sentences, strict=True)
+    ]
 
 
 def split_comments(
@@ -141,9 +144,7 @@ def split_comments(
 
     plain = cache(lambda text: " ".join(words_of(text)))
     quoted = {text: tuple(own for own in own_non_answers if plain(own) in plain(text)) for text in set(texts)}
-    spans = {
-        text: sentence_spans(without_labels(text, own), language, non_answers(own)) for text, own in quoted.items()
-    }
+    spans = {text: sentence_spans(text, language, non_answers(own)) for text, own in quoted.items()}
     sentences = [Span(row, start, end) for row, text in enumerate(texts) for start, end in spans[text]]
     skipped = [
         Skipped(row, NON_ANSWER if clean_text(text).strip() else EMPTY)

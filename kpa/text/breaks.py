@@ -13,16 +13,17 @@ from kpa.text.wrapping import unwrapped
 LEAST_WORDS = 2  # on each side of a "..." or an emoji that ends a sentence
 WINDOW = 1000  # characters for the splitter at a time, since its time is quadratic in quotation marks
 
-# Hindi's full stop is often typed as a bar. A list may stand on one line: "-Pay -Hours".
+# Hindi's full stop is often typed as a bar. A list may stand on one line: "-Pay -Hours", but not "*so* bad".
 _SEPARATOR = regex.compile(
     r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+"
-    r"|(?P<bullet>[-*])(?=\p{L}{2})(?<=(?<![^\n])(?P=bullet)\p{L}[^\n*]{1,200}(?: \*[^\n*]{1,200})*+ .)"
+    r"|(?P<bullet>[-*])(?=\p{L}{2})(?![^\n*]{1,200}\p{L}\*)"
+    r"(?<=(?<![^\n])(?P=bullet)\p{L}[^\n*]{1,200}(?: \*[^\n*]{1,200})*+ .)"
 )
 _LIST_NUMBER = regex.compile(
     r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++(?:\d++[ -]?)?[^\W\d])|[.．、](?=\p{Lo})))"
 )
 _SECTION_NUMBER = regex.compile(r"(?<![^\r\n])[ \t]*+(?:Q\d\d?|\d\d?(?:\.\d\d?){1,4})\.(?= +\p{Lu})")
-_STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)")
+_STARTS_LINE = regex.compile(r"(?<=(?:\A|[\r\n])[ \t]*)(?!\d++\.\s++\d)")  # "3. 5 stars" has a slip
 # The splitter panics on a space of several bytes, and can't be given half of a surrogate pair.
 _UNSAFE = regex.compile(r"[^\S ]|[\ud800-\udfff]")
 # The splitter ends no sentence within quotation marks or brackets. That suits only those inside a sentence, and not

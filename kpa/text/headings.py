@@ -23,10 +23,10 @@ _GOOD_AND_BAD = {
     ),
     "zh": ("[优優][点點]|[满滿]意", "缺[点點]|不足|不[满滿]意"),
     "ko": ("장점|좋(?:은|았던) ?점", "단점|(?:나쁜|나빴던|아쉬운|아쉬웠던) ?점"),
-    "de": ("vorteile|positiv|pro(?=(?s:.{,2000})[ck]ontr[ao] ?:)", "nachteile|negativ|[ck]ontr[ao]"),
-    "fr": (  # by themselves, "avantages" are a job's benefits
-        r"avantages(?=(?s:.{,2000})inconvénients)|points (?:positifs|forts)|les (?:plus|\+)",
-        "inconvénients|points (?:négatifs|faibles)|les (?:moins|-)",
+    "de": ("vorteile|positiv", "nachteile|negativ|[ck]ontr[ao]"),
+    "fr": (
+        r"points (?:positifs|forts)|les (?:plus|\+)",
+        "inconv[ée]nients|d[ée]savantages|points (?:n[ée]gatifs|faibles)|les (?:moins|-)",
     ),
     "es": ("ventajas|lo (?:mejor|bueno)", "desventajas|inconvenientes|contras|lo (?:peor|malo)"),
     "pt": ("prós|vantagens|pontos positivos", "desvantagens|pontos negativos"),
@@ -37,8 +37,10 @@ _GOOD_AND_BAD = {
 _FOREIGN_GOOD, _FOREIGN_BAD = map("|".join, zip(*_GOOD_AND_BAD.values(), strict=True))
 _ANY_START, _COLON = r"(?<=(?:\A|[\n.!?;。！？；】：])[ \u3000]?)", r"[ \xa0\u202f]?[:：]"
 _MARKED = rf"(?:[【\[［<＜《]LABEL[】\]］>＞》]|LABEL(?={_COLON}))(?:{_COLON})?"
-_FOREIGN = _MARKED.replace("LABEL", f"(?i:{_FOREIGN_GOOD}|{_FOREIGN_BAD})")
-HEADING = rf"(?:{_ENGLISH}|{_ANY_START}(?!\A.\w++.\Z){_FOREIGN})"
+# By themselves, these are a product's name and a job's benefits.
+_PAIRED = rf"(?:pro|avantages)(?=(?s:.{{,2000}})\b(?:{_FOREIGN_BAD})(?:{_COLON}|[】\]]))"
+_FOREIGN = _MARKED.replace("LABEL", f"(?i:{_FOREIGN_GOOD}|{_PAIRED}|{_FOREIGN_BAD})")
+HEADING = rf"(?:{_ENGLISH}|{_ANY_START}(?!\A\W\w++\W\Z){_FOREIGN})"
 # Any other has a few words and a colon, or is a line like a heading.
 _LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}[\w'’]+:\s|(?<=\n)(?:[^\n.!?]+[:?] *\r?\n|#+ |What |Things )|\b{_ANY} ?:"
 _LABEL += rf"|{_ANY_START}(?:【|\[\w{{1,20}}\]|\w{{1,20}}：|(?:[\w'’]++[ \xa0\u202f]){{1,4}}:\s)"
@@ -48,17 +50,22 @@ _NOTHING = (
 _SECTION = regex.compile(
     rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|{_NOTHING})(?P<body>(?s:.+?))(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"
 )
-_IS_BAD, _UNPARTED = regex.compile(f"(?i){_BAD}|{_FOREIGN_BAD}"), regex.compile(_FOREIGN)
-_OF_COLUMN = "(?:posi|nega)tive (?:review|feedback|comment)s?"
+_IS_BAD, _UNPARTED = regex.compile(f"(?i){_BAD}|^con$|{_FOREIGN_BAD}"), regex.compile(_FOREIGN)
+_OF_COLUMN = "(?:posi|nega)tive (?:review|feedback|comment)s?|pro|con"
 MAY_HAVE_HEADING = r"[\n:：】\]］>＞》]"
 
 
 def heading_of(column: str) -> int:
     """1 if that name says that its cells are the good, as "Pros" does, -1 if the bad, or else 0."""
-    name = " ".join(regex.findall(r"[\p{L}\p{M}'’]+", column))
+    name = " ".join(regex.findall(r"[\p{L}\p{M}'’]+|(?<= )[+-]$", column))
     if not regex.fullmatch(rf"(?i)(?:review )?(?:{_GOOD}|{_BAD}|{_FOREIGN_GOOD}|{_FOREIGN_BAD}|{_OF_COLUMN})", name):
         return 0
     return -1 if _IS_BAD.search(name) else 1
+
+
+def denies_heading(text: str) -> bool:
+    """As "None, the staff were lovely" does under "Cons"."""
+    return bool(regex.match(_NOTHING, text))
 
 
 def headed_sections(text: str) -> list[tuple[range, int]]:

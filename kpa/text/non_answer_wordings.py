@@ -34,6 +34,16 @@ IN_BRACKETS = (
     "(?:(?:comment|text|response) )?(?:deleted|removed|redacted|empty|missing|withheld|illegible|inaudible)|no text"
 )
 
+# Alone it says that there is nothing to tell. After "I looked for vegan food." it is the complaint.
+NONE_FOUND = f"""
+    none (?:found|noticed)|{_I}(?:havent|have not) (?:found|noticed) any
+    |(?:bisher|bislang|noch) (?:keine|nichts)|(?:bisher |bislang )?(?:noch )?keine (?:gefunden|entdeckt)
+    |(?:de momento|por ahora) ningun[oa]|ningun[oa] (?:de momento|por ahora)
+    |(?:aucune?|rien) pour (?:le moment|linstant)
+    |(?:пока )?не (?:обнаруж(?:ила?|ено)|выяв(?:ила?|лено)|заметила?|наш(?:ёл|ла))
+    |(?:暂时?|暫時?|目前)?[还還]?(?:没有?|沒有?|未)(?:发现|發現)
+"""
+
 BEFORE = "(?:no|nope|sorry|well|hm+|um+|honestly|really|actually|absolutely|currently|please|pls|n a|none|nothing)"
 AFTER = """
     (?:at (?:this|the) (?:time|moment|point|stage)|at (?:all|present)|(?:right|for|just|as of) now|so far|yet|today|here
@@ -64,7 +74,6 @@ WORDINGS = {
         |see (?:pros|cons)|same (?:answer|comment)(?: as {_ELSEWHERE})?
         |(?:many )?(?:thanks?|thank you|thx)(?: (?:so|very) much)?
             (?: in advance| for (?:asking|listening|(?:the|this) survey))?
-        |none (?:found|noticed)|{_I}(?:havent|have not) (?:found|noticed) any
         |(?:that is|thats) (?:all|it)|hi|hello|(?:(?:kind|best) )?regards|yours (?:sincerely|faithfully)
         |any (?:help|advice) (?:would be|is) (?:much |greatly )?appreciated|please advise|can you (?:please )?help
         |{_I}look(?:ing)? forward to (?:hearing from you|your (?:reply|response))|{_I}hope you(?:re| are) well
@@ -79,12 +88,11 @@ WORDINGS = {
             (?: (?:angaben?|aussage|ahnung|kommentare?|anmerkungen|meinung|antwort|idee|vorschläge))?
         |(?:eigentlich |gar )?nichts(?: (?:weiter|besonderes|hinzuzufügen))?|(?:ich |das )?weiss? (?:ich |es )?nicht
         |(?:ich )?bin mir nicht sicher|kann ich nicht (?:sagen|beurteilen)
-        |(?:bisher|bislang|noch) (?:keine|nichts)|(?:bisher |bislang )?(?:noch )?keine (?:gefunden|entdeckt)
         |(?:mir fällt|fällt mir) nichts ein|(?:siehe|wie) (?:oben|vorher|zuvor|frage \\d+)
     """,
     "es": """
         nada(?: (?:más|en particular|que (?:añadir|agregar|decir|comentar)))*|gracias|muchas gracias|ns ?nc
-        |(?:(?:de momento|por ahora) )?ningun[oa](?: (?:de momento|por ahora))?
+        |ningun[oa]
         |(?:sin|ningún|ninguna|no tengo(?: más)?) (?:comentarios?|respuesta|opinión|sugerencias?|observaciones)
         |no (?:lo )?sé|no sabe(?: no contesta)?|no (?:contesta|aplica|procede)|ni idea|ver (?:arriba|respuesta anterior)
     """,
@@ -92,8 +100,7 @@ WORDINGS = {
         non|merci(?: beaucoup)?|r ?a ?s|nsp|néant|sans objet
         |rien(?: (?:de (?:plus|particulier|spécial)|à (?:dire|signaler|ajouter)))*
         |(?:aucune?|pas de|sans) (?:commentaires?|avis|idée|remarques?|suggestions?|opinion)|pas davis
-        |(?:aucune?|rien)(?: pour (?:le moment|linstant))?
-        |(?:je )?(?:ne )?sai[st] pas|non (?:renseigné|concerné)|voir (?:ci dessus|plus haut|réponse précédente)
+        |aucune?|(?:je )?(?:ne )?sai[st] pas|non (?:renseigné|concerné)|voir (?:ci dessus|plus haut|réponse précédente)
     """,
     "pt": """
         não(?: (?:sei|tenho|se aplica|informado))?|nenhuma?|nada a (?:declarar|acrescentar|dizer|comentar)
@@ -118,14 +125,13 @@ WORDINGS = {
     "ru, uk": f"""
         (?:пока )?(?:нету?|(?:без|нет) {_RU_REMARKS}|{_RU_REMARKS} (?:пока )?нет)|ничего|нечего (?:добавить|сказать)
         |не знаю|(?:большое )?спасибо(?: большое)?|затрудняюсь(?: ответить)?|см выше|ні|нічого|без коментарів
-        |(?:пока )?не (?:обнаруж(?:ила?|ено)|выяв(?:ила?|лено)|заметила?|наш(?:ёл|ла))
     """,
     "ar, he": "لا(?: ?(?:شيء|شي|يوجد|أعرف|اعرف|أعلم|اعلم|تعليق))?|شكرا|אין(?: הערות)?|לא(?: יודעת?)?|כלום",
     "hi": "(?:कुछ |पता |कोई (?:टिप्पणी|सुझाव) )?नहीं?(?: है)?|धन्यवाद",
     "th": "ไม่(?:มี(?:ความคิดเห็น)?|ทราบ|รู้)(?:ครับ|ค่ะ)?",
     "zh": """
         (?:暂时?|暫時?|目前)?(?:无|無|没有?|沒有?)(?:什么|什麼|其他)?(?:意见|意見|建议|建議|评论)?了?
-        |(?:暂时?|暫時?|目前)?[还還]?(?:没有?|沒有?|未)(?:发现|發現)|不知道|不适用|同上|谢谢|謝謝
+        |不知道|不适用|同上|谢谢|謝謝
     """,
     "ja": """
         (?:特に|とくに|別に|何も|なにも|コメント|意見|特記事項)?は?

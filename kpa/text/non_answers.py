@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache, lru_cache
 
 import regex
@@ -24,8 +24,11 @@ _SPELT = ("comment", "suggestion", "applicable", "particular", "nothing", "anyth
 class NonAnswers:
     """The usual ways of saying nothing, and the user's `own`. Case, accents and punctuation make no difference."""
 
-    def __init__(self, own: Iterable[str] = ()) -> None:
+    def __init__(self, own: Collection[str] = ()) -> None:
         self._own = set(map(_words, own))
+        self.labels = [
+            one.strip() for one in own if one.rstrip().endswith((":", "："))
+        ]  # left out before an answer too
 
     def __contains__(self, text: str) -> bool:
         """Whether the whole of `text` says nothing. "No, the bus is late" is an answer."""
@@ -43,6 +46,10 @@ class NonAnswers:
         if words in self._own or (len(words) <= 1 and words.isascii() and not words.isdigit()):
             return True
         return bool(_pattern().fullmatch(words) or _pattern().fullmatch(" ".join(map(_respelt, words.split()))))
+
+
+def says_none_found(text: str) -> bool:
+    return bool(re.match(_compact(wordings.NONE_FOUND), _words(text)))
 
 
 def _words(text: str) -> str:
@@ -63,7 +70,12 @@ def _respelt(word: str) -> str:
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    any_wording = "|".join(wordings.WORDINGS.values())
+    any_wording = "|".join([*wordings.WORDINGS.values(), wordings.NONE_FOUND])
     pattern = rf"{wordings.LONE_WORDS}|(?P<key>[a-z])(?P=key){{3,}}"
     pattern += f"|(?:{wordings.BEFORE} ){{0,2}}(?:{any_wording})(?: {wordings.AFTER}){{0,3}}"
-    return re.compile(_unaccented(re.sub(r"\n *", "", pattern)))
+    return re.compile(_compact(pattern))
+
+
+@cache
+def _compact(pattern: str) -> str:
+    return _unaccented(re.sub(r"\n *", "", pattern))

@@ -6,10 +6,13 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+import regex
+
 from kpa.text.breaks import sentence_pieces
 from kpa.text.conjunctions import conjunctions_of
 from kpa.text.markup import Cleaned
-from kpa.text.non_answers import NonAnswers
+from kpa.text.non_answers import NonAnswers, says_none_found
+from kpa.text.surroundings import without_labels
 from kpa.text.words import CHUNK, SPACE_AS_PAUSE
 
 LONG_SENTENCE = 14  # words
@@ -19,7 +22,8 @@ MAX_WORDS = 50  # where there is no pause; it keeps nearly every part within the
 
 _PAUSE = re.compile(r"([,:，、،：–—-]|\.\.)$")
 _SPACE = re.compile(SPACE_AS_PAUSE)
-_NAMED_NUMBER = re.compile(r"[\s*-]*\d+[a-zA-Z]\s*")  # an item of a list, such as "401k" or "5G"
+# An item of a list, such as "401k" or "5G". After a stop or a question it is an amount: "Waited ages. 2h".
+_NAMED_NUMBER = regex.compile(r"(?<![.!?:] *)(?<![?:]\s*(?![\s*-]))[\s*-]*\d+[a-zA-Z]\s*")
 _BLANK_LINE = re.compile(r"(?<![:\r])\r?\n\r?\n")
 _LEADING = re.compile(r"(?:[\s*>,:!?–—]|[.-](?!\d))*")
 _COMMA = re.compile(r"[,，、،](?=[^\w,，、،]*\w)(?!(?<=\d,)\d)")  # between items, and not inside a number
@@ -47,14 +51,14 @@ def sentence_spans(text: str, language: str, non_answers: NonAnswers) -> list[tu
     and what surrounds the message are left out.
     """
     cleaned = Cleaned.of(text)
-    if cleaned.text in non_answers:
+    if (text := without_labels(cleaned.text, non_answers.labels)) in non_answers:
         return []
-    sentences = _sentences(cleaned.text, language)
-    if sentences != [(0, len(cleaned.text))]:
-        sentences = _worth_reading(cleaned.text, sentences, non_answers)
-    joined = _DENIED_LIST.sub(lambda found: found[0].replace(",", "_"), cleaned.text)
+    sentences = _sentences(text, language)
+    if sentences != [(0, len(text))]:
+        sentences = _worth_reading(text, sentences, non_answers)
+    joined = _DENIED_LIST.sub(lambda found: found[0].replace(",", "_"), text)
     parts = (part for start, end in sentences for part in _in_parts(joined, start, end, language))
-    return [cleaned.source_span(start, end) for start, end in parts if any(map(str.isalnum, cleaned.text[start:end]))]
+    return [cleaned.source_span(start, end) for start, end in parts if any(map(str.isalnum, text[start:end]))]
 
 
 def _sentences(text: str, language: str) -> list[tuple[int, int]]:
@@ -69,7 +73,7 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
         if not any(map(str.isalnum, piece)):
             continue
         letters = "".join(filter(str.isalpha, piece))
-        has_word = len(letters) > 1 or not letters.isascii() or bool(_NAMED_NUMBER.fullmatch(piece))
+        has_word = len(letters) > 1 or not letters.isascii() or bool(_NAMED_NUMBER.fullmatch(text, start, end))
         if sentences and (is_open or not has_word) and not _BLANK_LINE.search(text, sentences[-1][1], start):
             sentences[-1] = (sentences[-1][0], end)
             is_open = is_open and not has_word
@@ -89,9 +93,14 @@ def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: Non
     for before, span in pairwise([(0, 0), *sentences]):
         if before in answers and text[slice(*before)].rstrip().endswith("?") and _DENIAL.fullmatch(text, *span):
             kept[-1] = kept[-1][0], span[1]
-        elif span in answers or (answers and _SILENCE.match(text, *span)):
+        elif span in answers or (answers and (_SILENCE.match(text, *span) or _ends_a_search(text, before, span))):
             kept.append(span)
     return kept
+
+
+def _ends_a_search(text: str, before: tuple[int, int], span: tuple[int, int]) -> bool:
+    """As in "I looked for vegan food. None found.", and not under a heading or on a line of its own."""
+    return any(before) and not text[before[1] : span[0]].strip(" ") and says_none_found(text[slice(*span)])
 
 
 def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:

@@ -27,7 +27,8 @@ _SIGNATURE = rf"(?=(?P<signer>\w++)){_NAME}{_LINE_END}(?:{_DETAIL})*+(?:\s*(?={_
 _MAIL_HEADER = r"From: (?=.*@|.*\nSent: ).++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _WROTE = r"On .{5,200}(?:<\r?\n\S++)?\swrote:"  # Gmail wraps it before the address
 _REPLY_ABOVE = r"##- ?Please type your reply above this line ?-##"
-_MESSAGE_LINE = r"(?<![^\n])(?!(?i:re|fwd?|subject):).{,100}(?:\w[.!?]\s|\S(?: \S{1,20}){3})"  # no greeting or tag
+# A subject, a greeting or a tag is none.
+_MESSAGE_LINE = r"(?<![^\n])(?!(?i:re|fwd?|subject):).{,100}(?:[.!?]\s|[。！？]|\w(?: \S{1,20}){2})"
 _LETTER_END = rf"(?=\s*+(?:\Z|{_LINE_START}(?:Sent from |Get Outlook |{_WROTE}|{_REPLY_ABOVE})))"
 _HANDLE, _HASHTAG, _LINK = r"@\w[\w-]*+", r"#\p{L}\w*+", r"https?://\S++"
 _TAG = f"(?:{_HANDLE}|{_HASHTAG}|{_LINK})"
@@ -65,11 +66,10 @@ _MAY_HAVE_ANY = regex.compile(rf"[\r@#]|{MAY_HAVE_HEADING}|\A\s*+{_HELLO}|[.!?] 
 LABEL = regex.compile(r"#+ .*|(?:\p{L}++ ){0,5}\p{L}++:(?!\S)")  # a template's, if many sentences open with it
 
 
-def without_labels(text: str, non_answers: Iterable[str]) -> str:
-    """Those that end in a colon are left out before an answer too. As below, the message stays where it is."""
-    for label in (own.strip() for own in non_answers if own.rstrip().endswith((":", "："))):
-        opening = rf"(?i)(?<=(?:\A|[\r\n.!?;。])[ *]*){regex.escape(label)}"
-        text = regex.sub(opening, lambda found: "\n" * len(found[0]), text)
+def without_labels(text: str, labels: Iterable[str]) -> str:
+    """But for one that ends a longer label. As below, the message stays where it is."""
+    for label in labels:
+        text = regex.sub(rf"(?i)(?<!\w ?){regex.escape(label)}", lambda found: "\n" * len(found[0]), text)
     return text
 
 

@@ -111,6 +111,8 @@ def letters(text):
         ("It broke.\n\nOn Monday, Shop <\nhelp@b.example> wrote:\n\n> Is it fine?", ["It broke."]),
         ("On Monday it broke.\nOn Friday, Shop <\r\na@b.example> wrote:\r\n> Is it?", ["On Monday it broke."]),
         (f"It broke.\n\nThanks\nAl\n\n{REPLY_ABOVE}\n\nPriya (Shop)\nIs it fine?", ["It broke."]),
+        (f"Still not working\n{REPLY_ABOVE}\nWe have refunded it.", ["Still not working"]),
+        (f"まだ届いていません。\n{REPLY_ABOVE}\n発送済みです。", ["まだ届いていません。"]),
         (f"{REPLY_ABOVE}\nIt broke.", ["It broke."]),
         (f"Urgent\n{REPLY_ABOVE}\nIt broke.", ["Urgent", "It broke."]),
         (f"Re: my order of May\n{REPLY_ABOVE}\nIt broke.", ["Re: my order of May", "It broke."]),
@@ -243,6 +245,8 @@ def test_one_point_stays_whole(text):
         ("Avantages : inexistants", [0]),
         ("Points forts : aucun, tout est nul", [0]),
         ("Pro: zu teuer", [0]),
+        ("Avantages : salaire\nPoints faibles : horaires", [1, -1]),
+        ("Avantages : salaire\nInconvenients : horaires", [1, -1]),
         ("Pro: leise\nKontra: teuer", [1, -1]),
         ("优点：位置好，缺点：太吵", [0]),
     ],
@@ -268,6 +272,40 @@ def test_a_heading_in_another_language_is_not_read_and_gives_a_side(form, labels
     assert headings_of([text], split_comments([text], "en")[0]) == [1, -1]
 
 
+def test_an_answer_that_denies_its_columns_heading_is_not_under_it():
+    texts = ["None, the room was fine", "The room"]
+    assert headings_of(texts, split_comments(texts, "en")[0], -1) == [0, -1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I looked for vegan food. Haven't found any.", ["I looked for vegan food.", "Haven't found any."]),
+        ("Искала парковку. Не нашла.", ["Искала парковку.", "Не нашла."]),
+        ("Pros: the pool. Cons: None found.", ["the pool."]),
+        ("A good pool.\nNone found", ["A good pool."]),
+        ("Vorteile:", []),
+        ("优点：", []),
+    ],
+)
+def test_finding_nothing_is_an_answer_only_after_a_search(text, expected):
+    assert sentences(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["3. 5 stars for the food", "Waited ages. 2h", "Salary:\n45k", "*Edit: it is *never* on time"]
+)
+def test_what_only_looks_like_a_list_is_one_sentence(text):
+    assert sentences(text) == [text.lstrip("*")]
+
+
+@pytest.mark.parametrize("form", ["<br>{} ", "\n- {} ", "\n\t{} ", "\n<b>{}</b> ", "！{}"])
+def test_a_label_given_as_a_non_answer_is_left_out_wherever_it_opens_a_sentence(form):
+    text = f"Long hours{form.format('Advice:')}Pay more. My advice: leave"
+    found = [text[one.start : one.end].strip("！") for one in split_comments([text], "en", ["Advice:"])[0]]
+    assert found == ["Long hours", "Pay more.", "My advice: leave"]
+
+
 def test_only_a_whole_heading_as_a_columns_name_gives_a_side():
     names = {
         "Pros": 1,
@@ -277,6 +315,7 @@ def test_only_a_whole_heading_as_a_columns_name_gives_a_side():
         "Negative comments": -1,
         "Nachteile 2": -1,
     }
+    names |= {"Pro": 1, "Con": -1, "Contra": -1, "Les +": 1, "Les -": -1}
     names |= {"Pros and cons": 0, "Consent": 0, "Review": 0, "Avantages": 0, "": 0}
     assert {name: heading_of(name) for name in names} == names
 
