@@ -30,4 +30,4 @@ if __name__ == "__main__":
     for title, network in ("the head alone", None), ("with the network", models.sides_network(english=english)):
         sides = Sentiment(models.reader(english=english), network).sides(rows["text"].tolist())
         shares = pd.crosstab(rows["label"], pd.Series(sides, name=title).map(READINGS), normalize="index")
-        print(shares.loc[[PRAISE, COMPLAINT, BOTH, NEITHER]].round(3), end="\n\n")
+        print(shares.reindex([PRAISE, COMPLAINT, BOTH, NEITHER]).dropna().round(3), end="\n\n")

@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from kpa.estimates.audits import estimates
-from kpa.estimates.changes import obstacle
+from kpa.estimates.changes import obstacle, since_earlier_wave
 from kpa.estimates.comparison import compare
 from kpa.estimates.groups import groups_of
 from kpa.estimates.shares import Population
@@ -38,6 +38,7 @@ _HEADER = {"bold": True, "font_color": "white", "bg_color": "#12304a", "valign":
 _TEXT = {"num_format": "@"}  # so that what the analyst types there stays text too
 _WIDE = {"text": 60, "key_point": 50, "other_wordings": 40, "description": 40, "examples": 40, "group": 18}
 _MARKED_SHARES = {"": "0.0%_▲", "higher": '0.0%"▲"', "lower": '0.0%"▼"'}  # a marked share is still a number
+_MARKED_SHARES |= {"level": "+0.0%_▲;-0.0%_▲;0.0%_▲", "rose": '+0.0%"▲"', "fell": '0.0%"▼"'}
 _NUMBER_FORMATS = {
     "0.0%": ("share", "low", "high", "precision", "recall"),
     "+0.0%;-0.0%;0.0%": ("change",),
@@ -76,6 +77,8 @@ def _explanation(summary: Result) -> Iterator[str]:
         yield "▲ and ▼ mark a group whose share differs from that of the others by more than chance."
         if estimates(summary):
             yield "A group's share is corrected by the audit where the sheet Comparison gives that as its basis."
+    if since_earlier_wave(summary):
+        yield "Change is in percentage points, without new key points or the audit. ▲ and ▼ mark one beyond chance."
     yield "Key points: an indented one lies under the one above it, and the subtree columns include those under it."
     yield "Coded rows: 1 means that the row matches the key point with that code, or one under it."
     yield "A model matched the comments, and it makes mistakes both ways, so counts are estimates."
@@ -115,6 +118,11 @@ class _Book(Workbook):
                 own = columns.setdefault(title := f"{groups.column}: {one.group} (n = {one.base:,})", [])
                 differences[title, len(own)] = one.difference
                 own.append(one.share)
+        if changes := since_earlier_wave(summary):
+            found = [changes.get(point.id) for point in points]
+            columns["Earlier wave"] = [one and one.earlier for one in found]
+            columns["Change"] = [one and one.later - one.earlier for one in found]
+            differences |= {("Change", place): one.direction or "level" for place, one in enumerate(found) if one}
         sheet, titles = self._start("Results", list(columns), formats=False), list(columns)[:MAX_COLUMNS]
         sheet.set_column(1, 1, _WIDE["text"])
         marked = {difference: self.add_format({"num_format": form}) for difference, form in _MARKED_SHARES.items()}

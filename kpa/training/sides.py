@@ -32,7 +32,8 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _targets(model: SidesArguments) -> tuple[list[str], NDArray]:
-    found = examples(model.most_of_a_class, ["english", "other"] if model.other_languages else ["english"])
+    languages = ["english", "other"] if model.other_languages else ["english"]
+    found = examples(model.most_of_a_class, [*languages, *(f"{folder}-terse" for folder in languages)])
     domains = sorted({one.domain for one in found})
     if model.without_domain not in (None, *domains):
         raise KpaError(f"--without_domain {model.without_domain} is not a domain. Name one of {', '.join(domains)}.")

@@ -5,7 +5,7 @@ import pytest
 
 from kpa.frame.records import THEME, KeyPoint
 from kpa.report import sheets, workbook
-from tests.handmade import summary_of, town
+from tests.handmade import second_wave, summary_of, town
 
 
 @pytest.fixture
@@ -41,6 +41,14 @@ def test_the_results_are_one_table_with_a_column_for_each_group(book_of):
     ]
     assert [cell.number_format for cell in book["Results"][2][4:]] == ["0.0%_▲", '0.0%"▲"', '0.0%"▼"']
     assert (book["Notes"]["A1"].value, book["Notes"]["A1"].data_type) == ("=Buses", "s")
+
+
+def test_the_results_give_the_change_since_an_earlier_wave(book_of):
+    *_, earlier, change = book_of(second_wave())["Results"].columns
+    assert [cell.value for cell in earlier] == ["Earlier wave", 0.1, 0.05, None, 0.3]
+    assert [cell.value for cell in change] == pytest.approx(["Change", 0.3, 0.05, None, -0.25])
+    assert ['"▲"' in cell.number_format for cell in change[1:]] == [True, False, False, False]
+    assert change[-1].number_format == '0.0%"▼"'
 
 
 def test_the_coded_rows_are_those_of_the_frame(book_of):
