@@ -12,6 +12,7 @@ _NUMBERED = re.compile(
 )
 _NUMBER_LAST = re.compile(rf"(\D+)\(({_NUMBER})\)")
 _STARS = re.compile(r"([★⭐🌟*]+)(½?)([☆✩]*)")
+_IN_WORDS = ("one", "two", "three", "four", "five")  # as Google's business profiles export their stars
 _PLACEHOLDER = re.compile(r"\W*(?:n\W?a|nan|null)?\W*")
 
 _DEGREES = {  # by how far from the middle they put a level. One without any is at 2.
@@ -56,6 +57,8 @@ class Cell:
 def read_cell(text: str) -> Cell | None:
     """None for what is no rating. `text` is in lower case."""
     text = text.replace("−", "-").replace("\ufe0f", "")
+    if (word := text.removesuffix("s").removesuffix(" star")) in _IN_WORDS:
+        return Cell(_IN_WORDS.index(word) + 1, len(_IN_WORDS))
     if stars := _STARS.fullmatch(text.replace(" ", "")):
         full, half, empty = map(len, stars.groups())
         return Cell(full + half / 2, max(5, full + half + empty))

@@ -13,7 +13,8 @@ from kpa.tables.table import Table, fold, some_of
 from kpa.text.non_answers import NonAnswers
 
 STANCE = "stance"
-SIDE_COLUMNS = (STANCE, "rating", "stars", "sentiment")  # used without being asked for
+_STARS = ("stars", "star rating", "starrating", "étoiles", "estrellas", "estrelas", "sterne", "stelle", "sterren")
+SIDE_COLUMNS = (STANCE, "rating", "sentiment", *_STARS)  # used without being asked for
 FOR_AND_AGAINST, AGREEMENT = ({"support", "oppose"}, {"for", "against"}, {"pro", "con"}), {"agree", "disagree"}
 MAX_NAMED_SIDES = 5
 MOST_SLIPS = 2  # rows with an unknown word among stances; with more, it may name one of its own

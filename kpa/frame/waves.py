@@ -37,9 +37,13 @@ def digest_of(summary: Result) -> str:
 
 
 def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:
-    """But for a few. Where most answers are stock ones, two waves can be that alike, so none may differ."""
-    shared, size = first & second, max(first.total(), second.total())
-    return first == second or (shared.total() >= (1 - MENDED) * size and 2 * len(shared) >= size)
+    """But for a few."""
+    return first == second or _has_nearly_all(first & second, max(first.total(), second.total()))
+
+
+def is_a_part(part: Counter[str], whole: Counter[str]) -> bool:
+    """As one shop's comments are of its chain's."""
+    return bool(part) and not are_the_same_comments(part, whole) and _has_nearly_all(part & whole, part.total())
 
 
 def overlap(first: Counter[str], second: Counter[str]) -> int:
@@ -51,3 +55,8 @@ def overlap(first: Counter[str], second: Counter[str]) -> int:
 def comments_of(texts: Sequence[str], skipped: Sequence[Skipped]) -> Counter[str]:
     """Equal for the same comments in any order."""
     return Counter(texts) - Counter(texts[skip.row] for skip in skipped)
+
+
+def _has_nearly_all(shared: Counter[str], size: int) -> bool:
+    """Where most answers are stock ones, two waves can be that alike, so that proves nothing."""
+    return shared.total() >= (1 - MENDED) * size and 2 * len(shared) >= size

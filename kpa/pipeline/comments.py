@@ -1,11 +1,8 @@
 """The stage that turns a table into comments and their sentences. It needs no model."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from statistics import multimode
 
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.estimates.shares import check_weights
@@ -13,10 +10,10 @@ from kpa.frame.records import EMPTY, NON_ANSWER, Skipped, Span
 from kpa.frame.result import Result, rows_set_aside
 from kpa.frame.settings import Settings
 from kpa.pipeline.columns import question_column
+from kpa.pipeline.reading_notes import reading_notes
 from kpa.pipeline.where import columns_of, select_rows
-from kpa.summary.count_notes import COPIED_WORDS
 from kpa.tables.cells import ERROR_CELL, is_error_cell
-from kpa.tables.table import Table, fold, listed
+from kpa.tables.table import Table, fold
 from kpa.text.breaks import sentence_pieces
 from kpa.text.headings import denies_heading, headed_sections, heading_of
 from kpa.text.language import ENGLISH, has_much_foreign, main_language
@@ -24,16 +21,9 @@ from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
 from kpa.text.sentences import sentence_spans
-from kpa.text.surroundings import LABEL
-from kpa.text.words import count_words, words_of
+from kpa.text.words import words_of
 
 LANGUAGE_SAMPLE = 1000  # enough to leave a sample of answers when the non-answers are gone
-# A text may be a form's placeholder when it fills so many rows, such a share of them, and so many times the next.
-PLACEHOLDER_ROWS, PLACEHOLDER_SHARE, PLACEHOLDER_LEAD = 20, 0.1, 10
-LOST_ROWS = 3  # of question marks; fewer may have been typed so
-
-_WORDLESS = re.compile(r"[a-zA-Z]|\W*\d[\W\d]*")
-_LOST_WORD = re.compile(r"(?<![\w?])\?{2,}")
 
 
 @dataclass(frozen=True)
@@ -81,9 +71,9 @@ def read_comments(table: Table, settings: Settings) -> Comments:
     comments = _comments(texts, columns, set_aside, settings)
     if column := settings.weight_column:
         check_weights(columns[column], column, [skip.row for skip in comments.skipped])
-    notes = (*selection.notes, *_wordless_notes(comments), *(_placeholder_notes(comments) or _copy_notes(comments)))
-    lost = _lost_notes([text for row, text in enumerate(texts) if row not in set_aside])
-    comments = replace(comments, notes=(*notes, *lost))
+    read = {row: text for row, text in enumerate(texts) if row not in set_aside}
+    notes = reading_notes(read, comments.sentences, settings.non_answer)
+    comments = replace(comments, notes=(*selection.notes, *notes))
     if (column := settings.side_column) and settings.sides != "never":
         # 0 to 6, chosen from 0 to 10, are no scale to 6. But "rating!=6" may well drop a code for "don't know".
         keeps_scale = fold(column) in columns_of([condition for condition in settings.where if "!=" not in condition])
@@ -182,67 +172,3 @@ def _row_questions(columns: dict[str, list[str]], rows: int, settings: Settings)
     if (column := column_of_questions(columns, settings)) is None:
         return [settings.question] * rows if settings.question else None
     return [" ".join(clean_text(cell).split()) for cell in columns[column]]
-
-
-def _many(comments: Comments) -> float:
-    """The number of like rows that is worth a note."""
-    return max(PLACEHOLDER_ROWS, PLACEHOLDER_SHARE * comments.count)
-
-
-def _wordless_notes(comments: Comments) -> list[str]:
-    """They are mostly filler, but may be what was asked for: a price, a time, or the brand "X"."""
-    skipped = (comments.texts[skip.row].strip() for skip in comments.skipped if skip.reason == NON_ANSWER)
-    texts = list(filter(_WORDLESS.fullmatch, skipped))
-    if len(texts) < _many(comments):
-        return []
-    return [
-        f"{len(texts):,} rows hold only a number or a letter, such as {min(multimode(texts))[:80]!r}, "
-        "and are skipped as non-answers. If they are answers, add a word to each in the file."
-    ]
-
-
-def _lost_notes(texts: Sequence[str]) -> list[str]:
-    """A legacy encoding saves each letter that it lacks as "?". A single run of them is an ordinary non-answer."""
-    lost = [text for text in texts if _LOST_WORD.findall(text)[1:] and text.count("?") > sum(map(str.isalnum, text))]
-    if len(lost) < LOST_ROWS:
-        return []
-    return [
-        f"{len(lost):,} rows are mostly question marks, such as {min(lost)[:80]!r}. Their letters were probably lost "
-        "when the file was saved. Export it again from its source as UTF-8."
-    ]
-
-
-def _placeholder_notes(comments: Comments) -> list[str]:
-    """No list knows every form's filler, but one text that swamps all others is worth a look."""
-    counts = Counter(comments.texts[row].strip() for row in {span.row for span in comments.sentences})
-    if len(counts) < 2:
-        return []
-    (text, most), (_, next_most) = counts.most_common(2)
-    if most < max(_many(comments), PLACEHOLDER_LEAD * next_most):
-        return []
-    return [f"{most:,} comments say exactly {text[:80]!r}. If that is a placeholder, skip it with --non-answer."]
-
-
-def _copy_notes(comments: Comments) -> list[str]:
-    """A campaign's letter or a footer counts once for each copy, which a reader would take for agreement."""
-    said = {(span.row, comments.texts[span.row][span.start : span.end]) for span in comments.sentences}
-    least = _many(comments)
-    counts = Counter(text for _, text in said)
-    copied = [(times, text) for text, times in counts.items() if times >= least and count_words(text) >= COPIED_WORDS]
-    notes = [
-        f"{times:,} comments share the words {text[:80]!r}, as copies of one text would. Each copy counts. "
-        "If that is a footer, give its sentences to --non-answer."
-        for times, text in sorted(one for one in copied if not one[1].endswith("?"))[-1:]
-    ]
-    if quoted := sorted(text for _, text in copied if text.endswith("?")):
-        notes.append(
-            f"Many comments quote {listed(quoted)}, and a quoted question counts as its writer's words. "
-            "To leave them unread, give each to --non-answer."
-        )
-    labelled = {(row, found[0]) for row, text in said if (found := LABEL.match(text))}
-    if headings := sorted(label for label, times in Counter(label for _, label in labelled).items() if times >= least):
-        notes.append(
-            f"Many comments have {listed(headings)}. If those are a template's, and name no subject, "
-            "give each to --non-answer."
-        )
-    return notes

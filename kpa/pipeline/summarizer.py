@@ -1,7 +1,8 @@
 """The stages from comments to their summary, in order."""
 
 import logging
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from kpa.estimates.shares import Population
 from kpa.frame.editing import CodeFrame, Entry, on_column_sides
 from kpa.frame.records import Coding, KeyPoint, ModelRecord, Wave
 from kpa.frame.result import counted
-from kpa.frame.waves import are_the_same_comments, as_wave, comments_of, continued_wave
+from kpa.frame.waves import are_the_same_comments, as_wave, comments_of, continued_wave, is_a_part
 from kpa.pipeline.coded_column import read_marks, with_marks, without_cleared
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
@@ -72,13 +73,13 @@ class Summarizer:
         corpus, model = counting.fitter.corpus, self._model_record()
         threshold = self._threshold(model)
 
-        frame, is_recount = self._frame_for(comments), self._is_recount(comments)
+        frame, is_recount = self._frame_for(comments), self._beside_saved(comments, are_the_same_comments)
         if is_recount and settings.coded_column:
             frame = without_cleared(frame, marks, settings.coded_column)
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
         entries, scores = settle_entries(frame, counting, threshold, min_count_of(comments.count, settings.min_count))
         lowest = min(threshold, model.thresholds["loose"])
-        coding = self._coding(entries, comments)
+        coding, is_part = self._coding(entries, comments), is_part or self._beside_saved(comments, is_a_part)
         summary = self._summary(
             comments,
             model,
@@ -156,11 +157,11 @@ class Summarizer:
     def _threshold(self, model: ModelRecord) -> float:
         return self.settings.threshold or model.thresholds[self.settings.strictness]
 
-    def _is_recount(self, comments: Comments) -> bool:
+    def _beside_saved(self, comments: Comments, test: Callable[[Counter[str], Counter[str]], bool]) -> bool:
+        """Whether these comments and those of the frame's summary pass that test."""
         if (saved := self.frame.saved) is None:
             return False
-        now, then = comments_of(comments.texts, comments.skipped), comments_of(saved.texts, saved.skipped)
-        return are_the_same_comments(now, then)
+        return test(comments_of(comments.texts, comments.skipped), comments_of(saved.texts, saved.skipped))
 
     def _key_points(self, entries: Sequence[Entry], *, is_recount: bool) -> tuple[KeyPoint, ...]:
         """What was new in this wave is still new in a recount of it."""

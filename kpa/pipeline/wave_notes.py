@@ -7,7 +7,7 @@ from dataclasses import replace
 from kpa.estimates.shares import Population
 from kpa.frame.result import AnyResult, Result
 from kpa.frame.settings import flag_of
-from kpa.frame.waves import are_the_same_comments, comments_of, digest_of, overlap
+from kpa.frame.waves import are_the_same_comments, comments_of, digest_of, is_a_part, overlap
 from kpa.pipeline.where import columns_of
 from kpa.tables.table import fold, some_of
 
@@ -45,11 +45,14 @@ def _notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"In {recut:,} of these comments, other sentences are read than in the frame's summary, as after an "
             "upgrade or with another --non-answer. Counts may differ a little for that."
         )
+    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
+    among = f"{(own & earlier).total():,} of these {own.total():,} comments are among the {earlier.total():,}"
+    if is_a_part(own, earlier):
+        yield f"{among} of the frame's summary, so no change is shown. To compare groups, use --compare-by."
     if (wave := summary.earlier_wave) is None:
         return
     if _is_weighted(wave.weights) != _is_weighted(Population.of(summary).weights):
         yield "Only one of the two waves is weighted, so a change may be due to the weights."
-    own, earlier = comments_of(summary.texts, summary.skipped), comments_of(saved.texts, saved.skipped)
     if are_the_same_comments(own, earlier):
         yield from (note for note in saved.notes if note.endswith((_MAY_BE_DUE, _BACKWARDS)))
         return
@@ -65,9 +68,9 @@ def _notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"The earlier wave counted the column {then.text_column!r}, and this one {now.text_column!r}, "
             "so the changes compare two questions. Check --text-column."
         )
-    if shared := overlap(own, earlier):
+    if overlap(own, earlier):
         yield (
-            f"{shared:,} of these {own.total():,} comments are among the {earlier.total():,} of the frame's summary. "
+            f"{among} of the frame's summary. "
             "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
         )
 

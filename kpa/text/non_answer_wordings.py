@@ -81,6 +81,8 @@ WORDINGS = {
         |get outlook for (?:ios|android)
         |sent from (?:outlook|(?:yahoo |proton )?mail) (?:for|on) (?:ios|windows(?: 10)?|{_DEVICE})
         |(?:[0-9 ]+|one )(?:people|person) found this (?:review )?helpful|verified purchase|translated by google
+        |(?:the|this) (?:user|guest|reviewer) {_DO_NOT} (?:write|leave) a (?:review|comment)(?: and .* rating)?
+        |there are no comments available for this review
     """,
     "de": """
         k ?a|nein|nö|nix|danke|vielen dank|entfällt|s o|dito|(?:nicht zutreffend|trifft nicht zu)
@@ -88,11 +90,12 @@ WORDINGS = {
             (?: (?:angaben?|aussage|ahnung|kommentare?|anmerkungen|meinung|antwort|idee|vorschläge))?
         |(?:eigentlich |gar )?nichts(?: (?:weiter|besonderes|hinzuzufügen))?|(?:ich |das )?weiss? (?:ich |es )?nicht
         |(?:ich )?bin mir nicht sicher|kann ich nicht (?:sagen|beurteilen)
+        |der nutzer hat keine rezension geschrieben.*
         |(?:mir fällt|fällt mir) nichts ein|(?:siehe|wie) (?:oben|vorher|zuvor|frage \\d+)
     """,
     "es": """
         nada(?: (?:más|en particular|que (?:añadir|agregar|decir|comentar)))*|gracias|muchas gracias|ns ?nc
-        |ningun[oa]
+        |ningun[oa]|e(?:l|ste) usuario solo (?:dejó|ha dejado) una (?:calificación|valoración)
         |(?:sin|ningún|ninguna|no tengo(?: más)?) (?:comentarios?|respuesta|opinión|sugerencias?|observaciones)
         |no (?:lo )?sé|no sabe(?: no contesta)?|no (?:contesta|aplica|procede)|ni idea|ver (?:arriba|respuesta anterior)
     """,
@@ -100,6 +103,7 @@ WORDINGS = {
         non|merci(?: beaucoup)?|r ?a ?s|nsp|néant|sans objet
         |rien(?: (?:de (?:plus|particulier|spécial)|à (?:dire|signaler|ajouter)))*
         |(?:aucune?|pas de|sans) (?:commentaires?|avis|idée|remarques?|suggestions?|opinion)|pas davis
+        |lutilisateur na pas rédigé davis.*
         |aucune?|(?:je )?(?:ne )?sai[st] pas|non (?:renseigné|concerné)|voir (?:ci dessus|plus haut|réponse précédente)
     """,
     "pt": """

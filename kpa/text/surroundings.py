@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import regex
 
 from kpa.text.headings import HEADING, MAY_HAVE_HEADING
+from kpa.text.review_sites import ADDED_BY_A_SITE, MAY_HAVE_ADDITIONS
 from kpa.text.words import EMOJI
 
 _HELLO = r"(?i:hi|hiya|hello|hey|dear|good (?:morning|afternoon|evening)|to whom it may concern)"
@@ -69,10 +70,15 @@ LABEL = regex.compile(r"#+ .*|(?:\p{L}++ ){0,5}\p{L}++:(?!\S)")  # a template's,
 def without_labels(text: str, labels: Iterable[str]) -> str:
     """But for one that ends a longer label. As below, the message stays where it is."""
     for label in labels:
-        text = regex.sub(rf"(?i)(?<!\w ?){regex.escape(label)}", lambda found: "\n" * len(found[0]), text)
+        text = regex.sub(rf"(?i)(?<!\w ?){regex.escape(label)}", _blank, text)
     return text
 
 
 def without_surroundings(text: str) -> str:
     """With line breaks in their place, so that the message stays where it is."""
-    return _AROUND.sub(lambda found: "\n" * len(found[0]), text) if _MAY_HAVE_ANY.search(text) else text
+    text = ADDED_BY_A_SITE.sub(_blank, text) if MAY_HAVE_ADDITIONS.search(text) else text
+    return _AROUND.sub(_blank, text) if _MAY_HAVE_ANY.search(text) else text
+
+
+def _blank(found: "regex.Match[str]") -> str:
+    return "\n" * len(found[0])

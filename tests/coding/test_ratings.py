@@ -33,6 +33,7 @@ def sides(cells, scale=None):
         ("20|55|99|100", "-+++"),
         ("4/10|2/10|4 out of 5|80%", "--++"),
         ("★★★★☆|⭐️⭐️|★★★", "+-."),
+        ("FOUR|Two stars|THREE", "+-."),
         ("5-Excellent|4|3 - OK|1 - Poor", "++.-"),
         ("1 - Very satisfied|2|3|4|5 - Very dissatisfied", "++.--"),
         ("Excellent (1)|Good (2)|Poor (4)", "++-"),

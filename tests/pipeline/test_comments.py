@@ -189,3 +189,13 @@ def test_several_rows_whose_letters_became_question_marks_get_a_note():
     assert note.startswith("3 rows are mostly question marks, such as '??? ?? ???.'.")
     assert not notes(*lost[1:], *typed)
     assert "question marks" not in " ".join(notes(*lost, *typed, where=("id!=0",)))
+
+
+def test_a_non_answer_that_is_only_a_part_of_sentences_gets_a_note():
+    texts = ["We are sorry, please call us.", "Type here", "Why must I type here?", "No fault of yours"]
+    (note,) = read({"text": texts}, non_answer=["We are sorry", "Type here", "Never said", "fault"]).notes
+    assert note.startswith("Nothing was skipped for --non-answer 'We are sorry'")
+
+
+def test_stars_under_a_foreign_name_give_the_sides():
+    assert read({"Étoiles": ["5", "1"], "text": ["Très bien", "Trop cher"]}).row_sides == ["positive", "negative"]

@@ -171,6 +171,13 @@ def test_a_wave_of_mostly_the_same_comments_gets_a_note(first):
     assert has_note(summarize(survey()[2:], key_points=first), "22 of these 22 comments are among the 24")
 
 
+def test_a_part_of_the_frames_comments_is_no_later_wave(first):
+    part, overlapping = survey()[:20], pd.concat([survey()[:20], survey("!")[20:]])
+    assert summarize(part, key_points=first).earlier_wave is None
+    assert has_note(summarize(part, key_points=first), "so no change is shown")
+    assert has_note(summarize(overlapping, key_points=first), "Too many differ for a recount")
+
+
 def test_back_coding_is_said_to_run_backwards_and_the_trend_after_it_is_not(first, tmp_path):
     summarize(survey("!"), key_points=first).save(tmp_path)
     kpa.Review(tmp_path).save()

@@ -306,6 +306,38 @@ def test_a_label_given_as_a_non_answer_is_left_out_wherever_it_opens_a_sentence(
     assert found == ["Long hours", "Pay more.", "My advice: leave"]
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}\n\nResponse from the owner: Our friendly team is happy to help.\n\nCall us.",
+        "{}\nResponse from the owner 2 weeks ago\nWe are sorry.",
+        "{} Réponse du propriétaire : Nous sommes désolés.",
+        "(Traduit par Google) {}\n\n(Avis d'origine)\n",
+        "{}\n\nService : 2/5 | Prix : 1/5 | Value for money: 10/10",
+        "{}\n\nServiço: 1\nPreço: 5",
+        "{}\nFood: 4,5/5",
+    ],
+)
+def test_what_a_review_site_adds_is_not_read(form):
+    assert sentences(form.format("Dead plants.")) == ["Dead plants."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Resposta do proprietário : Muito obrigado pela visita!", []),
+        ("The user didn't write a review, and has left just a rating.", []),
+        ("L'utilisateur n'a pas rédigé d'avis et n'a laissé qu'une note.", []),
+        ("The pots were … More", ["The pots were …"]),
+        ("No response from the owner: we rang twice", ["No response from the owner: we rang twice"]),
+        ("Working lifts: 1", ["Working lifts: 1"]),
+        ("Food: 2/5 since it was cold", ["Food: 2/5 since it was cold"]),
+    ],
+)
+def test_a_review_is_its_reviewers_words(text, expected):
+    assert sentences(text) == expected
+
+
 def test_only_a_whole_heading_as_a_columns_name_gives_a_side():
     names = {
         "Pros": 1,
