@@ -79,7 +79,7 @@ def written_names() -> tuple[list[str], list[str]]:
 
 def comments_of(source: str) -> list[str]:
     """The rows of a real source or a file of model-written comments, or all the model-written answers in order."""
-    if source.startswith("written_comments/"):
+    if source.startswith(("written_comments/", "written_stories/")):
         return comments_in(json.loads((shipped_folder("data_scripts") / f"{source}.json").read_bytes()))
     if source == WRITTEN:
         return [answer.text for frame in frame_files(WRITTEN) for answer in read_frame(frame).texts]

@@ -65,6 +65,12 @@ def wording_features(texts: Sequence[str]) -> np.ndarray:
     return np.dstack(np.broadcast_arrays(shared, shared == 1, np.log1p(lengths), lengths == 1, lengths <= 2))
 
 
+def shared_stems(first: str, second: str) -> float:
+    """As a share of all that either has."""
+    own, other = stems_of(first), stems_of(second)
+    return len(own & other) / max(1, len(own | other))
+
+
 def list_features(entails: np.ndarray) -> np.ndarray:
     """What the rest of the list says, given each pair's chance of entailment.
 

@@ -12,10 +12,14 @@ from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 
 LEAST_DICE = 0.1  # no pair that shares fewer sentences was labelled
+# In reviews and debates people put one view in many ways, so this chance is enough. Elsewhere it costs recovery.
+READILY = 1 / 3
 SAME_GROUND = 0.7  # two themes are one, whatever their names, if each has over this share of the other's sentences
 
 
-def repeats(key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScorer | None) -> dict[int, int]:
+def repeats(
+    key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScorer | None, *, has_topic: bool = False
+) -> dict[int, int]:
     """For each extracted one that repeats an earlier one that stays, the id of the likeliest such.
 
     Opposite wishes can share their sentences, so points are merged only if a `scorer` reads them.
@@ -32,6 +36,7 @@ def repeats(key_points: Sequence[KeyPoint], evidence: Evidence, scorer: NliScore
     chances |= {ids: 1.0 for ids, pair in pairs.items() if pair.are_themes and mutual[ids] > SAME_GROUND}
     found: dict[int, int] = {}
     for first, second in sorted(chances, key=lambda ids: (ids[1], -chances[ids])):
-        if chances[first, second] > EVEN_ODDS and first not in found:
+        least = READILY if has_topic or key_points[first].side else EVEN_ODDS
+        if chances[first, second] > least and first not in found:
             found.setdefault(second, first)
     return found

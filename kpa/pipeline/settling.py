@@ -68,7 +68,7 @@ class Settling:
         points, settings, fitter = [one.point for one in entries], self.counting.models.settings, self.counting.fitter
         is_themed = has_themes(settings, fitter.corpus)
         current = self.supports.among(points) if self.supports and is_themed else None
-        if current and (takers := repeats(points, evidence, self.counting.scorer.text)):
+        if current and (takers := repeats(points, evidence, self.counting.scorer.text, has_topic=bool(settings.topic))):
             return _merged(entries, takers)
         idle = idle_themes(points, evidence, self.min_count) if is_themed else set()
         staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]

@@ -39,6 +39,20 @@ def test_one_that_is_supplied_or_of_another_side_or_kind_is_no_repeat(scorer, la
     assert found(scorer, POINT, ["The tickets cost too much", "Tickets are too expensive"], 0, **last) == {}
 
 
+def test_views_in_reviews_and_debates_are_merged_on_a_lesser_chance(scorer):
+    chance = {"counts": {"equivalent": [0, 0, 0, 0, 0, -0.4]}}  # of 0.4
+    unsure = replace(scorer, config=replace(scorer.config, relations=chance))
+    points, evidence = counted((POINT, None, range(10)), (POINT, None, range(5, 15)))
+    assert repeats(points, evidence, unsure) == {}
+    assert repeats(points, evidence, unsure, has_topic=True) == {1: 0}
+    assert repeats([replace(point, side="negative") for point in points], evidence, unsure) == {1: 0}
+
+
+def test_a_scorer_with_weights_for_fewer_features_still_merges(scorer):
+    by_dice = replace(scorer, config=replace(scorer.config, relations={"counts": {"equivalent": [0, 10, 0, -4]}}))
+    assert [found(by_dice, POINT, "ab", step) for step in (5, 7)] == [{1: 0}, {}]
+
+
 def test_without_fitted_weights_only_themes_on_the_same_ground_are_one(scorer):
     for unfitted in None, replace(scorer, config=replace(scorer.config, relations={})):
         assert found(unfitted, THEME, ["Price", "Budget"], 2) == {1: 0}

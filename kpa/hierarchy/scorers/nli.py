@@ -19,6 +19,7 @@ from kpa.hierarchy.relations import (
     count_features,
     list_features,
     sentence_features,
+    shared_stems,
     support,
     wording_features,
 )
@@ -99,13 +100,14 @@ class NliScorer:
         if not (pairs and COUNTS in self.config.relations):
             return np.zeros(len(pairs))
         *weights, bias = self.config.relations[COUNTS][EQUIVALENT]
-        return expit(self.repeat_features(pairs) @ weights + bias)
+        return expit(self.repeat_features(pairs)[:, : len(weights)] @ weights + bias)  # an older one knows fewer
 
     def repeat_features(self, pairs: Sequence[CountedPair]) -> np.ndarray:
-        """Entailment counts only in its weaker direction, since a narrower point entails a broader one too."""
+        """The weaker direction of entailment is apart from the stronger, which holds for a narrower point too."""
         firsts, seconds, are_themes, dice = zip(*pairs, strict=True)
         log_odds = self.log_odds(list(zip(firsts + seconds, seconds + firsts, strict=True)))
-        return np.column_stack([log_odds[:, 0].reshape(2, -1).min(axis=0), dice, are_themes])
+        weaker, stronger = np.sort(log_odds[:, 0].reshape(2, -1), axis=0)
+        return np.column_stack([weaker, dice, are_themes, stronger, list(map(shared_stems, firsts, seconds))])
 
     def contradict(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         """Whether each text of a pair contradicts the other. Never, by a network without that label."""

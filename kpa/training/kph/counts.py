@@ -18,8 +18,10 @@ from kpa.data.wordings import comments_of
 from kpa.frame.records import THEME, KeyPoint
 from kpa.hierarchy.relations import COUNTS, EQUIVALENT, UNDER, CountedList, CountedPair
 from kpa.hierarchy.scorers.nli import NliScorer
+from kpa.hierarchy.scores import EVEN_ODDS
 from kpa.pipeline.evidence import inclusion_of
 from kpa.pipeline.relating import counted_list
+from kpa.pipeline.repeats import READILY
 from kpa.text.casing import Casing
 from kpa.training.kph.calibration import DECIMALS
 
@@ -64,8 +66,14 @@ def with_repeats(scorer: NliScorer, labelled: Sequence[LabelledPair]) -> tuple[N
     pairs, labels, sources = zip(*labelled, strict=True)
     features, are_repeats = scorer.repeat_features(pairs), np.array(labels) == REPEAT
     model = LogisticRegression(C=10, solver="newton-cholesky")
-    merged = cross_val_predict(model, features, are_repeats, groups=sources, cv=LeaveOneGroupOut())
-    measures = {f"held_out_merged_{name}": float(merged[np.array(labels) == name].sum()) for name in LABELS}
+    held_out = cross_val_predict(
+        model, features, are_repeats, groups=sources, cv=LeaveOneGroupOut(), method="predict_proba"
+    )
+    measures = {
+        f"held_out_{how}_{name}": float((held_out[np.array(labels) == name, 1] > least).sum())
+        for how, least in (("merged", EVEN_ODDS), ("readily_merged", READILY))
+        for name in LABELS
+    }
     return _with_weights(scorer, EQUIVALENT, model.fit(features, are_repeats)), measures
 
 
