@@ -3,7 +3,8 @@
     python -m benchmarks.feedback_sides --split test
 
 No model was trained on them. The domains of test are in no training data, while those of dev are like some. A model
-translated two domains of each split into each of six languages, of which Polish is in no training data for sides.
+translated two domains of each split into each of six languages, of which Polish is in no training data for sides. The
+terse splits have other domains, and each of those in one of eight languages.
 """
 
 import argparse
