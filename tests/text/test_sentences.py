@@ -114,6 +114,12 @@ def letters(text):
         (f"Still not working\n{REPLY_ABOVE}\nWe have refunded it.", ["Still not working"]),
         (f"まだ届いていません。\n{REPLY_ABOVE}\n発送済みです。", ["まだ届いていません。"]),
         (f"{REPLY_ABOVE}\nIt broke.", ["It broke."]),
+        ("It broke.\n\nThis email is confidential.\nIf you are not its intended recipient, delete it.", ["It broke."]),
+        (
+            "It broke.\nThe contents of this message are privileged, and for the addressee.\n\nFix it",
+            ["It broke.", "Fix it"],
+        ),
+        ("Awful.\nThis email was confidential!", ["Awful.", "This email was confidential!"]),
         (f"Urgent\n{REPLY_ABOVE}\nIt broke.", ["Urgent", "It broke."]),
         (f"Re: my order of May\n{REPLY_ABOVE}\nIt broke.", ["Re: my order of May", "It broke."]),
         ("-Low pay -Long hours -No gym", ["Low pay", "Long hours", "No gym"]),
