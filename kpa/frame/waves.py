@@ -43,7 +43,8 @@ def are_the_same_comments(first: Counter[str], second: Counter[str]) -> bool:
 
 def is_a_part(part: Counter[str], whole: Counter[str]) -> bool:
     """As one shop's comments are of its chain's."""
-    return bool(part) and not are_the_same_comments(part, whole) and _has_nearly_all(part & whole, part.total())
+    is_inside = _has_nearly_all(part & whole, part.total()) and 2 * len(whole) >= whole.total()
+    return bool(part) and is_inside and not are_the_same_comments(part, whole)
 
 
 def overlap(first: Counter[str], second: Counter[str]) -> int:

@@ -17,7 +17,7 @@ WINDOW = 1000  # characters for the splitter at a time, since its time is quadra
 _SEPARATOR = regex.compile(
     r"[\r\n\u2028\u2029;；•①-⑳]+|(?<=\p{Devanagari} ?)\|+"
     r"|(?P<bullet>[-*])(?=\p{L}{2})(?![^\n*]{1,200}\p{L}\*)"
-    r"(?<=(?<![^\n])(?P=bullet)\p{L}[^\n*]{1,200}(?: \*[^\n*]{1,200})*+ .)"
+    r"(?<=(?<![^\n])(?P=bullet)\p{L}[^\n*]{1,200}(?: \*[^\n*]{1,200}){0,50}+ .)"
 )
 _LIST_NUMBER = regex.compile(
     r"(?<![^\s;；。：])(?:\(?([0-9]{1,2})\)|([0-9]{1,3})(?:\.(?=\s++(?:\d++[ -]?)?[^\W\d])|[.．、](?=\p{Lo})))"

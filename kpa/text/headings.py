@@ -46,6 +46,7 @@ _LABEL = rf"{_START}(?:[\w'’]+ ){{0,3}}[\w'’]+:\s|(?<=\n)(?:[^\n.!?]+[:?] *\
 _LABEL += rf"|{_ANY_START}(?:【|\[\w{{1,20}}\]|\w{{1,20}}：|(?:[\w'’]++[ \xa0\u202f]){{1,4}}:\s)"
 _NOTHING = (
     r"\W*(?i:nothing|none|nichts|keine|rien|aucune?|nada|нет|(?:特に)?(?:なし|ありません)|[没沒]有|[无無]|없음)[,、，]"
+    r"(?! ?(?:except|but|apart|other than|aber|außer|mais|sauf|pero|salvo|excepto)\b)"
 )
 _SECTION = regex.compile(
     rf"(?P<heading>{HEADING})\s*+(?!{HEADING}|{_NOTHING})(?P<body>(?s:.+?))(?={HEADING}|{_LABEL}|\n\r?\n|\Z)"

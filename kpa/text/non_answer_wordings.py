@@ -81,7 +81,8 @@ WORDINGS = {
         |get outlook for (?:ios|android)
         |sent from (?:outlook|(?:yahoo |proton )?mail) (?:for|on) (?:ios|windows(?: 10)?|{_DEVICE})
         |(?:[0-9 ]+|one )(?:people|person) found this (?:review )?helpful|verified purchase|translated by google
-        |(?:the|this) (?:user|guest|reviewer) {_DO_NOT} (?:write|leave) a (?:review|comment)(?: and .* rating)?
+        |(?:the|this) (?:user|guest|reviewer) {_DO_NOT} (?:write|leave) a (?:review|comment)
+            (?: and (?:has )?left (?:just|only) a rating)?
         |there are no comments available for this review
     """,
     "de": """
@@ -90,7 +91,7 @@ WORDINGS = {
             (?: (?:angaben?|aussage|ahnung|kommentare?|anmerkungen|meinung|antwort|idee|vorschläge))?
         |(?:eigentlich |gar )?nichts(?: (?:weiter|besonderes|hinzuzufügen))?|(?:ich |das )?weiss? (?:ich |es )?nicht
         |(?:ich )?bin mir nicht sicher|kann ich nicht (?:sagen|beurteilen)
-        |der nutzer hat keine rezension geschrieben.*
+        |der nutzer hat keine rezension geschrieben(?: sondern nur eine bewertung (?:abgegeben|hinterlassen))?
         |(?:mir fällt|fällt mir) nichts ein|(?:siehe|wie) (?:oben|vorher|zuvor|frage \\d+)
     """,
     "es": """
@@ -103,7 +104,7 @@ WORDINGS = {
         non|merci(?: beaucoup)?|r ?a ?s|nsp|néant|sans objet
         |rien(?: (?:de (?:plus|particulier|spécial)|à (?:dire|signaler|ajouter)))*
         |(?:aucune?|pas de|sans) (?:commentaires?|avis|idée|remarques?|suggestions?|opinion)|pas davis
-        |lutilisateur na pas rédigé davis.*
+        |lutilisateur na pas rédigé davis(?: et na laissé quune note)?
         |aucune?|(?:je )?(?:ne )?sai[st] pas|non (?:renseigné|concerné)|voir (?:ci dessus|plus haut|réponse précédente)
     """,
     "pt": """

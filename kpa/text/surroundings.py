@@ -29,12 +29,17 @@ _MAIL_HEADER = r"From: (?=.*@|.*\nSent: ).++(?:\n(?:Sent|Date|To|Cc): .*+){2,}+"
 _WROTE = r"On .{5,200}(?:<\r?\n\S++)?\swrote:"  # Gmail wraps it before the address
 _REPLY_ABOVE = r"##- ?Please type your reply above this line ?-##"
 # A subject, a greeting or a tag is none.
-_MESSAGE_LINE = r"(?<![^\n])(?!(?i:re|fwd?|subject):).{,100}(?:[.!?]\s|[。！？]|\w(?: \S{1,20}){2})"
-_PARAGRAPH = r"(?:[^\r\n]|\r?\n(?!\s*\n)){0,1500}"
+_MESSAGE_LINE = (
+    r"(?<![^\n])(?!(?i:re|fwd?|subject):)"
+    rf"(?:.{{,100}}(?:\w[.!?]+\s|[。！？]|\S(?: \S{{1,20}}){{3}})|(?!{_HELLO}|Sent )\p{{L}}+ \p{{L}}+ \p{{L}}+\s)"
+)
+_PARAGRAPH = r"(?:[^\r\n]|\r?\n(?!\s*\n|P\.? ?S\b)){0,1500}"
 _DISCLAIMER = (
-    r"(?=[TCD])(?i:(?:confidentiality notice|disclaimer):\s*)?(?i:the (?:information|contents?) (?:\w+ ){1,2})?"
+    r"(?=[TCD])(?<=\S\s*\n)(?i:(?:confidentiality notice|disclaimer):\s*)?"
+    r"(?i:the (?:information|contents?) (?:\w+ ){1,2})?"
     rf"(?i:this (?:e-?mail|message|communication)\b(?={_PARAGRAPH}?(?:confidential|privileged))"
-    rf"(?={_PARAGRAPH}?(?:intended (?:solely|only|recipient)|addressee))){_PARAGRAPH}"
+    rf"(?={_PARAGRAPH}?(?:intended (?:solely|only|recipient)|addressee))(?!{_PARAGRAPH}?\b(?:i|me|my)\b))"
+    rf"{_PARAGRAPH}"
 )
 _LETTER_END = rf"(?=\s*+(?:\Z|{_LINE_START}(?:Sent from |Get Outlook |{_WROTE}|{_REPLY_ABOVE})))"
 _HANDLE, _HASHTAG, _LINK = r"@\w[\w-]*+", r"#\p{L}\w*+", r"https?://\S++"
@@ -54,7 +59,7 @@ _AROUND = regex.compile(
             rf"(?<=[.!?]  ?)(?:{_FAREWELL}, (?:{_INITIAL} ){{0,2}}(?:{_WORD} )?|(?!Best){_THANKS}, ){_WORD}\s*\Z",
             rf"{_LINE_START}{_WROTE}(?:\s*+>.*+)+",
             rf"{_LINE_START}(?=##-)(?:(?<={_MESSAGE_LINE}(?s:.*)){_REPLY_ABOVE}(?s:.*)|{_REPLY_ABOVE})",
-            rf"(?<=\S\s*\n){_DISCLAIMER}",
+            _DISCLAIMER,
             # A mail under a message is quoted. One that is forwarded, or that opens the comment, is the message.
             rf"{_LINE_START}(?:-+ ?Original Message ?-+\s*+)?(?=From: )(?<=\w\W*)(?<!(?i:forwarded message)\W*)"
             rf"{_MAIL_HEADER}(?s:.*)",
@@ -77,7 +82,7 @@ LABEL = regex.compile(r"#+ .*|(?:\p{L}++ ){0,5}\p{L}++:(?!\S)")  # a template's,
 def without_labels(text: str, labels: Iterable[str]) -> str:
     """But for one that ends a longer label. As below, the message stays where it is."""
     for label in labels:
-        text = regex.sub(rf"(?i)(?<!\w ?){regex.escape(label)}", _blank, text)
+        text = regex.sub(rf"(?i)(?<!\w[ &/-]?){regex.escape(label)}", _blank, text)
     return text
 
 

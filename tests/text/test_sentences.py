@@ -119,6 +119,11 @@ def letters(text):
             "It broke.\nThe contents of this message are privileged, and for the addressee.\n\nFix it",
             ["It broke.", "Fix it"],
         ),
+        (
+            "Help.\nThis email was confidential, intended only for me",
+            ["Help.", "This email was confidential, intended only for me"],
+        ),
+        (f"Dear Customer Service,\n{REPLY_ABOVE}\nIt broke.", ["It broke."]),
         ("Awful.\nThis email was confidential!", ["Awful.", "This email was confidential!"]),
         (f"Urgent\n{REPLY_ABOVE}\nIt broke.", ["Urgent", "It broke."]),
         (f"Re: my order of May\n{REPLY_ABOVE}\nIt broke.", ["Re: my order of May", "It broke."]),
@@ -279,8 +284,8 @@ def test_a_heading_in_another_language_is_not_read_and_gives_a_side(form, labels
 
 
 def test_an_answer_that_denies_its_columns_heading_is_not_under_it():
-    texts = ["None, the room was fine", "The room"]
-    assert headings_of(texts, split_comments(texts, "en")[0], -1) == [0, -1]
+    texts = ["None, the room was fine", "The room", "Nothing, except the room"]
+    assert headings_of(texts, split_comments(texts, "en")[0], -1) == [0, -1, -1]
 
 
 @pytest.mark.parametrize(
@@ -290,6 +295,7 @@ def test_an_answer_that_denies_its_columns_heading_is_not_under_it():
         ("Искала парковку. Не нашла.", ["Искала парковку.", "Не нашла."]),
         ("Pros: the pool. Cons: None found.", ["the pool."]),
         ("A good pool.\nNone found", ["A good pool."]),
+        ("Pros: price. Cons: N/A. None found.", ["price."]),
         ("Vorteile:", []),
         ("优点：", []),
     ],
@@ -307,9 +313,9 @@ def test_what_only_looks_like_a_list_is_one_sentence(text):
 
 @pytest.mark.parametrize("form", ["<br>{} ", "\n- {} ", "\n\t{} ", "\n<b>{}</b> ", "！{}"])
 def test_a_label_given_as_a_non_answer_is_left_out_wherever_it_opens_a_sentence(form):
-    text = f"Long hours{form.format('Advice:')}Pay more. My advice: leave"
+    text = f"Long hours{form.format('Advice:')}Pay more. My advice: leave. Tax-advice: poor"
     found = [text[one.start : one.end].strip("！") for one in split_comments([text], "en", ["Advice:"])[0]]
-    assert found == ["Long hours", "Pay more.", "My advice: leave"]
+    assert found == ["Long hours", "Pay more.", "My advice: leave.", "Tax-advice: poor"]
 
 
 @pytest.mark.parametrize(
@@ -337,6 +343,13 @@ def test_what_a_review_site_adds_is_not_read(form):
         ("The pots were … More", ["The pots were …"]),
         ("No response from the owner: we rang twice", ["No response from the owner: we rang twice"]),
         ("Working lifts: 1", ["Working lifts: 1"]),
+        ("Terrible: 0/10", ["Terrible: 0/10"]),
+        ("Cold.\nWould not recommend: 0/10", ["Cold.", "Would not recommend: 0/10"]),
+        ("Awful.\nBroken lifts: 2\nMice seen: 5", ["Awful.", "Broken lifts: 2", "Mice seen: 5"]),
+        ("Crashes. Developer response: None. Many ads.", ["Crashes.", "Developer response: None.", "Many ads."]),
+        ("Late.\nSeller response: very slow\nA fake", ["Late.", "Seller response: very slow", "A fake"]),
+        ("I got no\nresponse from the owner\nat all", ["I got no", "response from the owner", "at all"]),
+        ("L'utilisateur n'a pas rédigé d'avis. Service nul.", ["Service nul."]),
         ("Food: 2/5 since it was cold", ["Food: 2/5 since it was cold"]),
     ],
 )
