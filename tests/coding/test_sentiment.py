@@ -44,6 +44,9 @@ def side_of(corpus):
         ("Nothing, the staff are great", "positive"),
         ("The driver couldn't have been kinder", "positive"),
         ("There is no fridge in the room", "negative"),
+        ("No sick pay", "negative"),
+        ("No hidden fees", "positive"),
+        ("Nothing was good", "negative"),
         ("There is a fridge in the room", None),
         ("Sound quality", None),
         ("The balcony", None),
@@ -91,7 +94,7 @@ def test_a_rating_settles_a_doubtful_sentence_and_not_a_plain_one(corpus_of):
     def sides(text):
         return [side_of(corpus_of(text, rating)) for rating in ("positive", "negative")]
 
-    assert sides("The pillows are very soft and thin") == ["positive", "negative"]
+    assert sides("The curry was very spicy") == ["positive", "negative"]
     assert sides("The shower was broken") == ["negative", "negative"]
 
 
