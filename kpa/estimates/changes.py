@@ -22,6 +22,10 @@ class Change:
     adjusted_p_value: float
 
     @property
+    def difference(self) -> float:
+        return self.later - self.earlier
+
+    @property
     def direction(self) -> str:
         """`rose` or `fell`, or nothing where chance would explain the change."""
         if self.adjusted_p_value > FALSE_DISCOVERY_RATE:

@@ -79,7 +79,7 @@ def key_points(summary: Result) -> Sheet:
         sheet = sheet.widened(AUDIT_COLUMNS, figures, ["audited"])
     if summary.earlier_wave is not None:
         changes = {
-            id_: (change.earlier, change.later - change.earlier, change.adjusted_p_value, change.direction)
+            id_: (change.earlier, change.difference, change.adjusted_p_value, change.direction)
             for id_, change in since_earlier_wave(summary).items()
         }
         sheet = sheet.widened(CHANGE_COLUMNS, (changes.get(point.id, (None, None, None, "")) for point in points))

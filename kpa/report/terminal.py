@@ -91,7 +91,7 @@ def _outline(branches: Sequence[Branch], indent: str | None = None) -> Iterator[
 
 
 def _change(change: Change | None) -> str:
-    text = f"{100 * (change.later - change.earlier):+z6.1f} {change.direction}" if change else ""
+    text = f"{100 * change.difference:+z6.1f} {change.direction}" if change else ""
     return f"{text:<13}"
 
 

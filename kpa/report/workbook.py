@@ -121,7 +121,7 @@ class _Book(Workbook):
         if changes := since_earlier_wave(summary):
             found = [changes.get(point.id) for point in points]
             columns["Earlier wave"] = [one and one.earlier for one in found]
-            columns["Change"] = [one and one.later - one.earlier for one in found]
+            columns["Change"] = [one and one.difference for one in found]
             differences |= {("Change", place): one.direction or "level" for place, one in enumerate(found) if one}
         sheet, titles = self._start("Results", list(columns), formats=False), list(columns)[:MAX_COLUMNS]
         sheet.set_column(1, 1, _WIDE["text"])

@@ -26,9 +26,8 @@ class NonAnswers:
 
     def __init__(self, own: Collection[str] = ()) -> None:
         self._own = set(map(_words, own))
-        self.labels = [
-            one.strip() for one in own if one.rstrip().endswith((":", "："))
-        ]  # left out before an answer too
+        # These are left out before an answer too.
+        self.labels = [one.strip() for one in own if one.rstrip().endswith((":", "："))]
 
     def __contains__(self, text: str) -> bool:
         """Whether the whole of `text` says nothing. "No, the bus is late" is an answer."""

@@ -89,19 +89,18 @@ def _sentences(text: str, language: str) -> list[tuple[int, int]]:
 def _worth_reading(text: str, sentences: list[tuple[int, int]], non_answers: NonAnswers) -> list[tuple[int, int]]:
     """A no stays with the question that it answers: "Good value? No." """
     answers = {(start, end) for start, end in sentences if text[start:end] not in non_answers}
+
+    def ends_a_search(before: tuple[int, int], span: tuple[int, int]) -> bool:
+        """As in "I looked for vegan food. None found.", and not under a heading or on a line of its own."""
+        return before in answers and not text[before[1] : span[0]].strip(" ") and says_none_found(text[slice(*span)])
+
     kept: list[tuple[int, int]] = []
     for before, span in pairwise([(0, 0), *sentences]):
-        ends_a_search = before in answers and _follows_with_none_found(text, before[1], span)
         if before in answers and text[slice(*before)].rstrip().endswith("?") and _DENIAL.fullmatch(text, *span):
             kept[-1] = kept[-1][0], span[1]
-        elif span in answers or (answers and _SILENCE.match(text, *span)) or ends_a_search:
+        elif span in answers or (answers and _SILENCE.match(text, *span)) or ends_a_search(before, span):
             kept.append(span)
     return kept
-
-
-def _follows_with_none_found(text: str, after: int, span: tuple[int, int]) -> bool:
-    """As in "I looked for vegan food. None found.", and not under a heading or on a line of its own."""
-    return not text[after : span[0]].strip(" ") and says_none_found(text[slice(*span)])
 
 
 def _in_parts(text: str, start: int, end: int, language: str) -> Iterator[tuple[int, int]]:

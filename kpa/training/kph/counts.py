@@ -46,10 +46,9 @@ def with_parents(scorer: NliScorer, labelled: Sequence[LabelledList]) -> tuple[N
         rows.append(own)
         labels += is_under[read].tolist()
         sources += [source] * len(own)
-    model, features = LogisticRegression(C=10, solver="newton-cholesky"), np.vstack(rows)
-    held_out = cross_val_predict(model, features, labels, groups=sources, cv=LeaveOneGroupOut(), method="predict_proba")
-    measures = {"held_out_parents_average_precision": float(average_precision_score(labels, held_out[:, 1]))}
-    return _with_weights(scorer, UNDER, model.fit(features, labels)), measures
+    fit, held_out = _fitted(np.vstack(rows), labels, sources)
+    measures = {"held_out_parents_average_precision": float(average_precision_score(labels, held_out))}
+    return _with_weights(scorer, UNDER, fit), measures
 
 
 def labelled_repeats() -> Iterator[LabelledPair]:
@@ -64,17 +63,22 @@ def labelled_repeats() -> Iterator[LabelledPair]:
 def with_repeats(scorer: NliScorer, labelled: Sequence[LabelledPair]) -> tuple[NliScorer, dict[str, float]]:
     """The scorer with those weights, and how many pairs of each label are merged by a fit without their source."""
     pairs, labels, sources = zip(*labelled, strict=True)
-    features, are_repeats = scorer.repeat_features(pairs), np.array(labels) == REPEAT
-    model = LogisticRegression(C=10, solver="newton-cholesky")
-    held_out = cross_val_predict(
-        model, features, are_repeats, groups=sources, cv=LeaveOneGroupOut(), method="predict_proba"
-    )
+    fit, held_out = _fitted(scorer.repeat_features(pairs), [label == REPEAT for label in labels], sources)
     measures = {
-        f"held_out_{how}_{name}": float((held_out[np.array(labels) == name, 1] > least).sum())
+        f"held_out_{how}_{name}": float((held_out[np.array(labels) == name] > least).sum())
         for how, least in (("merged", EVEN_ODDS), ("readily_merged", READILY))
         for name in LABELS
     }
-    return _with_weights(scorer, EQUIVALENT, model.fit(features, are_repeats)), measures
+    return _with_weights(scorer, EQUIVALENT, fit), measures
+
+
+def _fitted(
+    features: np.ndarray, labels: Sequence[bool], sources: Sequence[str]
+) -> tuple[LogisticRegression, np.ndarray]:
+    """The fit to all rows, and each row's chance by a fit without its source."""
+    model = LogisticRegression(C=10, solver="newton-cholesky")
+    held_out = cross_val_predict(model, features, labels, groups=sources, cv=LeaveOneGroupOut(), method="predict_proba")
+    return model.fit(features, labels), held_out[:, 1]
 
 
 def _with_weights(scorer: NliScorer, relation: str, fit: LogisticRegression) -> NliScorer:
