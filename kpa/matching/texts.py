@@ -1,13 +1,18 @@
 """Checking the texts that a caller gives, so that nothing else is scored in their place."""
 
+import logging
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from kpa.errors import KpaError
 
+logger = logging.getLogger(__name__)
+
 
 def checked_texts(texts: Iterable[str], name: str) -> list[str]:
     """`name` is the argument's, for messages."""
+    if isinstance(texts, Mapping) and any(isinstance(value, str) for value in texts.values()):
+        logger.warning("Only the keys of %s are read. If the texts are its values, give .values().", name)
     texts = _listed(texts, name, "strings")
     for index, text in enumerate(texts):
         if not isinstance(text, str):

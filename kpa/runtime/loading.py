@@ -26,6 +26,7 @@ LOAD_OPTIONS: Mapping[str, Any] = {"use_safetensors": True, "dtype": "float32", 
 MODULES = "modules.json"  # lists the steps of a sentence-transformers model
 ADAPTER = "adapter_config.json"
 TRAINER_STATE = "trainer_state.json"  # the last file that Trainer writes into a checkpoint
+SCHEDULER = "scheduler.pt"  # in a checkpoint that can be resumed exactly
 FUSION_FOLDER = "sbert"  # inside a cross-encoder's folder
 # The ends of the names of the files that scores depend on.
 _SCORED_BY = (
@@ -80,7 +81,7 @@ def warn_of_idle_revision(model: str, revision: str | None) -> None:
 
 def is_checkpoint(folder: Path) -> bool:
     """A finished run may keep `Trainer`'s state too, but has neither a checkpoint's name nor its scheduler."""
-    is_midway = folder.resolve().name.startswith("checkpoint-") or (folder / "scheduler.pt").exists()
+    is_midway = folder.resolve().name.startswith("checkpoint-") or (folder / SCHEDULER).exists()
     return is_midway and (folder / TRAINER_STATE).exists()
 
 

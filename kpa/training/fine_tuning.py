@@ -11,7 +11,8 @@ from typing import Any
 
 from kpa.errors import KpaError
 from kpa.hub.run_files import finished_model
-from kpa.runtime.loading import TRAINER_STATE, fingerprint
+from kpa.runtime.loading import SCHEDULER, TRAINER_STATE, fingerprint
+from kpa.runtime.paths import is_same_place
 from kpa.runtime.processes import gather
 from kpa.training.command_line import RunArguments
 from kpa.training.output_folder import changes_since, keep_if_input, read_json, write_json
@@ -46,6 +47,12 @@ class Start:
             write_json(record, self.settings)
         if self.checkpoint:
             logger.info("Resuming from %s", self.checkpoint)
+        if self.checkpoint and not (self.checkpoint / SCHEDULER).exists():
+            logger.warning(
+                "%s has only weights, as with --save_only_model, so the optimiser and the learning rate start again. "
+                "The model will differ from that of an unbroken run. For that one, delete the checkpoints.",
+                self.checkpoint,
+            )
         return dict(trainer.train(resume_from_checkpoint=self.checkpoint and str(self.checkpoint)).metrics)
 
 
@@ -68,6 +75,7 @@ def find_start(args: RunArguments, identity: Mapping[str, Any], kinds: Sequence[
     `identity` holds the script's settings that must not change, the flags of its `kinds` of arguments among them.
     """
     settings, found = {**identity, **fingerprints(identity), **training_settings(args)}, _trainers_checkpoints(args)
+    _check_none_is_input(found, identity)
 
     def changes_in(folder: Path) -> str:
         return changes_since(folder / RECORD, settings, kinds)
@@ -98,6 +106,15 @@ def _trainers_checkpoints(args: RunArguments) -> list[Path]:
             "Move it, or give it a name that doesn't start with checkpoint-."
         )
     return sorted(numbered, key=lambda path: int(path.name.partition("-")[2]))
+
+
+def _check_none_is_input(checkpoints: Sequence[Path], identity: Mapping[str, Any]) -> None:
+    for name, value in identity.items():
+        if any(is_same_place(value, str(checkpoint)) for checkpoint in checkpoints):
+            raise KpaError(
+                f"--{name} {value} is a checkpoint in --output_dir, which this run would delete. Choose another "
+                "--output_dir, or resume the earlier run by giving its own flags again."
+            )
 
 
 def _named_checkpoint(checkpoint: Path, changes_in: Callable[[Path], str]) -> Path:

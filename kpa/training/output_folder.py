@@ -13,6 +13,7 @@ import torch
 
 from kpa.errors import KpaError
 from kpa.hub.run_files import RESULTS, finished_model
+from kpa.runtime.paths import is_same_place
 from kpa.runtime.processes import gather
 from kpa.tables.replacing import free_name
 from kpa.tables.staging import check_writable, staged_folder
@@ -107,7 +108,8 @@ def changes_since(record: Path, settings: Mapping[str, Any], kinds: Iterable[typ
         return ""
     now = json.loads(json.dumps(settings))
     then = now | flag_defaults(kinds) | recorded
-    return ", ".join(f"{name} was {then[name]}, now {now[name]}" for name in now if then[name] != now[name])
+    changed = (name for name in now if then[name] != now[name] and not is_same_place(then[name], now[name]))
+    return ", ".join(f"{name} was {then[name]}, now {now[name]}" for name in changed)
 
 
 def read_record(file: Path) -> dict[str, Any]:

@@ -76,6 +76,14 @@ def test_somebody_elses_cross_encoder_is_refused_before_the_cache_is_asked(tiny_
     assert kpa.Matcher.from_pretrained(tmp_path / "encoder", precision="fp32").score(["a"], ["a"]) == pytest.approx(1)
 
 
+def test_texts_that_are_a_dicts_values_get_a_warning(trained_bi, caplog):
+    matcher = kpa.Matcher.from_pretrained(trained_bi)
+    matcher.score(["a"], dict.fromkeys(KEY_POINTS))
+    assert "Only the keys" not in caplog.text
+    matcher.score(["a"], {"k1": KEY_POINTS[0]})
+    assert "Only the keys of key_points are read" in caplog.text
+
+
 def test_empty_lists_are_scored_and_other_things_refused(trained_bi):
     matcher = kpa.Matcher.from_pretrained(trained_bi)
     assert matcher.score([], KEY_POINTS).shape == (0, 2)

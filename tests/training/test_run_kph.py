@@ -233,6 +233,8 @@ def test_flags_without_effect_get_a_warning(run, quick, files, trained_bi, capsy
     assert ignored("--scorer", "kpa-match") == []
     assert ignored(*quick) == ["matcher"]
     assert ignored(*quick, "--themed_trees", "--overwrite_output_dir") == []
+    unused = ["--neighbours", 2, "--weak_labels", "nli"]
+    assert ignored(*quick, "--themed_trees", "--overwrite_output_dir", *unused) == ["neighbours", "weak_labels"]
 
 
 def test_an_idle_revision_gets_the_same_warning_whatever_the_model(run, quick, files, trained_bi, capsys):

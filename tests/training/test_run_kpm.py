@@ -551,6 +551,42 @@ def test_neither_a_typo_nor_a_resume_costs_a_checkpoint(cut_off, tmp_path, capsy
     assert all((folder / "model.safetensors").exists() for folder in kept)
 
 
+@pytest.mark.parametrize("flag", ["--model_name_or_path", "--teacher"])
+def test_a_run_does_not_delete_a_checkpoint_that_it_reads(cut_off, tmp_path, capsys, flag):
+    with pytest.raises(SystemExit, match="1"):
+        cut_off(flag, f"{tmp_path}/out/checkpoint-1/", "--overwrite_output_dir")
+    assert "which this run would delete" in capsys.readouterr().err
+    assert (tmp_path / "out/checkpoint-1/model.safetensors").exists()
+
+
+def test_a_folder_is_the_same_however_its_path_is_written(cut_off, tmp_path, capsys):
+    cut_off("--data_dir", f"{tmp_path}/data/")
+    said = capsys.readouterr().err
+    assert "Resuming from" in said and "only weights" not in said
+
+
+def test_a_checkpoint_without_its_schedule_resumes_with_a_warning(cut_off, tmp_path, capsys):
+    (tmp_path / "out/checkpoint-1/scheduler.pt").unlink()
+    cut_off()
+    assert "has only weights, as with --save_only_model" in capsys.readouterr().err
+
+
+def test_an_adapter_or_another_spelling_of_its_data_is_still_known_to_have_seen_the_topics(
+    trained_bi, run_kpm, toy_data, tmp_path, capsys
+):
+    flags = ["--model_name_or_path", trained_bi / "adapter", "--data_dir", f"{toy_data}/", "--folds", 2]
+    run_kpm(tmp_path, *EVALUATE, *flags)
+    assert "was trained with other --folds" in capsys.readouterr().err
+
+
+def test_arguments_that_are_in_train_too_get_a_warning(run_kpm, toy_data, tmp_path, capsys):
+    data = shutil.copytree(toy_data, tmp_path / "data")
+    for file in data.glob("*_train.csv"):
+        shutil.copy(file, data / file.name.replace("train", "dev"))
+    run_kpm(tmp_path / "out", "--data_dir", data, "--max_steps", 1)
+    assert re.findall(r"(\d+) of the \1 arguments of (\w+) are in train too", capsys.readouterr().err)[0][1] == "dev"
+
+
 def test_a_selection_is_bound_to_its_data_once_a_run_has_finished(kpm_flags, toy_data, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("kpa.evaluation.mean_average_precision.RESAMPLES", 5)
     data = shutil.copytree(toy_data, tmp_path / "data")

@@ -1,6 +1,7 @@
 """The training step of run_kph.py."""
 
 import copy
+import logging
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import pinned_revision
 from kpa.runtime.torch_engine import TorchEngine
-from kpa.training.command_line import RunArguments
+from kpa.training.command_line import RunArguments, changed_flags
 from kpa.training.fine_tuning import find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
@@ -34,6 +35,8 @@ from kpa.training.kph.written_pairs import side_trees, split_subjects, written_p
 from kpa.training.output_folder import ADAPTER_FOLDER, is_output_folder, let_any_process_save
 from kpa.training.pushing import Ready
 from kpa.training.real_texts import tidy_trees
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ class Trained:
 def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, ready: Ready) -> Trained:
     """Fine-tune the NLI model, then calibrate it if there are held-out trees to do that on."""
     set_seed(args.seed)
-    # The model is scored as it lies in memory, where there is no int8 copy of it.
+    _warn_of_idle_flags(model)
+    if task.precision == "int8":
+        logger.warning("A scorer that was just trained is not scored in int8. For that, evaluate it in another run.")
     precision = resolve_precision(task.precision.replace("int8", "auto"), shared=True)
     classifier = load_classifier(model.model_name_or_path, model.model_revision)
     config, similarity = _untrained_parts(model)
@@ -104,6 +109,14 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
     if task.threshold is not None:
         scorer = replace(scorer, config=replace(scorer.config, threshold=task.threshold))
     return Trained(scorer, classifier, adapter, model, metrics)
+
+
+def _warn_of_idle_flags(model: ScorerArguments) -> None:
+    needs: dict[str, tuple[str, ...]] = dict.fromkeys(("neighbours", "similarity_revision"), ("similarity_model",))
+    needs |= dict.fromkeys(("weak_labels", "negatives_per_positive"), ("corpora_dir", "argkp_corpora"))
+    for name in changed_flags(model):
+        if name in needs and not any(getattr(model, other) for other in needs[name]):
+            logger.warning("--%s has no effect without --%s.", name, " or --".join(needs[name]))
 
 
 def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, Engine | None]:

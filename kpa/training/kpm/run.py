@@ -17,7 +17,7 @@ from kpa.runtime.hardware import resolve_precision
 from kpa.training.command_line import RunArguments, changed_flags, parse_arguments
 from kpa.training.kpm.arguments import OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.building import is_trained_matcher
-from kpa.training.kpm.doubts import warn_of_seen_topics, warn_of_split
+from kpa.training.kpm.doubts import warn_of_seen_topics, warn_of_shared_arguments, warn_of_split
 from kpa.training.kpm.held_out import held_out_figures
 from kpa.training.kpm.mixture import held_out
 from kpa.training.kpm.report import all_figures, plot_precision_recall, write_mistakes
@@ -64,6 +64,8 @@ def run(
         warn_of_other_data(args, data)
     models = [model.model_name_or_path, *([loss.teacher, loss.miner] if args.do_train else [])]
     warn_of_seen_topics(models, data, uses_dev=args.do_train or args.do_eval)
+    if args.do_train:
+        warn_of_shared_arguments(splits)
     if args.label_smoothing_factor:
         logger.warning("--label_smoothing_factor has no effect: a matcher has losses of its own.")
         args.label_smoothing_factor = 0.0
