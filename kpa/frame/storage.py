@@ -41,6 +41,8 @@ def read(path: Path) -> Result:
             result = msgspec.convert(document, Result)
             return _checked(_from_version_1(result) if version == 1 else result)
     except (LookupError, TypeError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        if file.suffix.lower() != ".json":
+            raise KpaError(f"{file} is no saved summary. Name the folder that holds a {FILE_NAME}.") from None
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise KpaError(
             f"{file} is damaged or is not a summary ({cause}). Restore it, or summarise again into another folder. "

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from kpa.coding.encoder import Encoder
 from kpa.coding.sides import NEUTRAL, are_opposed
+from kpa.estimates.groups import groups_of
+from kpa.estimates.shares import Population
 from kpa.frame.editing import Entry
 from kpa.frame.records import KeyPoint, wording_of
 from kpa.frame.result import Result
@@ -13,7 +15,7 @@ from kpa.pipeline.counting import Counting
 from kpa.pipeline.extracting import min_count_of
 from kpa.pipeline.pruning import LEAST_NEW
 from kpa.summary.count_notes import named, notes_on_counts
-from kpa.tables.table import listed
+from kpa.tables.table import listed, some_of
 from kpa.text.language import ENGLISH
 
 SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key point once the topic is taken out
@@ -44,8 +46,20 @@ def notes_on(
             "The frame was saved with another model or topic, so it was fitted again from its stored answers. "
             "Its counts can't be compared with the earlier ones."
         )
+    yield from _on_weightless_groups(result)
     yield from notes_on_counts(result)
     yield from _on_sides(result, counting.fitter.corpus.side_names)
+
+
+def _on_weightless_groups(result: Result) -> Iterator[str]:
+    if not result.settings.weight_column:
+        return
+    weights, skipped = Population.of(result).weights, {skip.row for skip in result.skipped}
+    for groups in groups_of(result):
+        places = {place for row, place in enumerate(groups.of_row.tolist()) if row not in skipped}
+        if empty := sorted(places - set(groups.of_row[weights > 0].tolist())):
+            names = some_of([groups.names[place] for place in empty])
+            yield f"The comparison by {groups.column!r} leaves out {names}, where every comment has the weight 0."
 
 
 def _on_sides(result: Result, known: Sequence[str]) -> Iterator[str]:

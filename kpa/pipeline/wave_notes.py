@@ -61,6 +61,12 @@ def _notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
             f"The earlier wave was counted {_selection(then.where)}, and this one {_selection(now.where)}, "
             + _MAY_BE_DUE
         )
+    unused = {fold(name) for name in summary.columns if name != now.weight_column}
+    if now.weight_column and then.weight_column and fold(then.weight_column) in unused:
+        yield (
+            f"The earlier wave was weighted by {then.weight_column!r}, and this one by {now.weight_column!r}, "
+            + _MAY_BE_DUE
+        )
     if len(scales := dict.fromkeys(filter(None, (one.coding.rating_scale for one in (saved, summary))))) > 1:
         yield f"The two waves' ratings were read on the scales {' and '.join(scales)}, {_MAY_BE_DUE}"
     if fold(then.text_column or "") in map(fold, summary.columns):

@@ -12,6 +12,7 @@ from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
+from kpa.frame.waves import are_the_same_comments, comments_of
 from kpa.report import page, sheets
 from kpa.runtime.paths import folder_of
 from kpa.tables.locking import locked_folder
@@ -46,16 +47,24 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
 
 
 def check_review_stays(summary: Result, out: Path) -> None:
-    """A later wave's frame has all the decisions of an audit, but not what its estimates rest on."""
+    """An audit's decisions outlast a later wave's frame or a corrected comment, but its estimates don't."""
     journal.check_none_lost(out, summary.decisions.actions)
-    audited = ""
+    earlier = None
     if (out / journal.FILE_NAME).exists() and not summary.decisions.population:
         with suppress(KpaError):
-            audited = storage.read(out).decisions.population
-    if audited and audited == AuditOrder.of(summary).population:
+            earlier = storage.read(out)
+    if earlier is None or not earlier.decisions.population:
+        return
+    afresh = f"To start afresh, delete {out / journal.FILE_NAME}."
+    if earlier.decisions.population == AuditOrder.of(summary).population:
         raise KpaError(
             f"{out} holds an audit of these comments, whose estimates this summary would lose. Name another folder, "
-            f"or summarise with --key-points {out} to keep them. To start afresh, delete {out / journal.FILE_NAME}."
+            f"or summarise with --key-points {out} to keep them. {afresh}"
+        )
+    if are_the_same_comments(*(comments_of(one.texts, one.skipped) for one in (earlier, summary))):
+        raise KpaError(
+            f"{out} holds an audit, whose estimates this summary would lose, since a few of its comments differ. "
+            f"Name another folder, or count the comments as they were audited. {afresh}"
         )
 
 

@@ -67,6 +67,46 @@ def test_a_recount_encodes_nothing_and_changes_nothing(first, out, monkeypatch):
     assert again.earlier_wave is None
 
 
+def test_zeros_that_a_spreadsheet_drops_from_codes_are_put_back(tmp_path):
+    book = pd.DataFrame({"code": ["01", "02", "003"], "text": ["Open for longer", "Open on Sundays", "Slow wifi"]})
+    summarize(key_points=book, flat=True).save(out := tmp_path / "out")
+    review = kpa.Review(out)
+    review.decide("003", 0, True)
+    taught = review.save()
+    edit(out, **{"01": {"code": "1"}, "02": {"code": "2", "merge_into": "1"}, "003": {"code": "3"}})
+    again = summarize(key_points=out)
+    assert [point.code for point in again.key_points] == ["01", "003"]
+    assert rows_by_code(again)["003"] == rows_by_code(taught)["003"] and again.decisions.taught
+    assert set(summarize([f"{text}!" for text in COMMENTS], key_points=out).earlier_wave.rows) == {"01", "003"}
+
+
+def test_swapped_codes_stop_the_run(out):
+    edit(out, K1={"code": "K2"}, K2={"code": "K1"})
+    with pytest.raises(kpa.KpaError, match=r"had the code K\d, and now has K\d. It would get another entry's counts"):
+        summarize(key_points=out)
+
+
+def test_a_new_code_gets_a_warning_unless_it_would_lose_a_review(first, out, caplog):
+    review = kpa.Review(out)
+    review.decide("K2", 0, True)
+    review.save()
+    edit(out, K1={"code": "101"})
+    assert entry(summarize(key_points=out), "101").text == entry(first, "K1").text
+    assert f"The code of {entry(first, 'K1').text[:40]!r} has changed" in caplog.text
+    edit(out, K2={"code": "102"})
+    with pytest.raises(kpa.KpaError, match=r"had the code K2, and now has 102\. Its review would be lost"):
+        summarize(key_points=out)
+    edit(out, **{"102": {"code": ""}})
+    assert not summarize(key_points=out).decisions.taught
+
+
+def test_a_sheet_or_a_summary_in_place_of_a_folder_gets_the_way_out(first, out):
+    with pytest.raises(kpa.KpaError, match=r"is no saved summary\. Name the folder"):
+        kpa.Summary.load(out / "key_points.csv")
+    with pytest.raises(kpa.KpaError, match="A path is needed here, and not a Summary"):
+        kpa.Review(first)
+
+
 @pytest.mark.parametrize("name", ["", "key_points.csv"])
 def test_renaming_changes_no_count(first, out, name, no_judging):
     edit(out, K1={"text": "Something else altogether", "my notes": "ask IT"})

@@ -124,6 +124,25 @@ def test_waves_that_select_by_other_columns_get_a_note(first):
     assert not has_note(summarize(survey(), key_points=light, where=["Weight=2"]), "--where")
 
 
+def test_another_column_of_weights_gets_a_note_but_a_renamed_one_does_not(first):
+    weighted, later = (
+        summarize(survey(), key_points=first, weight_column="weight"),
+        survey("!").assign(score=[1, 5] * 12),
+    )
+    note = "weighted by 'weight', and this one by 'score'"
+    assert has_note(summarize(later, key_points=weighted, weight_column="score"), note)
+    assert not has_note(summarize(later.drop(columns="weight"), key_points=weighted, weight_column="score"), note)
+    assert not has_note(summarize(later, key_points=weighted, weight_column="Weight"), "weighted by")
+
+
+def test_a_group_without_any_weight_is_named(first):
+    table = survey().assign(area=["north", "south"] * 12, weight=[1, 0] * 12)
+    options = {"key_points": first, "weight_column": "weight", "compare_by": "area"}
+    assert has_note(summarize(table, **options), "by 'area' leaves out 'south', where every comment has the weight 0")
+    assert not has_note(summarize(table.assign(weight=[0, 1, 1] * 8), **options), "leaves out")
+    assert not has_note(summarize(table, where=["area=north"], **options), "leaves out")
+
+
 def test_weights_and_groups_that_were_left_out_or_added_get_a_note(first):
     weighted = summarize(survey("!"), key_points=first, weight_column="weight", compare_by="position")
     assert has_note(weighted, "Only one of the two waves is weighted")
