@@ -69,6 +69,7 @@ class Row:
     own_columns: tuple[tuple[str, str], ...] = ()
     is_extracted: bool = False
     parent_is_id: bool = False  # beyond doubt, since nobody typed it
+    is_merged: bool = False  # as `merge_into` asks, by an earlier run
 
 
 def is_ours(table: Table) -> bool:

@@ -8,6 +8,12 @@ from itertools import count
 from kpa.frame.records import KeyPoint
 
 _OURS = re.compile(r"K(\d{1,9})", re.IGNORECASE)
+_LEADING_ZEROS = re.compile(r"\A0+(?=\d)")
+
+
+def without_zeros(code: str) -> str:
+    """As a spreadsheet saves a code that it takes for a number."""
+    return _LEADING_ZEROS.sub("", code)
 
 
 def with_codes(key_points: Sequence[KeyPoint], used: Iterable[str] = ()) -> list[KeyPoint]:

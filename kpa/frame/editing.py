@@ -9,7 +9,7 @@ from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head
 from kpa.errors import KpaError
 from kpa.frame.carrying import carried_decisions
 from kpa.frame.codebook import SEPARATOR, Row, split_cell
-from kpa.frame.codes import with_codes
+from kpa.frame.codes import with_codes, without_zeros
 from kpa.frame.decisions import Decisions
 from kpa.frame.labels import plain_wordings
 from kpa.frame.records import KeyPoint, wording_of
@@ -82,7 +82,8 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None, counted: Resu
     entries = {place: _entry(row, wordings[place], saved) for place, row in enumerate(rows)}
     for place, target in enumerate(targets):
         if target != place:
-            entries[target] = _merged(entries[target], entries.pop(place))
+            part = entries.pop(place)
+            entries[target] = entries[target] if rows[place].is_merged else _merged(entries[target], part)
     ids = {place: id for id, place in enumerate(entries)}
     parents = {place: _parent(place, rows, names, targets) for place in entries}
     _check_tree(parents, rows)
@@ -95,7 +96,7 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None, counted: Resu
     coded = zip(entries.values(), with_codes(points, used), strict=True)
     frame = CodeFrame(tuple(replace(entry, point=point) for entry, point in coded), saved, tuple(dict.fromkeys(used)))
     parts = defaultdict(list)
-    for row, target in zip(rows, targets, strict=True):
+    for row, target in (pair for pair in zip(rows, targets, strict=True) if not pair[0].is_merged):
         parts[frame.entries[ids[target]].point.code].append(was.code if (was := _saved_point(row, saved)) else "")
     merged = frozenset(part for code, own in parts.items() for part in own if part != code)
     if saved is None:
@@ -130,6 +131,7 @@ def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:
                 other = kept[places[fold(name)]].text
                 raise KpaError(f"{row.where}: the {kind} {name!r} is also that of {other!r}. Change or clear one.")
         names.texts.setdefault(fold(row.text), place)
+    names.codes.update({without_zeros(code): place for code, place in names.codes.items()} | names.codes)
     return kept, names
 
 
@@ -138,7 +140,7 @@ def _with_living_parent(row: Row, names: _Names, saved: Result | None) -> Row:
     name, was = fold(row.parent), _saved_point(row, saved)
     if row.parent_is_id or (was and name == str(was.parent_id) and names.ids):
         return row if name in names.ids else replace(row, parent="")
-    if row.counted_as and name.isdecimal() and name in names.codes:
+    if (was or row.counted_as) and name.isdecimal() and name in names.codes:
         if name not in names.ids:
             logger.warning("%s: no entry has the id %s, so its parent is the one with that code.", row.where, name)
         elif saved and names.ids[name] != names.codes[name]:

@@ -10,7 +10,7 @@ from kpa.errors import KpaError
 from kpa.frame import journal, storage
 from kpa.frame.codebook import is_ours, read_rows, rows_of
 from kpa.frame.editing import CodeFrame, edited_frame
-from kpa.frame.recoding import with_saved_codes
+from kpa.frame.reconciling import reconciled
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.runtime.paths import folder_of, user_path
@@ -130,8 +130,8 @@ def _frame_of(file: Path, saved: Result | None, table: Table) -> CodeFrame:
         return edited_frame(rows)
     if "code" not in map(fold, table.columns):  # as in format 1, where a row is known by its id
         codes = {str(point.id): point.code for point in saved.key_points}
-        rows = [replace(row, code=codes.get(row.id, ""), counted_as=row.text) for row in rows]
-    rows = with_saved_codes(rows, saved)
+        rows = [replace(row, code=codes.get(row.id, ""), counted_as=row.counted_as or row.text) for row in rows]
+    rows = reconciled(rows, saved)
     codes_left, texts_left = {fold(row.code) for row in rows}, {row.text for row in rows}
     if gone := [p.code for p in saved.key_points if fold(p.code) not in codes_left and p.text not in texts_left]:
         logger.warning("%s has no row for %s, which is taken as deleted.", file, ", ".join(gone))

@@ -199,7 +199,7 @@ class _Book(Workbook):
 
 
 def _number_format(column: str) -> str:
-    if column in ("code", "merge_into", *_WIDE):
+    if column in ("code", "parent_id", "merge_into", *_WIDE):
         return _TEXT["num_format"]
     found = [name for name, ends in _NUMBER_FORMATS.items() if f"_{column}".endswith(tuple(f"_{end}" for end in ends))]
     return found[-1] if found else "General"

@@ -12,7 +12,7 @@ from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
-from kpa.frame.waves import are_the_same_comments, comments_of
+from kpa.frame.waves import are_the_same_comments, comments_of, is_a_part, overlap
 from kpa.report import page, sheets
 from kpa.runtime.paths import folder_of
 from kpa.tables.locking import locked_folder
@@ -61,9 +61,10 @@ def check_review_stays(summary: Result, out: Path) -> None:
             f"{out} holds an audit of these comments, whose estimates this summary would lose. Name another folder, "
             f"or summarise with --key-points {out} to keep them. {afresh}"
         )
-    if are_the_same_comments(*(comments_of(one.texts, one.skipped) for one in (earlier, summary))):
+    own, audited = (comments_of(one.texts, one.skipped) for one in (summary, earlier))
+    if are_the_same_comments(own, audited) or (overlap(own, audited) and not is_a_part(own, audited)):
         raise KpaError(
-            f"{out} holds an audit, whose estimates this summary would lose, since a few of its comments differ. "
+            f"{out} holds an audit, whose estimates this summary would lose, since some of its comments differ. "
             f"Name another folder, or count the comments as they were audited. {afresh}"
         )
 

@@ -100,6 +100,69 @@ def test_a_new_code_gets_a_warning_unless_it_would_lose_a_review(first, out, cap
     assert not summarize(key_points=out).decisions.taught
 
 
+def test_a_typed_code_is_found_without_its_zeros(tmp_path, caplog):
+    book = pd.DataFrame({"code": ["01", "02", "07"], "text": ["Parking", "Slow wifi", "The internet is slow"]})
+    summarize(key_points=book, flat=True).save(out := tmp_path / "out")
+    edit(out, **{"01": {"parent_id": "7"}, "02": {"merge_into": "7"}})
+    again = summarize(key_points=out)
+    assert [(point.code, point.parent_id) for point in again.key_points] == [("01", 1), ("07", None)]
+    edit(out, **{"01": {"parent_id": "2"}, "02": {"merge_into": ""}})
+    summarize(key_points=out)
+    assert "the parent 2 is an id and also a code" in caplog.text
+
+
+def test_a_sheet_that_stayed_open_during_a_recount_changes_nothing_more(first, out, monkeypatch):
+    renamed = {"text": "Wheelchair access", "description": "Ramps and lifts"}
+    edit(out, {"text": "The building is uncomfortable"}, K1={"merge_into": "K2"}, K3=renamed)
+    still_open = (out / "key_points.csv").read_bytes()
+    summarize(key_points=out).save(out)
+    review = kpa.Review(out)
+    for code in "K2", f"K{len(first.key_points) + 1}":
+        review.decide(code, 0, True)
+    taught = review.save()
+    (out / "key_points.csv").write_bytes(still_open)
+    monkeypatch.setattr(MatcherJudge, "__call__", lambda *_: pytest.fail("the judge was asked"))
+    again = summarize(key_points=out)
+    assert (again.key_points, again.decisions.taught) == (taught.key_points, taught.decisions.taught)
+    assert again.coding.heads == taught.coding.heads
+
+
+def test_labels_that_were_sorted_without_their_codes_stop_the_run(first, out):
+    one, two = entry(first, "K1"), entry(first, "K2")
+    edit(out, K1={"text": two.text}, K2={"text": one.text})
+    with pytest.raises(kpa.KpaError, match="undo any sort of only some columns"):
+        summarize(key_points=out)
+    edit(out, K2={"text": two.text, "merge_into": "K1"})
+    assert entry(summarize(key_points=out), "K1").text == two.text
+
+
+def test_the_tree_outlasts_a_deleted_column_of_ids_and_new_ids_stop_the_run(tmp_path):
+    book = pd.DataFrame({"code": [*"ABC"], "text": ["Parking", "Hours", "Open on Sundays"], "parent": ["", "", "B"]})
+    summarize(key_points=book).save(out := tmp_path / "out")
+    edit(out, A={"id": "1"}, B={"id": "2"}, C={"id": "3"})
+    with pytest.raises(kpa.KpaError, match="'Open on Sundays' would move under 'Parking'"):
+        summarize(key_points=out)
+    pd.read_csv(out / "key_points.csv", dtype=str).drop(columns="id").to_csv(out / "key_points.csv", index=False)
+    assert [point.parent_id for point in summarize(key_points=out).key_points] == [None, None, 1]
+
+
+def test_a_row_that_is_typed_over_is_counted_by_its_new_text(out):
+    edit(out, K1={"code": "NEW", "text": "The toilets are dirty"})
+    assert entry(summarize(key_points=out), "NEW").counted_as == "The toilets are dirty"
+
+
+def test_a_slip_in_counted_as_and_lost_letters_change_no_count(tmp_path, caplog, monkeypatch):
+    book = pd.DataFrame({"text": ["Slow wifi", "Łódź room"], "description": ["", "Second floor → left"]})
+    (saved := summarize(key_points=book, flat=True)).save(out := tmp_path / "out")
+    edit(out, K1={"text": "Slow internet", "counted_as": "Slow internet"})
+    sheet = out / "key_points.csv"
+    sheet.write_bytes(sheet.read_text(encoding="utf-8-sig").encode("ascii", "replace"))
+    monkeypatch.setattr(MatcherJudge, "__call__", lambda *_: pytest.fail("the judge was asked"))
+    again = summarize(key_points=out)
+    assert rows_by_code(again) == rows_by_code(saved) and entry(again, "K2") == entry(saved, "K2")
+    assert "counted_as stays as it was for 'K1'." in caplog.text
+
+
 def test_a_sheet_or_a_summary_in_place_of_a_folder_gets_the_way_out(first, out):
     with pytest.raises(kpa.KpaError, match=r"is no saved summary\. Name the folder"):
         kpa.Summary.load(out / "key_points.csv")

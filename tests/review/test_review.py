@@ -257,11 +257,15 @@ def test_an_audit_outlasts_a_rerun_and_later_teaching_but_not_other_comments(out
     assert "estimate" not in other.key_points_frame() and any("audit was of other" in note for note in other.notes)
 
 
-def test_a_corrected_comment_may_not_cost_an_audit_its_estimates(out, comments, tmp_path):
+@pytest.mark.parametrize("count", [1, 20])
+def test_corrected_comments_may_not_cost_an_audit_its_estimates(out, comments, tmp_path, count):
     review = kpa.Review(out)
     audit(review, comments, 60)
-    audited, corrected = review.save(), summarize([*comments[:5], "[name removed]", *comments[6:]], out)
-    with pytest.raises(kpa.KpaError, match="a few of its comments differ"):
+    audited, corrected = (
+        review.save(),
+        summarize([f"{text} Thanks." for text in comments[:count]] + comments[count:], out),
+    )
+    with pytest.raises(kpa.KpaError, match="some of its comments differ"):
         corrected.save(out)
     assert kpa.Summary.load(out).decisions == audited.decisions
     corrected.save(tmp_path / "corrected")
