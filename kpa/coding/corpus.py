@@ -1,7 +1,7 @@
 """The comments as the models see them: distinct sentences, each embedded once and given a side."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -163,10 +163,12 @@ def build_corpus(
     row_sides: Sequence[str | None] | None,
     row_questions: Sequence[str] | None = None,
     headings: Sequence[int] | None = None,
+    other_sides: Collection[str] = (),
 ) -> Corpus:
     """Each sentence comes with its row, and is on the side that a column gives that row. A gap there is neutral.
 
     `headings` has 1 for each sentence under "Pros:", -1 for one under "Cons:", and otherwise 0.
+    `other_sides` exist even if no sentence is on them.
     """
     found = defaultdict(list)
     for place, (row, text) in enumerate(sentences):
@@ -176,7 +178,7 @@ def build_corpus(
     texts, given, questions, headed = map(list, zip(*keys, strict=True))
     places = [found[key] for key in keys]
     embeddings = encoder.embed(texts, "Encoding sentences")
-    names = tuple(sorted({side or NEUTRAL for side in given})) if any(given) else ()
+    names = tuple(sorted({side or NEUTRAL for side in given}.union(other_sides))) if any(given) or other_sides else ()
     sides = np.array([names.index(side or NEUTRAL) if names else NO_SIDE for side in given])
     rows = [{sentences[place][0] for place in own} for own in places]
     leanings = np.array(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from kpa.coding.sides import NEUTRAL
 from kpa.estimates.shares import Population
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result, own_rows
@@ -36,22 +37,27 @@ def side_counts(summary: Result) -> dict[int | None, list[SideCount]]:
     rows = defaultdict(set)
     for match in summary.matches if sides else ():
         rows[match.key_point_id, sides.get((match.row, match.start))].add(match.row)
-    return count_sides(summary.key_points, own_rows(summary), lambda p, side: rows[p.id, side], Population.of(summary))
+    return count_sides(summary.key_points, own_rows(summary), lambda p, side: rows[p.id, side], summary)
 
 
 def count_sides(
-    key_points: Sequence[KeyPoint], own: Sequence[Collection[int]], on_side: RowsOnSide, base: Population
+    key_points: Sequence[KeyPoint], own: Sequence[Collection[int]], on_side: RowsOnSide, summary: Result
 ) -> dict[int | None, list[SideCount]]:
     """By id for each key point that has no side but has comments on one, and under None for the file.
 
     `own` are each key point's rows. Each list has all of the file's sides. A tree with one side has no counts,
-    unless that side stands under a theme.
+    unless that side stands under a theme. A row keeps its stance, even if the analyst gave it another side's point.
     """
     sides = sorted({point.side for point in key_points if point.side}, reverse=True)  # positive and pro come first
     if len(sides) < 2 and not mixes_sides(key_points):
         return {}
     rows = {(point.id, point.side): own[point.id] for point in key_points}
     rows |= {(point.id, side): set(on_side(point, side)) for point in key_points if not point.side for side in sides}
+    stances = set(summary.coding.stances)
+    for point in (point for point in key_points if point.side in stances):
+        for side in sides:
+            rows[point.id, side] = [row for row in own[point.id] if (summary.row_sides[row] or NEUTRAL) == side]
+    base = Population.of(summary)
 
     def count(ids: Iterable[int], side: str) -> SideCount:
         found = frozenset[int]().union(*(rows.get((id_, side), ()) for id_ in ids))

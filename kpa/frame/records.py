@@ -117,4 +117,5 @@ class Coding:
     space: str = ""  # names the model and topic whose embeddings the heads read
     used_codes: tuple[str, ...] = ()  # of deleted and merged entries too
     has_stances: bool = False  # whether the sides are for and against something, which only a column can tell
+    stances: tuple[str, ...] = ()  # their names, with any that the frame has and these comments happen to lack
     rating_scale: str = ""  # on which the side column's numbers were read, worst..best

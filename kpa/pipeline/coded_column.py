@@ -1,7 +1,7 @@
 """`--coded-column`: coding that was done elsewhere, taken as the analyst's decisions."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from kpa.errors import KpaError
 from kpa.frame.codebook import split_cell
 from kpa.frame.decisions import Marks, comment_key
 from kpa.frame.editing import CodeFrame, Entry
-from kpa.frame.records import KeyPoint
 from kpa.frame.steps import with_answers
 from kpa.frame.tree import subtree_codes
 from kpa.pipeline.comments import Comments
@@ -24,12 +23,13 @@ from kpa.tables.table import fold
 ROUNDS, ANSWERS_IN_A_ROUND = 4, 75
 
 
-def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) -> Marks:
+def read_marks(comments: Comments, column: str, frame: CodeFrame) -> Marks:
     """A coded comment has the codes in its cell, or in that of a copy, and no other but those above them.
 
     Where the column uses no code under one, it was not coded so finely, and says nothing of the codes under that one.
+    Nor does it say anything of a code that was added after it was first read, until it uses that.
     """
-    if not key_points:
+    if not (key_points := frame.key_points):
         raise KpaError(f"--coded-column needs the codes that column {column!r} uses. Supply them with --key-points.")
     names: dict[str, list[str]] = defaultdict(list)
     for point in key_points:
@@ -49,9 +49,11 @@ def read_marks(comments: Comments, column: str, key_points: Sequence[KeyPoint]) 
             given[comment_key(comments.texts[row])].add(codes[0])
     subtrees, used = subtree_codes(key_points), set().union(*given.values())
     finer = {code: below for code, *below in subtrees if used.isdisjoint(below)}
+    known = {code for said in frame.decisions.imported.values() for code in said}
+    later = {code for code, *_ in subtrees if known and code not in known and code not in used}
 
     def marks(own: set[str]) -> dict[str, bool]:
-        unsaid = {point for code in own for point in finer.get(code, ())}
+        unsaid = later | {point for code in own for point in finer.get(code, ())}
         unsaid |= {code for code, *below in subtrees if not own.isdisjoint(below)}
         return {code: code in own for code, *_ in subtrees if code in own or code not in unsaid}
 

@@ -93,7 +93,8 @@ def part_of(comments: Comments, rows: Sequence[int], settings: Settings) -> Comm
         settings,
     )
     sides = comments.row_sides and [comments.row_sides[row] for row in rows]
-    return replace(part, row_sides=sides, notes=comments.notes, ratings=comments.ratings)
+    notes = tuple(f"In the whole file: {note}" for note in comments.notes)
+    return replace(part, row_sides=sides, notes=notes, ratings=comments.ratings)
 
 
 def saved_comments(summary: Result) -> Comments:

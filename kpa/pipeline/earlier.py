@@ -12,6 +12,7 @@ from kpa.coding.embeddings import Embeddings
 from kpa.coding.rating_scales import Scale, stated_scale
 from kpa.coding.ratings import Ratings, read_ratings
 from kpa.coding.sentiment import SIDES
+from kpa.coding.sides import NEUTRAL
 from kpa.errors import KpaError
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.result import Result
@@ -74,9 +75,19 @@ def held_to_sides_alike(
     entries: Sequence[Entry], saved: Result, sides: Collection[str], *, are_stances: bool
 ) -> list[Entry]:
     """Those whose side restricts their matches in the same way in both waves, or in neither. `sides` are this one's."""
-    earlier = set(SIDES if _has_sentiment(saved) else saved.sentence_sides)
+    earlier = set(SIDES if _has_sentiment(saved) else saved.coding.stances or saved.sentence_sides)
     differing = earlier ^ set(sides) if are_stances == saved.coding.has_stances else earlier | set(sides)
     return [entry for entry in entries if differing.isdisjoint(entry.sides)]
+
+
+def known_stances(frame: CodeFrame, comments: Comments, settings: Settings) -> set[str]:
+    """The frame's stances that a row could have had: the whole file's, and the earlier ones unless any is renamed."""
+    known = {*map(fold, comments.columns.get(settings.side_column or "", ())), NEUTRAL}
+    known |= set(filter(None, comments.ratings.sides if comments.ratings else ()))
+    if frame.saved and frame.saved.coding.has_stances:
+        earlier = set(filter(None, frame.saved.coding.stances or frame.saved.sentence_sides))
+        known |= earlier if earlier.issuperset(filter(None, comments.row_sides or ())) else set()
+    return {side for entry in frame.entries for side in entry.sides if side in known}
 
 
 def known_embeddings(source: KeyPointSource | None) -> Embeddings | None:

@@ -99,7 +99,9 @@ def run(
 def _with_own_frames(comments: Any, names: Sequence[str], frames: Frames, /, **options: Any) -> dict[str, Summary]:
     """A question that nobody answered is left out, since an empty summary would take the place of its frame."""
     table, summaries = _table(comments, names or list(frames), options.get("sheet")), {}
-    for column, frame in for_columns(frames, names, table).items():
+    columns = for_columns(frames, names, table)
+    _check_one_is_coded(list(columns), options.get("coded_column"))
+    for column, frame in columns.items():
         [summary] = _with_one_frame(table, [column], frame, **options).values()
         if summary.key_points or frame is None:
             summaries[column] = summary
@@ -130,6 +132,7 @@ def _with_one_frame(
         settings = replace(settings, judge=chat_judge.name)
     table = _table(comments, names, settings.sheet)
     wholes = _read_columns(table, names, with_earlier_side_column(settings, frame.saved, table, names), split_by)
+    _check_one_is_coded(list(wholes), settings.coded_column)
     has_inherited_default = inherited.get("model") == Settings.model
     needs_another = has_inherited_default and all(leaves_english(frame, whole.comments) for whole in wholes.values())
     if options.get("model") is None or needs_another:
@@ -144,7 +147,7 @@ def _with_one_frame(
     if rows is not None:
         for whole in wholes.values():
             if column := whole.settings.coded_column:  # so that an error counts the file's rows, and not a part's
-                read_marks(whole.comments, column, frame.key_points)
+                read_marks(whole.comments, column, frame)
         parts = {
             f"{column}: {value}" if by_column else value: part
             for column, whole in wholes.items()
@@ -156,6 +159,14 @@ def _with_one_frame(
         summary = on_topic(part.settings.topic)(part.comments, allow_few=is_part or is_list, is_part=is_part)
         summaries[name] = _as_part(summary, part, frame.saved)
     return summaries
+
+
+def _check_one_is_coded(questions: Sequence[str], coded_column: str | None) -> None:
+    if coded_column and len(questions) > 1:
+        raise KpaError(
+            f"--coded-column {coded_column} holds the codes of one question, and this run counts {listed(questions)}. "
+            "Name that one alone with --text-column, and count the others in another run."
+        )
 
 
 def _table(comments: Any, text_columns: Sequence[str], sheet: str | int | None) -> Table:

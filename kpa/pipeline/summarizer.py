@@ -21,7 +21,7 @@ from kpa.pipeline.coded_column import read_marks, with_marks, without_cleared
 from kpa.pipeline.comments import Comments
 from kpa.pipeline.counting import THRESHOLDS, Counting, scored_pairs
 from kpa.pipeline.deciding import Sentences, overruled
-from kpa.pipeline.earlier import held_to_sides_alike, known_sides
+from kpa.pipeline.earlier import held_to_sides_alike, known_sides, known_stances
 from kpa.pipeline.entries import extracts, settle_entries
 from kpa.pipeline.extracting import min_count_of
 from kpa.pipeline.models import Models
@@ -66,7 +66,7 @@ class Summarizer:
     @numpy_on_one_core()
     def _analyse(self, comments: Comments, *, is_part: bool) -> Summary:
         settings = self.settings
-        marks = read_marks(comments, settings.coded_column, self.frame.key_points) if settings.coded_column else {}
+        marks = read_marks(comments, settings.coded_column, self.frame) if settings.coded_column else {}
         encoder = self.models.encoder
         encoder.matcher.engine.truncated.clear()
         counting = self.counting(comments)
@@ -79,7 +79,7 @@ class Summarizer:
         frame = with_marks(frame, marks, comments, counting.fitter) if marks else frame
         entries, scores = settle_entries(frame, counting, threshold, min_count_of(comments.count, settings.min_count))
         lowest = min(threshold, model.thresholds["loose"])
-        coding, is_part = self._coding(entries, comments), is_part or self._beside_saved(comments, is_a_part)
+        coding, is_part = self._coding(entries, comments, corpus), is_part or self._beside_saved(comments, is_a_part)
         summary = self._summary(
             comments,
             model,
@@ -111,8 +111,10 @@ class Summarizer:
         given = comments.row_sides if wanted else None
         headings = comments.headings() if wanted else None
         sentences, encoder = comments.sentence_texts(), self.models.encoder
-        corpus = build_corpus(sentences, encoder, given, comments.row_questions, headings)
-        if not wanted or self._has_stances(comments):
+        has_stances = self._has_stances(comments)
+        stances = known_stances(self._frame_for(comments), comments, settings) if given and has_stances else ()
+        corpus = build_corpus(sentences, encoder, given, comments.row_questions, headings, stances)
+        if not wanted or has_stances:
             return corpus
         sentiment = Sentiment(self.models.reader(english=comments.language == ENGLISH))
         is_split, is_rated = has_sides or settings.sides == "always", bool(corpus.side_names)
@@ -137,12 +139,14 @@ class Summarizer:
             any(given) and are_stances(self.settings.side_column, given)
         )
 
-    def _coding(self, entries: Sequence[Entry], comments: Comments) -> Coding:
+    def _coding(self, entries: Sequence[Entry], comments: Comments, corpus: Corpus) -> Coding:
+        has_stances = self._has_stances(comments)
         return Coding(
             heads={entry.point.code: entry.heads for entry in entries},
             space=self.models.encoder.space,
             used_codes=self.frame.used_codes,
-            has_stances=self._has_stances(comments),
+            has_stances=has_stances,
+            stances=corpus.side_names if has_stances else (),
             rating_scale=str((comments.ratings and comments.ratings.scale) or ""),
         )
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from kpa.coding.fitting import Floats
 from kpa.coding.heads import ANALYST, Head
 from kpa.estimates.audit_order import AuditOrder
-from kpa.estimates.shares import Population
 from kpa.estimates.side_counts import SideCount, count_sides
 from kpa.frame.editing import CodeFrame, Entry
 from kpa.frame.records import KeyPoint
@@ -99,7 +98,7 @@ class Tally:
             return self.order.rows[count.own[point.id] & (said >= least) & (said > 0)].tolist()
 
         own = [self.order.rows[places].tolist() for places in count.own]
-        return count_sides(count.draft.key_points, own, on_side, Population.of(self.saved))
+        return count_sides(count.draft.key_points, own, on_side, self.saved)
 
     def summary(self, frame: CodeFrame) -> Summary:
         """What a rerun with this frame would count, except that a new head keeps the rivals that it first met."""

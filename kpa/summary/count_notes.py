@@ -49,7 +49,8 @@ def notes_on_counts(result: Result) -> Iterator[str]:
             f"The count of {named(others)} means little, since a label is matched by its words. "
             "The comments that fit no key point are in unmatched.csv."
         )
-    supplied = [point for point in supplied if point not in silent + others]
+    absent = set(result.coding.stances).difference(result.sentence_sides)
+    supplied = [point for point in supplied if point not in silent + others and point.side not in absent]
     few = ALMOST_NOTHING * result.counts.comments
     rare = [point for point in supplied if point.subtree_comments <= few]
     if rare:

@@ -8,6 +8,7 @@ import pytest
 
 import kpa
 from kpa.estimates.changes import since_earlier_wave
+from kpa.estimates.side_counts import side_counts
 from kpa.summary.split import save_split
 
 SAID = {
@@ -42,6 +43,52 @@ def test_a_wording_goes_to_the_stance_that_mostly_uses_it():
     expected = {(text, side, len(OPENINGS)) for side, own in SAID.items() for text in own}
     assert {(point.text, point.side, point.comments) for point in summary.key_points} == expected
     assert has_note(summary, "8 comments have no stance")
+
+
+def side_totals(summary):
+    return {one.side: one.comments for one in side_counts(summary)[None]}
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_a_stance_that_only_has_no_rows_here_counts_nothing(first, is_saved, tmp_path):
+    table = survey()
+    table.loc[0, "answer"] = "House prices will fall."
+    options = {"key_points": first if is_saved else first.key_points, "side_column": "position"}
+    supporters = summarize(table, split_by="position", **options)["pro"]
+    supporters.save(tmp_path)
+    again = summarize(table[table["position"] == "pro"], key_points=tmp_path)
+    for summary in supporters, again, kpa.Review(tmp_path).save(), summarize(table, where=["position=pro"], **options):
+        assert side_totals(summary)["con"] == 0
+        assert not any(point.comments for point in summary.key_points if point.side == "con")
+        assert not has_note(summary, "No sentence is on the side") and not has_note(summary, "Almost no comment")
+
+
+def test_a_row_that_is_coded_with_the_other_sides_point_keeps_its_stance(first):
+    against = next(point.code for point in first.key_points if point.side == "con")
+    coded = summarize(survey().assign(codes=[against, *[""] * 23]), key_points=first, coded_column="codes")
+    assert side_totals(coded) == {"pro": 12, "con": 12}
+
+
+def test_a_column_of_codes_says_nothing_of_a_point_that_was_added_later(tmp_path):
+    table = survey().assign(codes=["K1", "", ""] * 8)
+    summarize(table, key_points=[SAID["pro"][0]], coded_column="codes").save(tmp_path)
+    sheet = pd.read_csv(tmp_path / "key_points.csv", dtype=str)
+    pd.concat([sheet, pd.DataFrame({"text": [SAID["con"][0]]})]).to_csv(tmp_path / "key_points.csv", index=False)
+    assert summarize(table, key_points=tmp_path, coded_column="codes").key_points[1].comments == 6
+    table.loc[12, "codes"] = "K1|K2"
+    assert summarize(table, key_points=tmp_path, coded_column="codes").key_points[1].comments < 6
+
+
+def test_one_column_of_codes_is_refused_for_two_questions(first):
+    table, questions = survey().assign(codes=""), ["answer", "other"]
+    for frames in first, summarize(table, key_points=first, text_column=questions):
+        with pytest.raises(kpa.KpaError, match="holds the codes of one question"):
+            summarize(table, key_points=frames, text_column=questions, coded_column="codes")
+
+
+def test_a_part_says_which_notes_are_of_the_whole_file(first):
+    parts = summarize(survey(), key_points=first, split_by="position", where=["position=pro"])
+    assert has_note(parts["pro"], "In the whole file: 12 rows are in no summary")
 
 
 def test_comments_that_are_now_cut_otherwise_get_a_note(first):
