@@ -82,8 +82,8 @@ def edited_frame(rows: Sequence[Row], saved: Result | None = None, counted: Resu
     entries = {place: _entry(row, wordings[place], saved) for place, row in enumerate(rows)}
     for place, target in enumerate(targets):
         if target != place:
-            part = entries.pop(place)
-            entries[target] = entries[target] if rows[place].is_merged else _merged(entries[target], part)
+            merge = _with_cells_of if rows[place].is_merged else _merged
+            entries[target] = merge(entries[target], entries.pop(place))
     ids = {place: id for id, place in enumerate(entries)}
     parents = {place: _parent(place, rows, names, targets) for place in entries}
     _check_tree(parents, rows)
@@ -114,6 +114,11 @@ class _Names:
     codes: dict[str, int] = field(default_factory=dict)
     texts: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def typed_codes(self) -> dict[str, int]:
+        """A spreadsheet drops the zeros of a code that is typed into another column."""
+        return {without_zeros(code): place for code, place in self.codes.items()} | self.codes
+
 
 def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:
     """A row without a code that only repeats another is dropped, and its id names that one."""
@@ -131,7 +136,6 @@ def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:
                 other = kept[places[fold(name)]].text
                 raise KpaError(f"{row.where}: the {kind} {name!r} is also that of {other!r}. Change or clear one.")
         names.texts.setdefault(fold(row.text), place)
-    names.codes.update({without_zeros(code): place for code, place in names.codes.items()} | names.codes)
     return kept, names
 
 
@@ -140,10 +144,10 @@ def _with_living_parent(row: Row, names: _Names, saved: Result | None) -> Row:
     name, was = fold(row.parent), _saved_point(row, saved)
     if row.parent_is_id or (was and name == str(was.parent_id) and names.ids):
         return row if name in names.ids else replace(row, parent="")
-    if (was or row.counted_as) and name.isdecimal() and name in names.codes:
-        if name not in names.ids:
+    if (was or row.counted_as) and name.isdecimal() and name in names.typed_codes:
+        if name not in names.ids and name in names.codes:
             logger.warning("%s: no entry has the id %s, so its parent is the one with that code.", row.where, name)
-        elif saved and names.ids[name] != names.codes[name]:
+        elif saved and names.ids.get(name) not in (None, names.typed_codes[name]):
             logger.warning("%s: the parent %s is an id and also a code, and is taken as the id.", row.where, name)
     return row
 
@@ -152,7 +156,7 @@ def _merge_target(place: int, rows: Sequence[Row], names: _Names) -> int:
     passed = [place]
     while name := rows[passed[-1]].merge_into:
         where = rows[passed[-1]].where
-        target = (names.codes or names.ids).get(fold(name), names.texts.get(fold(name)))
+        target = (names.typed_codes or names.ids).get(fold(name), names.texts.get(fold(name)))
         if target is None:
             raise KpaError(f"{where}: merge_into is {name!r}, and no row has that code. Correct it, or clear it.")
         if target in passed:
@@ -237,23 +241,27 @@ def _edited(old: tuple[str, ...], cell: tuple[str, ...] | None) -> tuple[str, ..
     return old if cell is None or cell == split_cell(SEPARATOR.join(old)) else cell
 
 
+def _with_cells_of(target: Entry, part: Entry) -> Entry:
+    """Those in the analyst's own columns."""
+    cells = dict(part.point.own_columns)
+    joined = tuple(
+        (name, SEPARATOR.join(dict.fromkeys(filter(None, (cell, cells.get(name))))))
+        for name, cell in target.point.own_columns or part.point.own_columns
+    )
+    return replace(target, point=replace(target.point, own_columns=joined))
+
+
 def _merged(target: Entry, part: Entry) -> Entry:
     """It keeps every head of both, each on its side, and so just their matches."""
-    point, other = target.point, part.point
+    point, other = _with_cells_of(target, part).point, part.point
     wordings = dict.fromkeys(filter(None, (*point.other_wordings, other.counted_as, *other.other_wordings)))
-    cells = dict(other.own_columns)
     point = replace(
         point,
         other_wordings=tuple(wordings),
         examples=tuple(dict.fromkeys(point.examples + other.examples)),
         side=point.side if point.side == other.side else None,
-        own_columns=tuple(
-            (name, SEPARATOR.join(dict.fromkeys(filter(None, (cell, cells.get(name))))))
-            for name, cell in point.own_columns or other.own_columns
-        ),
     )
-    continues = target.continues and part.continues and point.side == target.point.side == other.side
-    codes = target.continues + part.continues if continues else ()
+    codes = target.continues + part.continues if target.continues and part.continues else ()
     heads = (
         head if point.side else replace(head, side=one.side_of(head)) for one in (target, part) for head in one.heads
     )

@@ -104,7 +104,8 @@ def check_none_lost(folder: Path, taken_in: Sequence[str] = ()) -> None:
     if pending(folder, taken_in):
         raise KpaError(
             f"{folder} holds a review whose decisions this summary would lose. Summarise with --key-points {folder} "
-            f"to keep them, or name another folder. To start afresh, delete {folder / FILE_NAME}."
+            "to keep them, or name another folder. If it is a part of a split, count it alone, with --where and "
+            f"--out {folder}. To start afresh, delete {folder / FILE_NAME}."
         )
 
 

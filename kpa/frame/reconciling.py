@@ -23,24 +23,27 @@ Points = Mapping[str, KeyPoint]  # the saved ones, by their folded codes
 def reconciled(rows: Sequence[Row], saved: Result) -> list[Row]:
     points = {fold(point.code): point for point in saved.key_points}
     rows = [_with_letters(row, points.get(fold(row.code))) for row in _with_codes(rows, points)]
-    _check_codes(rows, points, {code for said in saved.decisions.final.values() for code in said})
-    rows = _with_earlier_merges(_with_ids(rows, points), points)
+    _check_none_swapped(rows, points)
+    _check_new_codes(rows, points, {code for said in saved.decisions.final.values() for code in said})
+    _check_ids(rows, points)
+    rows = _with_earlier_merges(rows, points)
     return _with_wordings(rows, points) if saved.coding.heads else rows
 
 
 def _with_codes(rows: Sequence[Row], points: Points) -> Iterator[Row]:
-    """A row gets back the zeros of its code, or the code that it was given when it was added."""
     present = {fold(row.code) for row in rows}
-    absent = [point for code, point in points.items() if code not in present]
+    absent = {code: point for code, point in points.items() if code not in present}
     for row in rows:
-        if row.code:
-            is_its = (one for one in absent if one.counted_as == row.counted_as or one.text == row.text)
-            found = next((one for one in is_its if without_zeros(one.code) == row.code), None)
-        else:
-            is_its = (one for one in absent if one.text == row.text and (not row.side or row.side == one.side))
-            found = None if row.counted_as else next(is_its, None)
-        absent = [point for point in absent if point is not found]
-        yield replace(row, code=found.code) if found else row
+        code = next((code for code, point in absent.items() if _lost_its_code(row, point)), None)
+        yield row if code is None else replace(row, code=absent.pop(code).code, counted_as=row.code and row.counted_as)
+
+
+def _lost_its_code(row: Row, point: KeyPoint) -> bool:
+    """It lacks the code's zeros, or it was added before the last recount. A code that was cleared stays so."""
+    if row.code:
+        return row.code == without_zeros(point.code) and (row.counted_as == point.counted_as or row.text == point.text)
+    was_cleared = (row.id, row.counted_as) == (str(point.id), point.counted_as)
+    return row.text == point.text and row.side in (None, "", point.side) and not was_cleared
 
 
 def _with_letters(row: Row, was: KeyPoint | None) -> Row:
@@ -66,69 +69,82 @@ def _may_stand_for(letter: str, saved: str) -> bool:
     return letter == saved or (letter == "?" and not saved.isascii())
 
 
-def _check_codes(rows: Sequence[Row], points: Points, reviewed: set[str]) -> None:
-    """Of the rows that have one entry's label and another code. A label may also pass on from an entry that goes."""
-    staying = {fold(row.code): row.text for row in rows if not row.merge_into}
-    left = {point.text: point for code, point in points.items() if staying.get(code) != point.text}
-    moved = [
+def _check_none_swapped(rows: Sequence[Row], points: Points) -> None:
+    """A label may pass from one entry to another. But not with its `counted_as`, nor round in a circle."""
+    known = [(row, points[fold(row.code)]) for row in rows if fold(row.code) in points and not row.merge_into]
+    renamed = {own.text: row for row, own in known if row.text != own.text}
+    are_shuffled = {row.text for row in renamed.values()} == renamed.keys()
+    for row, own in known:
+        for was in (one for one in points.values() if one.text == row.text != own.text):
+            if are_shuffled or own.counted_as != row.counted_as == was.counted_as:
+                raise KpaError(
+                    f"{_change(row, was)} It would get another entry's counts. Put the codes back, or undo any sort "
+                    "of only some columns. Your own numbers can go in a column of your own."
+                )
+
+
+def _check_new_codes(rows: Sequence[Row], points: Points, reviewed: set[str]) -> None:
+    """Of the entries whose row is still there, under a code that the summary lacks."""
+    present, cleared = {fold(row.code) for row in rows}, {row.text for row in rows if not row.code}
+    absent = [point for code, point in points.items() if code not in present and point.text not in cleared]
+    renumbered = [
         (row, was)
         for row in rows
-        if (was := left.get(row.text)) and row.code and fold(row.code) != fold(was.code)
-        if fold(row.code) not in points or points[fold(row.code)].text != row.text
+        for was in absent
+        if row.code and fold(row.code) not in points and (row.text == was.text or row.counted_as == was.counted_as)
     ]
-    are_shuffled = sum(fold(was.code) in staying for _, was in moved) > 1
-    for row, was in moved:
-        found = f"{row.where}: {row.text!r} had the code {was.code}, and now has {row.code}."
-        if fold(row.code) in points and (are_shuffled or row.counted_as == was.counted_as):
+    for row, was in renumbered:
+        if was.code in reviewed:
             raise KpaError(
-                f"{found} It would get another entry's counts. Put the codes back, or undo any sort of only some "
-                "columns. Your own numbers can go in a column of your own."
+                f"{_change(row, was)} Its review would be lost. Put the code back, or clear it to start afresh."
             )
-        if fold(row.code) not in points and was.code in reviewed and fold(was.code) not in staying:
-            raise KpaError(f"{found} Its review would be lost. Put the code back, or clear it to start afresh.")
-    if renumbered := [row.text for row, _ in moved if fold(row.code) not in points]:
+    if renumbered:
         logger.warning(
             "The code of %s has changed. Such an entry is counted afresh, and shows no change since an earlier wave.",
-            some_of(renumbered),
+            some_of(row.text for row, _ in renumbered),
         )
 
 
-def _with_ids(rows: Sequence[Row], points: Points) -> Sequence[Row]:
+def _change(row: Row, was: KeyPoint) -> str:
+    return f"{row.where}: {row.text!r} had the code {was.code}, and now has {row.code}."
+
+
+def _check_ids(rows: Sequence[Row], points: Points) -> None:
     """Parents are given by id, so the tree rests on that column too."""
     known = [(row, points[fold(row.code)]) for row in rows if fold(row.code) in points]
-    untouched = [(row, was) for row, was in known if row.parent == str(was.parent_id)]
-    if untouched and not any(row.id for row in rows):
-        return [replace(row, id=str(was.id)) if (was := points.get(fold(row.code))) else row for row in rows]
     renumbered = {row.id: row for row, was in known if row.id != str(was.id)}
-    for row, _ in untouched:
-        if row.parent in renumbered:
+    for row, was in known:
+        if row.parent == str(was.parent_id) and row.parent in renumbered:
             raise KpaError(
                 f"{row.where}: the ids have changed, so {row.text!r} would move under {renumbered[row.parent].text!r}. "
                 "Put the ids back, or give that parent by its code."
             )
-    return rows
 
 
 def _with_earlier_merges(rows: Sequence[Row], points: Points) -> list[Row]:
-    """The row that another was merged into lacks what it gained then."""
-    parts = [
-        row
-        for row in rows
-        if fold(row.code) not in points and (target := points.get(fold(row.merge_into))) is not None
-        if row.code and row.counted_as in target.other_wordings
-    ]
-    found = []
-    for row in rows:
-        for part in (part for part in parts if fold(part.merge_into) == fold(row.code)):
-            was = points[fold(row.code)]
-            row = replace(
+    """Each row that is merged already is marked so, and the row that it went into gets what it gained then."""
+    places = {fold(name): place for place, row in enumerate(rows) for name in (row.text, row.code) if name}
+    found = list(rows)
+    for place, part in enumerate(rows):
+        target = place
+        for _ in rows:  # no chain of merges is longer, unless it is a circle
+            target = places.get(fold(rows[target].merge_into), target)
+        was, row = points.get(fold(rows[target].code)), found[target]
+        if was and part.code and fold(part.code) not in points and part.counted_as in was.other_wordings:
+            wordings = (part.counted_as, *(part.other_wordings or ()))
+            found[place] = replace(part, is_merged=True)
+            found[target] = replace(
                 row,
-                other_wordings=tuple(dict.fromkeys((*was.other_wordings, *(row.other_wordings or ())))),
-                examples=tuple(dict.fromkeys((*was.examples, *(row.examples or ())))),
+                other_wordings=_joined(row.other_wordings, wordings, was.other_wordings),
+                examples=_joined(row.examples, part.examples or (), was.examples),
                 side=row.side if row.side == part.side else None,
             )
-        found.append(replace(row, is_merged=True) if row in parts else row)
     return found
+
+
+def _joined(own: tuple[str, ...] | None, gained: tuple[str, ...], saved: tuple[str, ...]) -> tuple[str, ...] | None:
+    """In the saved order, so that no edit shows."""
+    return None if own is None else tuple(dict.fromkeys([*(text for text in saved if text in own + gained), *own]))
 
 
 def _with_wordings(rows: Sequence[Row], points: Points) -> list[Row]:
@@ -138,7 +154,8 @@ def _with_wordings(rows: Sequence[Row], points: Points) -> list[Row]:
     found, edited = [], []
     for row in rows:
         was = points.get(fold(row.code))
-        if was and row.counted_as not in ("", was.counted_as):
+        # Describing an entry gave it its label for a wording, which a sheet that stayed open lacks.
+        if was and row.counted_as not in ("", was.counted_as) and not (was.description and was.counted_as == row.text):
             edited.append(was.code)
         is_left_over = row.counted_as in wordings and (row.counted_as, row.text) not in labels
         found.append(replace(row, counted_as="") if was or is_left_over else row)

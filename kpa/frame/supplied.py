@@ -128,9 +128,13 @@ def _frame_of(file: Path, saved: Result | None, table: Table) -> CodeFrame:
     rows = read_rows(table, str(file))
     if saved is None:
         return edited_frame(rows)
-    if "code" not in map(fold, table.columns):  # as in format 1, where a row is known by its id
+    columns = set(map(fold, table.columns))
+    if "code" not in columns:  # as in format 1, where a row is known by its id
         codes = {str(point.id): point.code for point in saved.key_points}
         rows = [replace(row, code=codes.get(row.id, ""), counted_as=row.counted_as or row.text) for row in rows]
+    elif "id" not in columns and "parent_id" in columns:
+        ids = {fold(point.code): str(point.id) for point in saved.key_points}
+        rows = [replace(row, id=ids.get(fold(row.code), "")) for row in rows]
     rows = reconciled(rows, saved)
     codes_left, texts_left = {fold(row.code) for row in rows}, {row.text for row in rows}
     if gone := [p.code for p in saved.key_points if fold(p.code) not in codes_left and p.text not in texts_left]:

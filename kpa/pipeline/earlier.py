@@ -80,13 +80,18 @@ def held_to_sides_alike(
     return [entry for entry in entries if differing.isdisjoint(entry.sides)]
 
 
-def known_stances(frame: CodeFrame, comments: Comments, settings: Settings) -> set[str]:
+def known_stances(frame: CodeFrame, comments: Comments) -> set[str]:
     """The frame's stances that a row could have had: the whole file's, and the earlier ones unless any is renamed."""
-    known = {*map(fold, comments.columns.get(settings.side_column or "", ())), NEUTRAL}
-    known |= set(filter(None, comments.ratings.sides if comments.ratings else ()))
-    if frame.saved and frame.saved.coding.has_stances:
-        earlier = set(filter(None, frame.saved.coding.stances or frame.saved.sentence_sides))
-        known |= earlier if earlier.issuperset(filter(None, comments.row_sides or ())) else set()
+    saved, ratings = frame.saved, comments.ratings
+    if ratings is None:  # these are the saved comments, under review
+        return set(saved.coding.stances if saved else ())
+    cells = set(map(fold, comments.columns[ratings.column])) - {""}
+    if not (cells or any(ratings.sides)):
+        return set()
+    known = {NEUTRAL, *cells, *ratings.sides}
+    if saved and saved.coding.has_stances:
+        earlier = {NEUTRAL, None, *(saved.coding.stances or saved.sentence_sides)}
+        known |= earlier if earlier.issuperset(ratings.sides) else set()
     return {side for entry in frame.entries for side in entry.sides if side in known}
 
 

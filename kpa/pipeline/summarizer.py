@@ -112,7 +112,7 @@ class Summarizer:
         headings = comments.headings() if wanted else None
         sentences, encoder = comments.sentence_texts(), self.models.encoder
         has_stances = self._has_stances(comments)
-        stances = known_stances(self._frame_for(comments), comments, settings) if given and has_stances else ()
+        stances = known_stances(self._frame_for(comments), comments) if given and has_stances else ()
         corpus = build_corpus(sentences, encoder, given, comments.row_questions, headings, stances)
         if not wanted or has_stances:
             return corpus

@@ -77,7 +77,8 @@ def _notes_on_wave(summary: Result, saved: Result) -> Iterator[str]:
     if overlap(own, earlier):
         yield (
             f"{among} of the frame's summary. "
-            "Too many differ for a recount, so the changes are since that summary, and not since any wave before it."
+            "Too many differ for a recount, so the changes are since that summary, and not since any wave before it. "
+            "Shared comments hide a change: count the new ones alone with --where, or use --compare-by on their dates."
         )
 
 

@@ -12,7 +12,6 @@ from kpa.estimates.audit_order import AuditOrder
 from kpa.frame import journal, storage
 from kpa.frame.result import Result
 from kpa.frame.supplied import SHEET, WORKBOOK
-from kpa.frame.waves import are_the_same_comments, comments_of, is_a_part, overlap
 from kpa.report import page, sheets
 from kpa.runtime.paths import folder_of
 from kpa.tables.locking import locked_folder
@@ -47,25 +46,17 @@ def save(summary: Result, out: Path, embeddings: Embeddings | None = None) -> No
 
 
 def check_review_stays(summary: Result, out: Path) -> None:
-    """An audit's decisions outlast a later wave's frame or a corrected comment, but its estimates don't."""
+    """An audit's decisions outlast a later wave's frame or other comments, but its estimates don't."""
     journal.check_none_lost(out, summary.decisions.actions)
-    earlier = None
+    audited = ""
     if (out / journal.FILE_NAME).exists() and not summary.decisions.population:
         with suppress(KpaError):
-            earlier = storage.read(out)
-    if earlier is None or not earlier.decisions.population:
-        return
-    afresh = f"To start afresh, delete {out / journal.FILE_NAME}."
-    if earlier.decisions.population == AuditOrder.of(summary).population:
+            audited = storage.read(out).decisions.population
+    if audited:
+        which = "these" if audited == AuditOrder.of(summary).population else "other"
         raise KpaError(
-            f"{out} holds an audit of these comments, whose estimates this summary would lose. Name another folder, "
-            f"or summarise with --key-points {out} to keep them. {afresh}"
-        )
-    own, audited = (comments_of(one.texts, one.skipped) for one in (summary, earlier))
-    if are_the_same_comments(own, audited) or (overlap(own, audited) and not is_a_part(own, audited)):
-        raise KpaError(
-            f"{out} holds an audit, whose estimates this summary would lose, since some of its comments differ. "
-            f"Name another folder, or count the comments as they were audited. {afresh}"
+            f"{out} holds an audit of {which} comments, whose estimates this summary would lose. Name another folder, "
+            f"or count the audited comments with --key-points {out}. To start afresh, delete {out / journal.FILE_NAME}."
         )
 
 

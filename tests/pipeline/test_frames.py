@@ -93,7 +93,7 @@ def test_a_new_code_gets_a_warning_unless_it_would_lose_a_review(first, out, cap
     edit(out, K1={"code": "101"})
     assert entry(summarize(key_points=out), "101").text == entry(first, "K1").text
     assert f"The code of {entry(first, 'K1').text[:40]!r} has changed" in caplog.text
-    edit(out, K2={"code": "102"})
+    edit(out, K2={"code": "102", "text": "Renamed too"})
     with pytest.raises(kpa.KpaError, match=r"had the code K2, and now has 102\. Its review would be lost"):
         summarize(key_points=out)
     edit(out, **{"102": {"code": ""}})
@@ -103,17 +103,17 @@ def test_a_new_code_gets_a_warning_unless_it_would_lose_a_review(first, out, cap
 def test_a_typed_code_is_found_without_its_zeros(tmp_path, caplog):
     book = pd.DataFrame({"code": ["01", "02", "07"], "text": ["Parking", "Slow wifi", "The internet is slow"]})
     summarize(key_points=book, flat=True).save(out := tmp_path / "out")
-    edit(out, **{"01": {"parent_id": "7"}, "02": {"merge_into": "7"}})
-    again = summarize(key_points=out)
-    assert [(point.code, point.parent_id) for point in again.key_points] == [("01", 1), ("07", None)]
+    edit(out, **{"02": {"merge_into": "7"}})
+    assert [point.code for point in summarize(key_points=out).key_points] == ["01", "07"]
     edit(out, **{"01": {"parent_id": "2"}, "02": {"merge_into": ""}})
     summarize(key_points=out)
     assert "the parent 2 is an id and also a code" in caplog.text
 
 
-def test_a_sheet_that_stayed_open_during_a_recount_changes_nothing_more(first, out, monkeypatch):
+def test_a_sheet_that_stayed_open_during_a_recount_changes_nothing_more(first, out, monkeypatch, caplog):
     renamed = {"text": "Wheelchair access", "description": "Ramps and lifts"}
-    edit(out, {"text": "The building is uncomfortable"}, K1={"merge_into": "K2"}, K3=renamed)
+    added = {"text": "The building is uncomfortable", "counted_as": entry(first, "K2").counted_as}
+    edit(out, added, K1={"merge_into": "K4", "notes": "ask IT"}, K4={"merge_into": "K2"}, K3=renamed)
     still_open = (out / "key_points.csv").read_bytes()
     summarize(key_points=out).save(out)
     review = kpa.Review(out)
@@ -124,7 +124,17 @@ def test_a_sheet_that_stayed_open_during_a_recount_changes_nothing_more(first, o
     monkeypatch.setattr(MatcherJudge, "__call__", lambda *_: pytest.fail("the judge was asked"))
     again = summarize(key_points=out)
     assert (again.key_points, again.decisions.taught) == (taught.key_points, taught.decisions.taught)
-    assert again.coding.heads == taught.coding.heads
+    assert again.coding.heads == taught.coding.heads and "counted_as" not in caplog.text
+
+
+def test_one_of_two_merges_can_be_taken_back_in_a_sheet_that_stayed_open(first, out):
+    edit(out, K1={"merge_into": "K2"}, K3={"merge_into": "K2"})
+    still_open = (out / "key_points.csv").read_bytes()
+    summarize(key_points=out).save(out)
+    (out / "key_points.csv").write_bytes(still_open)
+    edit(out, K3={"merge_into": ""})
+    before = rows_by_code(first)
+    assert set(rows_by_code(summarize(key_points=out))["K2"]) == {*before["K1"], *before["K2"]}
 
 
 def test_labels_that_were_sorted_without_their_codes_stop_the_run(first, out):
@@ -132,6 +142,8 @@ def test_labels_that_were_sorted_without_their_codes_stop_the_run(first, out):
     edit(out, K1={"text": two.text}, K2={"text": one.text})
     with pytest.raises(kpa.KpaError, match="undo any sort of only some columns"):
         summarize(key_points=out)
+    edit(out, K2={"text": "A new label"})
+    assert entry(summarize(key_points=out), "K1").text == two.text
     edit(out, K2={"text": two.text, "merge_into": "K1"})
     assert entry(summarize(key_points=out), "K1").text == two.text
 

@@ -63,6 +63,23 @@ def test_a_stance_that_only_has_no_rows_here_counts_nothing(first, is_saved, tmp
         assert not has_note(summary, "No sentence is on the side") and not has_note(summary, "Almost no comment")
 
 
+def test_a_new_neutral_stance_renames_none_and_a_blank_column_restricts_nothing(first):
+    later = summarize(survey("!").replace({"position": {"con": "neutral"}}), key_points=first)
+    assert side_totals(later)["con"] == 0
+    blank = summarize(survey("!").assign(position=""), key_points=first, side_column="position")
+    assert all(point.comments for point in blank.key_points) and has_note(blank, "No sentence is on the side")
+
+
+def test_a_merge_across_sides_keeps_its_change(first, tmp_path):
+    first.save(tmp_path)
+    pro, con = (next(point.code for point in first.key_points if point.side == side) for side in SAID)
+    sheet = pd.read_csv(tmp_path / "key_points.csv", dtype=str)
+    sheet.loc[sheet["code"] == pro, "merge_into"] = con
+    sheet.to_csv(tmp_path / "key_points.csv", index=False)
+    later = summarize(survey("!"), key_points=tmp_path).key_points_frame().set_index("code")
+    assert (later.loc[con, "comments"], later.loc[con, "change"]) == (2 * len(OPENINGS), 0)
+
+
 def test_a_row_that_is_coded_with_the_other_sides_point_keeps_its_stance(first):
     against = next(point.code for point in first.key_points if point.side == "con")
     coded = summarize(survey().assign(codes=[against, *[""] * 23]), key_points=first, coded_column="codes")

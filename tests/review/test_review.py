@@ -257,15 +257,14 @@ def test_an_audit_outlasts_a_rerun_and_later_teaching_but_not_other_comments(out
     assert "estimate" not in other.key_points_frame() and any("audit was of other" in note for note in other.notes)
 
 
-@pytest.mark.parametrize("count", [1, 20])
-def test_corrected_comments_may_not_cost_an_audit_its_estimates(out, comments, tmp_path, count):
+def test_a_corrected_comment_may_not_cost_an_audit_its_estimates(out, comments, tmp_path):
     review = kpa.Review(out)
     audit(review, comments, 60)
     audited, corrected = (
         review.save(),
-        summarize([f"{text} Thanks." for text in comments[:count]] + comments[count:], out),
+        summarize([f"{comments[0]} Thanks.", *comments[1:]], out),
     )
-    with pytest.raises(kpa.KpaError, match="some of its comments differ"):
+    with pytest.raises(kpa.KpaError, match="holds an audit of other comments"):
         corrected.save(out)
     assert kpa.Summary.load(out).decisions == audited.decisions
     corrected.save(tmp_path / "corrected")
@@ -281,7 +280,8 @@ def test_a_later_waves_frame_may_not_replace_an_audit_of_the_same_comments(out, 
             save()
     assert kpa.Summary.load(out).decisions == audited.decisions
     summarize(comments[::-1], out).save(out)
-    later.save(out)
+    with pytest.raises(kpa.KpaError, match="holds an audit of other comments"):
+        later.save(out)
     (tmp_path / "split" / "north" / "review.jsonl").unlink()
     save_split({"north": back_coded}, "area", tmp_path / "split")
 
