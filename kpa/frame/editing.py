@@ -243,9 +243,9 @@ def _edited(old: tuple[str, ...], cell: tuple[str, ...] | None) -> tuple[str, ..
 
 def _with_cells_of(target: Entry, part: Entry) -> Entry:
     """Those in the analyst's own columns."""
-    cells = dict(part.point.own_columns)
+    cells = {name: cell.split(SEPARATOR) for name, cell in part.point.own_columns}
     joined = tuple(
-        (name, SEPARATOR.join(dict.fromkeys(filter(None, (cell, cells.get(name))))))
+        (name, SEPARATOR.join(dict.fromkeys(filter(None, (*cell.split(SEPARATOR), *cells.get(name, ()))))))
         for name, cell in target.point.own_columns or part.point.own_columns
     )
     return replace(target, point=replace(target.point, own_columns=joined))

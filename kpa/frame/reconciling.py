@@ -43,7 +43,8 @@ def _lost_its_code(row: Row, point: KeyPoint) -> bool:
     if row.code:
         return row.code == without_zeros(point.code) and (row.counted_as == point.counted_as or row.text == point.text)
     was_cleared = (row.id, row.counted_as) == (str(point.id), point.counted_as)
-    return row.text == point.text and row.side in (None, "", point.side) and not was_cleared
+    is_copy_for_other_side = row.counted_as and row.side not in (None, "", point.side)
+    return row.text == point.text and not (was_cleared or is_copy_for_other_side)
 
 
 def _with_letters(row: Row, was: KeyPoint | None) -> Row:
@@ -110,8 +111,11 @@ def _change(row: Row, was: KeyPoint) -> str:
 
 
 def _check_ids(rows: Sequence[Row], points: Points) -> None:
-    """Parents are given by id, so the tree rests on that column too."""
+    """Parents are given by id. A sheet that stayed open has its ids in the saved order, with gaps where rows went."""
     known = [(row, points[fold(row.code)]) for row in rows if fold(row.code) in points]
+    ids = [int(row.id) for row, _ in sorted(known, key=lambda pair: pair[1].id) if row.id.isdecimal()]
+    if ids and ids == sorted(ids) and ids[-1] - ids[0] >= len(ids):
+        return
     renumbered = {row.id: row for row, was in known if row.id != str(was.id)}
     for row, was in known:
         if row.parent == str(was.parent_id) and row.parent in renumbered:
@@ -124,18 +128,20 @@ def _check_ids(rows: Sequence[Row], points: Points) -> None:
 def _with_earlier_merges(rows: Sequence[Row], points: Points) -> list[Row]:
     """Each row that is merged already is marked so, and the row that it went into gets what it gained then."""
     places = {fold(name): place for place, row in enumerate(rows) for name in (row.text, row.code) if name}
-    found = list(rows)
+    places, found = {without_zeros(name): place for name, place in places.items()} | places, list(rows)
     for place, part in enumerate(rows):
         target = place
         for _ in rows:  # no chain of merges is longer, unless it is a circle
             target = places.get(fold(rows[target].merge_into), target)
+            if fold(rows[target].code) in points:
+                break
         was, row = points.get(fold(rows[target].code)), found[target]
-        if was and part.code and fold(part.code) not in points and part.counted_as in was.other_wordings:
-            wordings = (part.counted_as, *(part.other_wordings or ()))
+        if was and fold(part.code) not in points and {part.counted_as, part.text} & set(was.other_wordings):
+            first = part.counted_as if part.counted_as in was.other_wordings else part.text
             found[place] = replace(part, is_merged=True)
             found[target] = replace(
                 row,
-                other_wordings=_joined(row.other_wordings, wordings, was.other_wordings),
+                other_wordings=_joined(row.other_wordings, (first, *(part.other_wordings or ())), was.other_wordings),
                 examples=_joined(row.examples, part.examples or (), was.examples),
                 side=row.side if row.side == part.side else None,
             )

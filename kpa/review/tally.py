@@ -67,7 +67,9 @@ class Tally:
     def scored(self, entry: Entry, frame: CodeFrame) -> Scored:
         heads, last = self._scored.get(entry.point.code, ((), None))
         if last is None or heads != entry.heads or last.entry.point.side != entry.point.side:
-            ready = replace(entry, heads=tuple(self._ready(head, entry.point, frame) for head in entry.heads))
+            frame = replace(frame, entries=tuple(supplied_entries(frame, self._encoder, self.reader)))
+            point = replace(entry.point, kind=frame.entries[entry.point.id].point.kind)
+            ready = replace(entry, heads=tuple(self._ready(head, point, frame) for head in entry.heads))
             [fitted] = self.counting.with_heads([ready])
             scores = self.counting.scores(fitted)
             last = Scored(fitted, scores, self.sentences.by_row(scores)[self.order.rows])

@@ -127,6 +127,38 @@ def test_a_sheet_that_stayed_open_during_a_recount_changes_nothing_more(first, o
     assert again.coding.heads == taught.coding.heads and "counted_as" not in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ({"06": {"merge_into": "8"}}, {}),
+        ({"06": {"merge_into": "08", "text": "Cars", "description": "Nowhere to park"}}, {}),
+        ({"06": {"merge_into": "08"}}, {"08": {"merge_into": "09"}}),
+        ({"06": None}, {"09": {"parent_id": "2"}}),
+    ],
+)
+def test_further_edits_in_a_sheet_that_stayed_open_judge_nothing_again(tmp_path, monkeypatch, earlier, later):
+    texts = ["Slow wifi", "Parking is hard", "Too noisy", "Helpful staff", "Open for longer"]
+    book = pd.DataFrame({"code": ["05", "06", "07", "08", "09"], "text": texts, "parent": [*[""] * 4, "08"]})
+    summarize(key_points=book).save(out := tmp_path / "out")
+    edit(out, **earlier)
+    still_open = (out / "key_points.csv").read_bytes()
+    (counted := summarize(key_points=out)).save(out)
+    (out / "key_points.csv").write_bytes(still_open)
+    edit(out, **later)
+    monkeypatch.setattr(MatcherJudge, "__call__", lambda *_: pytest.fail("the judge was asked"))
+    heads = (
+        {head for own in one.coding.heads.values() for head in own} for one in (counted, summarize(key_points=out))
+    )
+    assert next(heads) == next(heads)
+
+
+def test_a_review_counts_an_added_theme_as_a_recount_does(out):
+    edit(out, {"text": "Books"})
+    recounted, reviewed = summarize(key_points=out), kpa.Review(out).save()
+    assert recounted.key_points[-1].kind == "theme"
+    assert rows_by_code(reviewed) == rows_by_code(recounted)
+
+
 def test_one_of_two_merges_can_be_taken_back_in_a_sheet_that_stayed_open(first, out):
     edit(out, K1={"merge_into": "K2"}, K3={"merge_into": "K2"})
     still_open = (out / "key_points.csv").read_bytes()
