@@ -1,7 +1,7 @@
 """Codes: the names that entries keep through edits, reruns and waves."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -14,6 +14,11 @@ _LEADING_ZEROS = re.compile(r"\A0+(?=\d)")
 def without_zeros(code: str) -> str:
     """As a spreadsheet saves a code that it takes for a number."""
     return _LEADING_ZEROS.sub("", code)
+
+
+def also_without_zeros(places: Mapping[str, int]) -> dict[str, int]:
+    """For looking up a code that was typed into another column. One that exists as typed comes first."""
+    return {**{without_zeros(code): place for code, place in places.items()}, **places}
 
 
 def with_codes(key_points: Sequence[KeyPoint], used: Iterable[str] = ()) -> list[KeyPoint]:

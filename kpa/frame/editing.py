@@ -9,7 +9,7 @@ from kpa.coding.heads import ANALYST, EXAMPLE, Answer, Head
 from kpa.errors import KpaError
 from kpa.frame.carrying import carried_decisions
 from kpa.frame.codebook import SEPARATOR, Row, split_cell
-from kpa.frame.codes import with_codes, without_zeros
+from kpa.frame.codes import also_without_zeros, with_codes
 from kpa.frame.decisions import Decisions
 from kpa.frame.labels import plain_wordings
 from kpa.frame.records import KeyPoint, wording_of
@@ -116,8 +116,7 @@ class _Names:
 
     @property
     def typed_codes(self) -> dict[str, int]:
-        """A spreadsheet drops the zeros of a code that is typed into another column."""
-        return {without_zeros(code): place for code, place in self.codes.items()} | self.codes
+        return also_without_zeros(self.codes)
 
 
 def _distinct(rows: Sequence[Row]) -> tuple[list[Row], _Names]:

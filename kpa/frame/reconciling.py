@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from kpa.errors import KpaError
 from kpa.frame.codebook import Row
-from kpa.frame.codes import without_zeros
+from kpa.frame.codes import also_without_zeros, without_zeros
 from kpa.frame.records import KeyPoint
 from kpa.frame.result import Result
 from kpa.tables.table import fold, some_of
@@ -128,7 +128,7 @@ def _check_ids(rows: Sequence[Row], points: Points) -> None:
 def _with_earlier_merges(rows: Sequence[Row], points: Points) -> list[Row]:
     """Each row that is merged already is marked so, and the row that it went into gets what it gained then."""
     places = {fold(name): place for place, row in enumerate(rows) for name in (row.text, row.code) if name}
-    places, found = {without_zeros(name): place for name, place in places.items()} | places, list(rows)
+    places, found = also_without_zeros(places), list(rows)
     for place, part in enumerate(rows):
         target = place
         for _ in rows:  # no chain of merges is longer, unless it is a circle

@@ -67,9 +67,7 @@ class Tally:
     def scored(self, entry: Entry, frame: CodeFrame) -> Scored:
         heads, last = self._scored.get(entry.point.code, ((), None))
         if last is None or heads != entry.heads or last.entry.point.side != entry.point.side:
-            frame = replace(frame, entries=tuple(supplied_entries(frame, self._encoder, self.reader)))
-            point = replace(entry.point, kind=frame.entries[entry.point.id].point.kind)
-            ready = replace(entry, heads=tuple(self._ready(head, point, frame) for head in entry.heads))
+            ready = replace(entry, heads=tuple(self._ready(head, entry.point, frame) for head in entry.heads))
             [fitted] = self.counting.with_heads([ready])
             scores = self.counting.scores(fitted)
             last = Scored(fitted, scores, self.sentences.by_row(scores)[self.order.rows])
@@ -132,11 +130,13 @@ class Tally:
     def _ready(self, head: Head, point: KeyPoint, frame: CodeFrame) -> Head:
         """A new head is judged once, however often the analyst answers for it afterwards."""
         if self.counting.fitter.has_judge and not head.judged_answers:
+            entries = supplied_entries(frame, self._encoder, self.reader)
+            point = replace(point, kind=entries[point.id].point.kind)
             answers, judged = tuple(a for a in head.answers if a.by == ANALYST), self._judged_alone(head, point)
             if judged not in self._settled:
                 rivals = [
                     replace(entry, heads=tuple(self._judged_alone(own, entry.point) for own in entry.heads))
-                    for entry in frame.entries
+                    for entry in entries
                 ]
                 [self._settled[judged]] = self.counting.with_rivals(Entry(point, (judged,)), rivals).heads
             return replace(settled := self._settled[judged], answers=settled.answers + answers, weights=None)

@@ -42,6 +42,14 @@ def changed_flags(arguments: Any) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value != defaults[name]}
 
 
+def warn_of_idle_flags(arguments: Any, needs: Iterable[tuple[str, str, object]]) -> None:
+    """`needs` has a flag, the flag without which it does nothing, and whether that need is met."""
+    given = changed_flags(arguments)
+    for name, other, is_met in needs:
+        if name in given and not is_met:
+            logger.warning("--%s has no effect without --%s.", name, other)
+
+
 @dataclass
 class RunArguments(TrainingArguments):
     """Every `TrainingArguments` flag. `--bf16` holds only where it is native, so recipes suit any machine."""

@@ -23,7 +23,7 @@ from kpa.runtime.folders import make_weights_readable
 from kpa.runtime.hardware import resolve_precision
 from kpa.runtime.loading import pinned_revision
 from kpa.runtime.torch_engine import TorchEngine
-from kpa.training.command_line import RunArguments, changed_flags
+from kpa.training.command_line import RunArguments, warn_of_idle_flags
 from kpa.training.fine_tuning import find_start, fine_tune
 from kpa.training.kph.arguments import HierarchyArguments, ScorerArguments
 from kpa.training.kph.calibration import calibrate
@@ -112,11 +112,14 @@ def train(model: ScorerArguments, task: HierarchyArguments, args: RunArguments, 
 
 
 def _warn_of_idle_flags(model: ScorerArguments) -> None:
-    needs: dict[str, tuple[str, ...]] = dict.fromkeys(("neighbours", "similarity_revision"), ("similarity_model",))
-    needs |= dict.fromkeys(("weak_labels", "negatives_per_positive"), ("corpora_dir", "argkp_corpora"))
-    for name in changed_flags(model):
-        if name in needs and not any(getattr(model, other) for other in needs[name]):
-            logger.warning("--%s has no effect without --%s.", name, " or --".join(needs[name]))
+    has_corpora = model.corpora_dir or model.argkp_corpora
+    needs = [
+        ("similarity_revision", "similarity_model", model.similarity_model),
+        ("neighbours", "similarity_model", model.similarity_model),
+        ("weak_labels", "corpora_dir or --argkp_corpora", has_corpora),
+        ("negatives_per_positive", "corpora_dir or --argkp_corpora", has_corpora),
+    ]
+    warn_of_idle_flags(model, needs)
 
 
 def _untrained_parts(model: ScorerArguments) -> tuple[ScorerConfig, Engine | None]:

@@ -18,7 +18,7 @@ from kpa.matching.bundle import ModelBundle
 from kpa.matching.models import BiEncoder
 from kpa.runtime.adapters import save_adapter
 from kpa.runtime.paths import user_path
-from kpa.training.command_line import RunArguments, changed_flags
+from kpa.training.command_line import RunArguments, warn_of_idle_flags
 from kpa.training.fine_tuning import RECORD, find_start, fine_tune
 from kpa.training.kpm.arguments import MAX_LENGTH, OWN_ARGUMENTS, DataArguments, LossArguments, ModelArguments
 from kpa.training.kpm.bi_trainer import BiEncoderTrainer
@@ -118,10 +118,7 @@ def _warn_of_idle_flags(bundle: ModelBundle, loss: LossArguments) -> None:
         ("topic_dropout", "miner", loss.miner or is_bi),
         ("topic_dropout", "use_topic", reads_topic),
     ]
-    given = changed_flags(loss)
-    for name, other, is_met in needs:
-        if name in given and not is_met:
-            logger.warning("--%s has no effect without --%s.", name, other)
+    warn_of_idle_flags(loss, needs)
 
 
 def _trainer(
