@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from kpa.errors import KpaError
 from kpa.frame import journal, storage
@@ -23,6 +24,7 @@ from kpa.tables.table import PLAIN_COLUMN, Table, fold, listed
 logger = logging.getLogger(__name__)
 
 _LIST_SUFFIXES = ("", ".txt", ".text", ".md")
+_IDENTIFYING = ("code", "id", "text")
 
 KeyPointSource = str | Path | Result | Iterable[str | KeyPoint]
 SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
@@ -37,7 +39,7 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
         if frame.saved is None:
             return frame
         return journal.retraced(frame, journal.pending(folder_of(path), frame.decisions.actions))
-    if hasattr(source, "columns"):
+    if hasattr(source := _with_index_as_columns(source), "columns"):
         if is_ours(table := table_of(source)):
             logger.warning(
                 "A DataFrame holds only the key points of its summary: not its settings, what a review taught, or the "
@@ -83,6 +85,15 @@ def _own_table(sheet: Path) -> Table:
         return _table(sheet)
     except KpaError as error:
         raise KpaError(f"{error} To go on without that file and any edits in it, move it out of the folder.") from None
+
+
+def _with_index_as_columns(source: Any) -> Any:
+    """Without the codes in its index, a DataFrame or a Series would be given the same codes for other key points."""
+    names = getattr(getattr(source, "index", None), "names", ())
+    if not any(fold(str(name)) in _IDENTIFYING for name in names):
+        return source
+    table = source if hasattr(source, "columns") else source.to_frame(source.name or PLAIN_COLUMN)
+    return table.reset_index([name for name in names if name is not None and name not in table.columns])
 
 
 def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,7 +57,7 @@ def build_hierarchy(
     elif scores is None:
         score = _loaded(scorer, revision, texts)
         scores, usual = score(texts), getattr(score, "threshold", EVEN_ODDS)
-    matrix = checked_scores(scores, len(texts))
+    matrix = checked_scores(_in_order(scores, texts), len(texts))
     return Hierarchy(texts, *arrange(texts, matrix, build, usual if threshold is None else threshold))
 
 
@@ -70,6 +71,12 @@ def arrange(texts: Sequence[str], scores: np.ndarray, build: Builder, threshold:
     np.maximum.at(distinct, np.ix_(places, places), scores)
     labels, parents = build(distinct, threshold).to_labels()
     return Forest.from_labels(labels[places], parents)
+
+
+def _in_order(scores: Any, texts: Sequence[str]) -> ArrayLike:
+    """A DataFrame that is labelled with the key points is read by its labels, which `pivot` sorts."""
+    is_labelled = hasattr(scores, "loc") and [sorted(map(str, axis)) for axis in scores.axes] == [sorted({*texts})] * 2
+    return scores.rename(index=str, columns=str).loc[list(texts), list(texts)] if is_labelled else scores
 
 
 def _loaded(scorer: str | Scorer, revision: str | None, texts: Sequence[str]) -> Scorer:

@@ -33,7 +33,8 @@ def frames_by_question(source: KeyPointSource | None) -> Frames:
         for summary, one in zip(saved, sources, strict=True)
         if not summary.input_rows
     }
-    return frames if len(frames) == len(sources) > 1 else {}
+    is_by_question = len(frames) > 1 or (isinstance(source, Mapping) and frames.keys() == source.keys())
+    return frames if is_by_question and len(frames) == len(sources) else {}
 
 
 def own_folders(source: str | None, out: Path) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Teaching and auditing a saved summary from Python."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
 
@@ -20,7 +20,7 @@ class Review:
     """
 
     def __init__(self, folder: str | Path) -> None:
-        self._desk = Desk(user_path(folder))
+        self._desk = Desk(user_path(folder).absolute())
 
     def questions(self, code: str, n: int = 5) -> list[int]:
         """The undecided rows whose answers would teach this key point most, given all decisions so far."""
@@ -47,6 +47,8 @@ class Review:
         """Give all the codes that a row has, perhaps none. Estimates use `audit_rows` up to the first gap."""
         if not isinstance(codes, Iterable):
             raise KpaError(f"The codes of a row are a list, perhaps empty, not {codes!r}.")
+        if isinstance(codes, Mapping) or hasattr(codes, "columns"):
+            raise KpaError("Give only the codes that the row has, as a list, and not a yes or no for each code.")
         desk = self._desk
         with desk.held():
             desk.take(*answers.audit(desk, row, [codes] if isinstance(codes, str) else codes))

@@ -9,6 +9,7 @@ from kpa.coding.embeddings import Embeddings
 from kpa.errors import KpaError
 from kpa.frame import journal, storage
 from kpa.frame.result import Result, counted
+from kpa.frame.supplied import warn_of_unread_sheets
 from kpa.report import page, sheets, terminal
 from kpa.runtime.paths import folder_of, user_path
 from kpa.summary import folder
@@ -56,6 +57,7 @@ class Summary(Result):
         summary = cls(**vars(storage.read(path)), embeddings=folder.read_embeddings(path))
         if journal.standing(journal.pending(folder_of(path), summary.decisions.actions)):
             logger.warning("These counts lack the last decisions of a review. kpa.Review(folder).save() takes them in.")
+        warn_of_unread_sheets(folder_of(path))
         return summary
 
     def key_points_frame(self) -> "DataFrame":

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from datetime import datetime, time
 
 import numpy as np
@@ -27,7 +28,7 @@ def is_error_cell(text: str) -> bool:
 def cell_text(value: object) -> str:
     """The value as a CSV export would spell it; empty for a missing one."""
     match value:
-        case None:
+        case _ if value is None or value is getattr(sys.modules.get("pandas"), "NA", None):
             return ""
         case bytes():
             return cell_text(value.decode("utf-8", "replace"))
@@ -35,9 +36,9 @@ def cell_text(value: object) -> str:
             return unify_line_ends(encodable(value))
         case np.datetime64():
             return cell_text(value.astype("datetime64[us]").item())
-        case float() | datetime() if value != value:  # NaN, and pandas' NaT
+        case float() | np.floating() | datetime() if value != value:  # NaN, and pandas' NaT
             return ""
-        case float():
+        case float() | np.floating():
             return str(value).removesuffix(".0")
         case datetime() if value.time() == time():
             return value.date().isoformat()

@@ -1,5 +1,6 @@
 """Tables from what a Python program holds: a DataFrame, a Dataset, a dict of columns, rows or just the texts."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,7 +8,9 @@ from kpa.errors import KpaError
 from kpa.runtime.strings import encodable
 from kpa.tables.cells import cell_text
 from kpa.tables.limits import check_column
-from kpa.tables.table import PLAIN_COLUMN, Table, listed, unique_names
+from kpa.tables.table import PLAIN_COLUMN, Table, as_question, listed, unique_names
+
+logger = logging.getLogger(__name__)
 
 _NOT_LINES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet", ".sav")
 
@@ -18,7 +21,9 @@ def table_of(data: Any) -> Table:
     table = Table({name: _cells(name, values) for name, (_, values) in zip(names, columns, strict=True)})
     if len(set(map(len, table.columns.values()))) != 1:
         raise KpaError("A table needs at least one column, and its columns must be equally long.")
-    return table
+    is_series = hasattr(data, "isna") and not hasattr(data, "columns")
+    question = is_series and as_question(str(getattr(data, "name", "")))
+    return Table(table.columns, {PLAIN_COLUMN: question}) if question else table
 
 
 def _columns(data: Any) -> list[tuple[Any, Any]]:
@@ -28,11 +33,26 @@ def _columns(data: Any) -> list[tuple[Any, Any]]:
         return _columns(*data.values())
     if names:
         return [(name, data[name]) for name in names]
+    if isinstance(data, Mapping):
+        _warn_of_other_indexes(data)
     if hasattr(data, "columns") or isinstance(data, Mapping):
         return list(data.items())
     if hasattr(data, "read") and str(getattr(data, "name", "")).lower().endswith(_NOT_LINES):
         raise KpaError(f"An open file is read as one comment a line, which {data.name} is not. Give its path.")
     return _from_rows(data)
+
+
+def _warn_of_other_indexes(columns: Mapping[Any, Any]) -> None:
+    """pandas would join such columns by their labels."""
+    indexes = {name: list(values.keys()) for name, values in columns.items() if hasattr(values, "keys")}
+    first = next(iter(indexes), None)
+    if others := [name for name, index in indexes.items() if index != indexes[first]]:
+        logger.warning(
+            "The columns are joined by position, but the index of %s is not that of %r. "
+            "To join them by their indexes, give pandas.DataFrame(columns).",
+            listed(others),
+            first,
+        )
 
 
 def _from_rows(data: Any) -> list[tuple[Any, Any]]:

@@ -48,7 +48,7 @@ class Table:
 
     def question(self, column: str) -> str | None:
         """What a column answers, if the file says so or the column's name is itself a question."""
-        return self.questions.get(column) or (" ".join(column.split()) if _IS_QUESTION.search(column) else None)
+        return self.questions.get(column) or as_question(column)
 
     def open_columns(self) -> list[str]:
         """The columns that hold answers in people's own words, in the file's order."""
@@ -112,6 +112,11 @@ class Table:
             repr(column) + (f" ({question})" if self.questions.get(column, column) != column else "")
             for column, question in asked.items()
         )
+
+
+def as_question(name: str) -> str | None:
+    """A column's name, if that is itself a question."""
+    return " ".join(name.split()) if _IS_QUESTION.search(name) else None
 
 
 def fold(name: str) -> str:

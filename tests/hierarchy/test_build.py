@@ -20,6 +20,12 @@ def test_a_score_is_how_far_the_row_supports_the_column():
     assert build_hierarchy(TEXTS, scores=FOREST.forest.related()) == FOREST
 
 
+def test_scores_that_are_labelled_with_the_key_points_are_read_by_their_labels():
+    scores = pd.DataFrame(FOREST.forest.related(), TEXTS, TEXTS)
+    assert build_hierarchy(TEXTS, scores=scores.sort_index().iloc[:, ::-1]) == FOREST
+    assert build_hierarchy(TEXTS, scores=pd.DataFrame(scores.to_numpy())) == FOREST
+
+
 def test_the_threshold_decides_what_is_related():
     scores = [[1, 0.4], [0, 1]]
     assert build_hierarchy(["a", "b"], scores=scores).relations() == set()

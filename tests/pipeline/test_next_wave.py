@@ -280,6 +280,10 @@ def test_several_summaries_are_no_frame(first, tmp_path):
         summarize(survey(), key_points={"north": first})
 
 
+def test_the_dict_of_one_question_is_a_frame_too(first):
+    assert summarize(survey("!"), text_column=["answer"], key_points={"answer": first})["answer"].earlier_wave
+
+
 def test_each_of_several_questions_is_counted_with_its_own_frame(tmp_path):
     earlier = summarize(survey(), text_column=["answer", "other"])
     save_split(earlier, "question", tmp_path)

@@ -55,6 +55,22 @@ def test_saving_without_a_decision_changes_nothing(first, out):
     assert (saved.matches, saved.key_points, saved.notes) == (first.matches, first.key_points, first.notes)
 
 
+def test_a_review_stays_with_its_folder_when_the_program_moves(first, out, tmp_path, monkeypatch):
+    first.save(other := tmp_path / "other" / out.name)
+    monkeypatch.chdir(out.parent)
+    review = kpa.Review(out.name)
+    monkeypatch.chdir(other.parent)
+    review.decide("PARK", 0, True)
+    assert decided(out) and not decided(other)
+
+
+@pytest.mark.parametrize("flags", [{"PARK": False}, pd.DataFrame({"PARK": [False]})])
+def test_an_audit_takes_no_flag_for_a_code(out, flags):
+    with pytest.raises(kpa.KpaError, match="only the codes that the row has"):
+        kpa.Review(out).audit(0, flags)
+    assert not decided(out)
+
+
 def test_answers_teach_the_comments_that_were_not_asked(first, out, comments):
     review, wanted = kpa.Review(out), [row for row, text in enumerate(comments) if "book" in text]
     asked = set(wanted[::2])

@@ -41,6 +41,15 @@ def test_a_saved_summary_loads_equal(tmp_path, summary):
     assert Summary.load(tmp_path) == Summary.load(tmp_path / "summary.json") == summary
 
 
+def test_loading_warns_of_an_edited_sheet(tmp_path, caplog):
+    town().save(tmp_path)
+    Summary.load(tmp_path)
+    assert not caplog.text
+    (tmp_path / "key_points.csv").write_text("text\nMine\n")
+    Summary.load(tmp_path)
+    assert "key_points.csv are left out" in caplog.text
+
+
 def test_the_json_has_the_documented_fields(tmp_path):
     town().save(tmp_path)
     document = json.loads((tmp_path / "summary.json").read_bytes())

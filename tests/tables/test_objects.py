@@ -62,6 +62,38 @@ def test_a_summarys_table_of_key_points_is_said_to_lack_the_rest(caplog):
     assert "what a review taught" in caplog.text
 
 
+@pytest.mark.parametrize("pick", [lambda table: table, lambda table: table["text"], lambda t: t["text"].rename(None)])
+def test_a_frame_keeps_the_codes_in_its_index(pick):
+    table = pd.DataFrame({"code": ["K2", "K1"], "text": ["Trees", "Cars"]}).set_index("code")
+    assert [(point.code, point.text) for point in read_frame(pick(table)).key_points] == [
+        ("K2", "Trees"),
+        ("K1", "Cars"),
+    ]
+
+
+def test_a_frame_keeps_the_parents_that_its_index_names():
+    table = pd.DataFrame({"id": [1, 0], "text": ["Trees", "Oaks"], "parent_id": [None, 1]})
+    for indexed in table.set_index("id"), table.set_index("id", drop=False), table.set_index(["text", "id"]):
+        assert [(p.text, p.parent_id) for p in read_frame(indexed).key_points] == [("Trees", None), ("Oaks", 0)]
+
+
+@pytest.mark.parametrize("missing", [pd.NA, np.float32("nan"), np.nan, None])
+def test_a_missing_value_outside_a_series_is_empty(missing):
+    assert table_of({"grade": [np.float32(3), missing]}).columns == {"grade": ["3", ""]}
+
+
+@pytest.mark.parametrize(("name", "question"), [("What went wrong?", "What went wrong?"), ("q7", None), (0, None)])
+def test_a_series_that_is_named_by_a_question_answers_it(name, question):
+    assert table_of(pd.Series(TEXTS, name=name)).question("text") == question
+
+
+def test_columns_with_other_indexes_are_joined_by_position_with_a_warning(caplog):
+    table_of({"comment": FRAME["comment"], "id": FRAME["id"], "weight": [1, 2]})
+    assert not caplog.text
+    assert table_of({"comment": FRAME["comment"], "id": FRAME["id"][::-1]}).columns["id"] == ["2", "1"]
+    assert "the index of 'id' is not that of 'comment'" in caplog.text
+
+
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
