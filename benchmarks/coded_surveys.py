@@ -122,16 +122,17 @@ def counts_of(method: str, survey: Survey) -> dict[str, float]:
     return {"F1": mean_f1(ours, survey.marks), "count error": count_error(ours, survey.marks)}
 
 
-def recovery_of(method: str, survey: Survey) -> dict[str, float]:
+def recovery_of(method: str, survey: Survey, **options: Any) -> dict[str, float]:
     def largest(marks: Marks, most: int) -> Marks:
         return marks[:, np.argsort(-marks.sum(axis=0), kind="stable")[:most]]
 
-    nodes, roots = bertopic(survey) if method == "bertopic" else summarised(survey, model=method)
+    nodes, roots = bertopic(survey) if method == "bertopic" else summarised(survey, model=method, **options)
     return {
         "recovery": recovery(largest(nodes, MOST_NODES), survey.marks),
         "by the largest roots": recovery(largest(roots, LARGEST_ROOTS), survey.marks),
         "nodes": nodes.shape[1],
         "roots": roots.shape[1],
+        "matched": nodes.any(axis=1).mean(),
     }
 
 
@@ -148,8 +149,9 @@ def main() -> None:
     parser.add_argument(
         "--subsets", type=int, choices=range(SIXTHS + 1), default=0, help="average so many, each without another sixth"
     )
+    parser.add_argument("--max-key-points", type=int, help="for recovery")
     options = parser.parse_args()
-    measure = counts_of if options.measure == "counts" else recovery_of
+    measure = counts_of if options.measure == "counts" else partial(recovery_of, max_key_points=options.max_key_points)
     for method in options.methods:
         rows = {}
         for name in options.surveys:

@@ -16,7 +16,7 @@ from kpa.tables.cells import ERROR_CELL, is_error_cell
 from kpa.tables.table import Table, fold
 from kpa.text.breaks import sentence_pieces
 from kpa.text.headings import denies_heading, headed_sections, heading_of
-from kpa.text.language import ENGLISH, has_much_foreign, main_language
+from kpa.text.language import ENGLISH, MUCH, has_much_foreign, main_language
 from kpa.text.markup import clean_text
 from kpa.text.non_answers import NonAnswers
 from kpa.text.sampling import stable_sample
@@ -46,8 +46,11 @@ class Comments:
     @cached_property
     def is_multilingual(self) -> bool:
         """Whether a model for English would miss much."""
+        return self.language != ENGLISH or self.has_foreign(MUCH)
+
+    def has_foreign(self, share: float) -> bool:
         sample = stable_sample((self.texts[span.row] for span in self.sentences), LANGUAGE_SAMPLE)
-        return self.language != ENGLISH or has_much_foreign(map(clean_text, sample))
+        return has_much_foreign(map(clean_text, sample), share)
 
     def sentence_texts(self) -> list[tuple[int, str]]:
         """Each sentence's row, and its text without markup, for the models and the key points."""

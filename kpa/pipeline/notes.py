@@ -16,7 +16,7 @@ from kpa.pipeline.extracting import min_count_of
 from kpa.pipeline.pruning import LEAST_NEW
 from kpa.summary.count_notes import named, notes_on_counts
 from kpa.tables.table import listed, some_of
-from kpa.text.language import ENGLISH
+from kpa.text.language import ENGLISH, SOME
 
 SAME_AS_TOPIC = 0.9  # from this cosine up, little but noise is left of a key point once the topic is taken out
 
@@ -26,7 +26,7 @@ def notes_on(
 ) -> Iterator[str]:
     settings, min_count = result.settings, min_count_of(comments.count, result.settings.min_count)
     yield from _on_topic(result.key_points, counting.fitter.encoder)
-    yield from _on_languages(comments, counting.models.languages)
+    yield from _on_languages(comments, counting.models.languages, has_saved=saved is not None)
     if not (result.model.calibrated or settings.threshold or saved):
         yield (
             "This model stores no threshold, so one was derived from the scores of these comments. "
@@ -115,9 +115,14 @@ def _rows_without_side(result: Result) -> set[int]:
     return {span.row for span in result.sentences if result.row_sides and not result.row_sides[span.row]}
 
 
-def _on_languages(comments: Comments, served: Sequence[str]) -> Iterator[str]:
-    if set(served) == {ENGLISH} and comments.is_multilingual:
-        yield "Many comments are not in English, and the model is for English. Run again with --model multilingual."
+def _on_languages(comments: Comments, served: Sequence[str], *, has_saved: bool) -> Iterator[str]:
+    if set(served) == {ENGLISH} and (comments.is_multilingual or comments.has_foreign(SOME)):
+        yield (
+            f"{'Many' if comments.is_multilingual else 'Some'} comments are not in English, and the model is for "
+            "English. Run again with --model multilingual."
+            + " To compare waves, first count the earlier one again with that model."
+            * has_saved
+        )
     elif served and comments.language not in served:
         yield (
             f"The comments seem to be in the language {comments.language!r}, and the model was trained for "

@@ -1,5 +1,6 @@
 """Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from kpa.frame.records import POINT, THEME, KeyPoint
@@ -9,6 +10,7 @@ from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 SAYS_IT_ALL = 0.85  # of a theme's sentences
 # A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
+PER_PLACE = 0.93  # those that extraction chose later read worse, and a vague wording counts many comments
 
 
 def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_count: int) -> list[int]:
@@ -23,6 +25,23 @@ def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_c
             kept.append(place)
             said |= rows if point.kind == POINT else set()
     return kept
+
+
+def by_comments_added(points: Sequence[KeyPoint], matched: Sequence[set[int]], *, is_themed: bool) -> list[KeyPoint]:
+    """Each extracted one's turn goes to whichever of its side adds most comments to those before it.
+
+    So the sides keep their shares of any start of the list. In a tree with themes, so do the kinds.
+    """
+    left, ordered, held = list(points), [], defaultdict[str, set[int]](set)
+    for turn in points:
+        kind = turn.kind if is_themed else ""
+        rivals = (p for p in left if p.source_row is not None and p.side == turn.side and kind in ("", p.kind))
+        gains = {point.id: len(matched[point.id] - held[kind]) * PER_PLACE**point.id for point in rivals}
+        best = turn if turn.source_row is None else points[max(gains, key=gains.__getitem__)]
+        left.remove(best)
+        ordered.append(best)
+        held[kind] |= matched[best.id]
+    return ordered
 
 
 def idle_themes(key_points: Sequence[KeyPoint], evidence: Evidence, min_count: int) -> set[int]:

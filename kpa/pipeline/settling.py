@@ -16,7 +16,7 @@ from kpa.pipeline.evidence import Evidence
 from kpa.pipeline.extracting import has_themes, most_key_points
 from kpa.pipeline.gathering import gathered, proposals
 from kpa.pipeline.parents import large_enough, under_likely_parents, with_sound_parents
-from kpa.pipeline.pruning import idle_themes, worth_keeping
+from kpa.pipeline.pruning import by_comments_added, idle_themes, worth_keeping
 from kpa.pipeline.relating import Supports
 from kpa.pipeline.repeats import repeats
 from kpa.pipeline.roots import MOST_ROOTS, NOTABLE, with_few_roots
@@ -48,7 +48,7 @@ class Settling:
             tried.add(points := tuple(entry.point for entry in entries))
             lacking = (answer for answer in answers if not answer.is_held(points, evidence, self.counting.scorer.text))
             if missed := next(lacking, None):
-                entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
+                entries, answers = self._with_answer(entries, missed), [a for a in answers if a != missed]
                 continue
             pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)
             if pruned is not entries:
@@ -56,17 +56,21 @@ class Settling:
             elif may_gather and sum(point.parent_id is None for point in points) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
             elif len(entries) > (most := most_key_points(self.counting.models.settings)):
-                entries = _first(entries, most)
+                ordered = by_comments_added(points, evidence.matched, is_themed=self._is_themed)
+                entries = _first(only(entries, ordered), most)
             else:
                 return settled, scores
+
+    @property
+    def _is_themed(self) -> bool:
+        return has_themes(self.counting.models.settings, self.counting.fitter.corpus)
 
     def _pruned(self, entries: list[Entry], evidence: Evidence, tried: set[Tree], most_roots: float) -> list[Entry]:
         """What the first step that changes anything leaves, or else the `entries` themselves.
 
         A move changes rivals and so counts, which may call for its undoing. None leads back to a tree that was `tried`.
         """
-        points, settings, fitter = [one.point for one in entries], self.counting.models.settings, self.counting.fitter
-        is_themed = has_themes(settings, fitter.corpus)
+        points, settings, is_themed = [one.point for one in entries], self.counting.models.settings, self._is_themed
         current = self.supports.among(points) if self.supports and is_themed else None
         if current and (takers := repeats(points, evidence, self.counting.scorer.text, has_topic=bool(settings.topic))):
             return _merged(entries, takers)
@@ -86,20 +90,14 @@ class Settling:
         anew = with_few_roots(likely, chances, evidence, comments, most_roots)
         return with_few_roots(points, chances, evidence, comments, most_roots) if tuple(anew) in tried else anew
 
-    def _with_answer(self, entries: list[Entry], evidence: Evidence, answer: CommonAnswer) -> list[Entry]:
-        """Where room is short, it changes places with the smallest extracted one of its side, if that is smaller."""
-        added, most = replace(answer.point, id=len(entries)), most_key_points(self.counting.models.settings)
-        points, sizes = [*(entry.point for entry in entries), added], [*evidence.sizes, answer.comments]
-        if added.id >= most:
-            rivals = (point.id for point in points[:most] if point.source_row is not None and point.side == added.side)
-            smallest = min([added.id, *rivals], key=sizes.__getitem__)
-            points[smallest], points[-1] = added, points[smallest]
-        return only([*entries, *self.counting.with_heads([Entry(added, new_heads(added))])], points)
+    def _with_answer(self, entries: list[Entry], answer: CommonAnswer) -> list[Entry]:
+        added = replace(answer.point, id=len(entries))
+        return [*entries, *self.counting.with_heads([Entry(added, new_heads(added))])]
 
     def _with_broader_themes(
         self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]
     ) -> list[Entry]:
-        """Any such come first, so that they are the last to go."""
+        """Any such come first, so that they take the room of points."""
         if (scorer := self.counting.scorer.text) is None:
             return entries
         counting, grown, encoder = self.counting, entries, self.counting.fitter.encoder

@@ -14,7 +14,7 @@ READ_TOGETHER = 12  # the classifier discounts what is repeated, so the lead of 
 _ENGLISH_WORDS = re.compile(r"\b(the|and|with|that|this|are|were|have|not|too|should|would|they|it|you)\b", re.I)
 _ALSO_ENGLISH = re.compile(r"\b(to|for|more|needs?|very|our|from|is|of)\b", re.I)
 LEAST_VOTERS = 4  # two words may well agree by chance
-MUCH = 0.2  # of the comments, in other languages
+MUCH, SOME = 0.2, 0.1  # of the comments, in other languages
 LEAST_WORDS, LEAST_LEAD = 3, 8.0  # to take a text for another language; the lead is in log-likelihood over English
 
 
@@ -34,10 +34,10 @@ def main_language(texts: Iterable[str]) -> str:
     return str(language) if wins or 2 * sum(map(is_foreign, sample)) > len(sample) else ENGLISH
 
 
-def has_much_foreign(texts: Iterable[str]) -> bool:
-    """Whether a fifth of them or more are plainly not in English."""
+def has_much_foreign(texts: Iterable[str], share: float = MUCH) -> bool:
+    """Whether that share of them or more are plainly not in English."""
     sample = _sample(texts)
-    least = max(1, MUCH * len(sample))
+    least = max(1, share * len(sample))
     return sum(map(_may_be_foreign, sample)) >= least and sum(map(is_foreign, sample)) >= least
 
 

@@ -258,7 +258,7 @@ def test_a_code_is_never_used_again(out):
 
 def test_a_new_description_or_example_recounts_only_its_entry(first, out):
     example = next(text for text in COMMENTS if "toilet" in text.lower() and text.count(".") < 2)
-    edit(out, K1={"text": "Parking", "description": "Places for cars"}, K2={"examples": example})
+    edit(out, K1={"text": "Parking", "description": "Places for cars", "other_wordings": ""}, K2={"examples": example})
     before, after = rows_by_code(first), rows_by_code(summarize(key_points=out))
     assert sum("parking" in COMMENTS[row].lower() for row in after["K1"]) > 0.6 * len(after["K1"]) > 0
     assert COMMENTS.index(example) in after["K2"] - before["K2"]

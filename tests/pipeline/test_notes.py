@@ -37,3 +37,15 @@ def test_codes_and_answers_that_cannot_be_counted_get_notes_that_say_why():
     assert "20 rows hold only a number or a letter, such as 'X'" in notes
     assert "The count of \"Don't know\", 'X' may be too low" in notes and "the 21 rows" in notes
     assert "of 'Other' means little" in notes and "Almost no comment matches 'Other drivers'." in notes
+
+
+def test_a_tenth_in_other_languages_gets_a_note_that_says_how_to_keep_the_changes():
+    english = [f"The bus on line {number} is always late" for number in range(17)]
+    german = ["Der Bus kommt immer zu spät", "Die Fahrkarten sind viel zu teuer", "Es fahren zu wenige Busse am Abend"]
+    options = {"judge": "none", "progress": False}
+    first = kpa.summarize(english, key_points=["Buses are late"], **options)
+    assert not any("not in English" in note for note in first.notes)
+    for frame, advises_a_recount in (["Buses are late"], False), (first, True):
+        notes = kpa.summarize(english + german, key_points=frame, **options).notes
+        [note] = [note for note in notes if note.startswith("Some comments are not in English")]
+        assert ("count the earlier one again" in note) == advises_a_recount

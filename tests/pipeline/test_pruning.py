@@ -9,7 +9,7 @@ from kpa.frame.editing import Entry
 from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import idle_themes
+from kpa.pipeline.pruning import by_comments_added, idle_themes
 from kpa.pipeline.roots import MOST_ROOTS
 from kpa.pipeline.settling import Settling
 from tests.pipeline.trees import counted
@@ -25,6 +25,34 @@ def test_the_evidence_says_which_sentences_key_points_share():
     assert evidence.sentences == [{0, 1}, {0, 2}, {3}, set()]
     assert evidence.shares.tolist() == [0.5, 0.5, 0.25, 0]
     assert evidence.inclusion.tolist() == [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
+
+
+def added(points, evidence, *, is_themed=False):
+    return [point.id for point in by_comments_added(points, evidence.matched, is_themed=is_themed)]
+
+
+def test_a_late_large_point_comes_before_a_small_one_and_a_repeat():
+    rows = range(30), range(28), range(30, 35), range(40, 60)
+    assert added(*counted(*((POINT, None, own) for own in rows))) == [0, 3, 2, 1]
+
+
+def test_a_later_point_must_add_clearly_more():
+    assert added(*counted((POINT, None, range(50)), (POINT, None, range(50, 101)))) == [0, 1]
+
+
+def test_a_supplied_point_keeps_its_turn_and_its_comments():
+    points, evidence = counted(*((POINT, None, own) for own in ([], range(9), range(10), range(10, 13))))
+    points[:2] = [replace(point, source_row=None) for point in points[:2]]
+    assert added(points, evidence) == [0, 1, 3, 2]
+
+
+def test_each_side_keeps_its_turns_and_among_themes_each_kind():
+    nodes = [(THEME, None, range(5)), (POINT, None, range(5, 7)), (POINT, None, range(4)), (POINT, None, range(10, 30))]
+    points, evidence = counted(*nodes)
+    assert added(points, evidence) == [3, 0, 1, 2]
+    assert added(points, evidence, is_themed=True) == [0, 3, 2, 1]
+    points[1] = replace(points[1], side="negative")
+    assert added(points, evidence) == [3, 1, 0, 2]
 
 
 def test_a_theme_is_idle_if_its_only_child_says_it_all_or_it_is_the_subject_of_the_whole_file():
