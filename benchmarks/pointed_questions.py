@@ -60,6 +60,11 @@ class Survey:
         return recovery(added, self.marks[:, third::THIRDS]), added.shape[1]
 
 
+def print_extended(surveys: list[Survey], **options: Any) -> None:
+    extended = [survey.extended(third, **options) for survey in surveys for third in range(THIRDS)]
+    print("extending two thirds of it: recovery {:.3f} by {:.1f} new nodes".format(*np.mean(extended, axis=0)))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="dev", choices=["dev", "test", "dev-translated"])
@@ -71,5 +76,4 @@ if __name__ == "__main__":
         print("counted {}: {:.3f} / {:.2f} / {:.2f}".format(title, *means), flush=True)
     means = np.mean([survey.recovered(model=arguments.model) for survey in surveys], axis=0)
     print("without the frame: recovery {:.3f} by {:.0f} nodes, which match {:.0%}".format(*means))
-    extended = [survey.extended(third, model=arguments.model) for survey in surveys for third in range(THIRDS)]
-    print("extending two thirds of it: recovery {:.3f} by {:.1f} new nodes".format(*np.mean(extended, axis=0)))
+    print_extended(surveys, model=arguments.model)

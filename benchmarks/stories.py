@@ -8,7 +8,7 @@ import argparse
 
 import numpy as np
 
-from benchmarks.pointed_questions import Survey
+from benchmarks.pointed_questions import Survey, print_extended
 from kpa.data.frame_files import data_files
 
 if __name__ == "__main__":
@@ -22,3 +22,4 @@ if __name__ == "__main__":
     summaries, recovered = zip(*(survey.by_default() for survey in surveys), strict=True)
     with_sides = sum(any(point.side for point in summary.key_points) for summary in summaries)
     print(f"without the frame: recovery {np.mean(recovered):.3f}; {with_sides} of {len(surveys)} files have sides")
+    print_extended(surveys)

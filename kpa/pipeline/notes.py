@@ -39,7 +39,8 @@ def notes_on(
     elif settings.extend and settings.key_points and all(point.source_row is None for point in result.key_points):
         yield (
             f"--extend added no key point. One needs {min_count} comments (--min-count) and room (--max-key-points). "
-            f"Half of its comments, and at least {LEAST_NEW}, must be new to the frame's points. See unmatched.csv."
+            f"Half of its comments, and at least {LEAST_NEW}, must make it in a sentence that no point of the frame "
+            "counts. See unmatched.csv."
         )
     if saved and saved.coding.heads and saved.coding.space != result.coding.space:
         yield (

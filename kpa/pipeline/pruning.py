@@ -1,4 +1,4 @@
-"""Which of the counted key points stay in a summary. `matched` holds each one's own rows."""
+"""Which of the counted key points stay in a summary."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,26 +8,29 @@ from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
-# A point that extends a frame needs this many comments that the frame's points lack, and this share of its own.
+# A point that extends a frame needs this many comments, and this share of its own, in sentences that no point has.
 LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
 PER_PLACE = 0.93  # those that extraction chose later read worse, and a vague wording counts many comments
 
 
-def worth_keeping(points: Sequence[KeyPoint], matched: Sequence[set[int]], min_count: int) -> list[int]:
-    """The places of the supplied ones, and of those extracted that are neither rare nor repeats of the frame."""
+def worth_keeping(points: Sequence[KeyPoint], evidence: Evidence, rows: Sequence[set[int]], least: int) -> list[int]:
+    """The ids of the supplied ones, and of those extracted that are neither rare nor repeats of the frame.
+
+    `rows` holds each sentence's comments. One that makes a point of the frame may make a new one in its next sentence.
+    """
     kept, said = [], set[int]()
-    for place, (point, rows) in enumerate(zip(points, matched, strict=True)):
-        if point.is_new:
-            is_kept = len(rows) >= min_count and len(rows - said) >= max(LEAST_NEW, LEAST_NEW_SHARE * len(rows))
-        else:
-            is_kept = point.source_row is None or len(rows) >= min_count
+    for point, sentences, count in zip(points, evidence.sentences, evidence.sizes, strict=True):
+        is_kept = point.source_row is None or count >= least
+        if point.is_new and is_kept:
+            new = set[int]().union(*(rows[at] for at in sentences - said))
+            is_kept = len(new) >= max(LEAST_NEW, LEAST_NEW_SHARE * count)
         if is_kept:
-            kept.append(place)
-            said |= rows if point.kind == POINT else set()
+            kept.append(point.id)
+            said |= sentences if point.kind == POINT else set()
     return kept
 
 
-def by_comments_added(points: Sequence[KeyPoint], matched: Sequence[set[int]], *, is_themed: bool) -> list[KeyPoint]:
+def by_comments_added(points: Sequence[KeyPoint], evidence: Evidence, *, is_themed: bool) -> list[KeyPoint]:
     """Each extracted one's turn goes to whichever of its side adds most comments to those before it.
 
     So the sides keep their shares of any start of the list. In a tree with themes, so do the kinds.
@@ -36,11 +39,11 @@ def by_comments_added(points: Sequence[KeyPoint], matched: Sequence[set[int]], *
     for turn in points:
         kind = turn.kind if is_themed else ""
         rivals = (p for p in left if p.source_row is not None and p.side == turn.side and kind in ("", p.kind))
-        gains = {point.id: len(matched[point.id] - held[kind]) * PER_PLACE**point.id for point in rivals}
+        gains = {point.id: len(evidence.matched[point.id] - held[kind]) * PER_PLACE**point.id for point in rivals}
         best = turn if turn.source_row is None else points[max(gains, key=gains.__getitem__)]
         left.remove(best)
         ordered.append(best)
-        held[kind] |= matched[best.id]
+        held[kind] |= evidence.matched[best.id]
     return ordered
 
 

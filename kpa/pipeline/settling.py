@@ -56,7 +56,7 @@ class Settling:
             elif may_gather and sum(point.parent_id is None for point in points) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
             elif len(entries) > (most := most_key_points(self.counting.models.settings)):
-                ordered = by_comments_added(points, evidence.matched, is_themed=self._is_themed)
+                ordered = by_comments_added(points, evidence, is_themed=self._is_themed)
                 entries = _first(only(entries, ordered), most)
             else:
                 return settled, scores
@@ -75,7 +75,8 @@ class Settling:
         if current and (takers := repeats(points, evidence, self.counting.scorer.text, has_topic=bool(settings.topic))):
             return _merged(entries, takers)
         idle = idle_themes(points, evidence, self.min_count) if is_themed else set()
-        staying = [points[id] for id in worth_keeping(points, evidence.matched, self.min_count) if id not in idle]
+        kept = worth_keeping(points, evidence, self.counting.fitter.corpus.rows, self.min_count)
+        staying = [points[id] for id in kept if id not in idle]
         if staying == points and tuple(moved := with_sound_parents(points, evidence)) not in tried:
             staying = moved
         if current and staying == points:

@@ -302,6 +302,13 @@ def test_extending_adds_marked_points_that_are_neither_repeats_nor_anecdotes(fir
     assert [point.code for point in summarize(comments, key_points=wave).key_points if point.is_new] == ["K7"]
 
 
+def test_extending_finds_a_point_that_only_follows_known_ones(first, out):
+    old = [COMMENTS[row] for row in sorted(rows_by_code(first)["K1"])]
+    comments = [*old, *(f"{known}\n{new}" for known, new in zip(old, GYM, strict=False))]
+    wave = summarize(comments, key_points=out, extend=True, sides="never")
+    assert any("gym" in point.text for point in wave.key_points if point.is_new)
+
+
 def test_another_model_is_fitted_from_the_stored_answers(first, out, tiny_sbert, no_judging):
     again = summarize(key_points=out, model=tiny_sbert)
     ((old,), (new,)) = first.coding.heads["K1"][:1], again.coding.heads["K1"][:1]

@@ -9,7 +9,7 @@ from kpa.frame.editing import Entry
 from kpa.frame.records import POINT, THEME
 from kpa.frame.settings import Settings
 from kpa.pipeline.evidence import Evidence
-from kpa.pipeline.pruning import by_comments_added, idle_themes
+from kpa.pipeline.pruning import by_comments_added, idle_themes, worth_keeping
 from kpa.pipeline.roots import MOST_ROOTS
 from kpa.pipeline.settling import Settling
 from tests.pipeline.trees import counted
@@ -27,8 +27,19 @@ def test_the_evidence_says_which_sentences_key_points_share():
     assert evidence.inclusion.tolist() == [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]]
 
 
+@pytest.mark.parametrize(
+    ("sentences", "kept"),
+    [({6, 7, 8}, [0, 1]), ({0, 1, 2, 3, 6, 7, 8, 4, 5}, [0, 1]), ({6, 7}, [0]), ({0, 1, 2, 3}, [0])],
+)
+def test_a_new_point_needs_sentences_of_its_own_but_not_comments(sentences, kept):
+    (known, new), _ = counted((POINT, None, []), (POINT, None, []))
+    rows, own = [{at % 6} for at in range(12)], [set(range(6)), sentences]
+    evidence = Evidence([{at % 6 for at in one} for one in own], own, [0.1] * 2, 12)
+    assert worth_keeping([replace(known, source_row=None), replace(new, is_new=True)], evidence, rows, 2) == kept
+
+
 def added(points, evidence, *, is_themed=False):
-    return [point.id for point in by_comments_added(points, evidence.matched, is_themed=is_themed)]
+    return [point.id for point in by_comments_added(points, evidence, is_themed=is_themed)]
 
 
 def test_a_late_large_point_comes_before_a_small_one_and_a_repeat():
