@@ -21,6 +21,7 @@ class Evidence:
     sentences: Sequence[set[int]]  # the places of its own
     shares: Floats  # of the sentences
     total: int  # of all the sentences
+    scores: Sequence[Floats]  # for every sentence
 
     @property
     def sizes(self) -> NDArray[np.intp]:
@@ -41,7 +42,7 @@ class Evidence:
         holds = np.reshape(scores, (len(scores), len(corpus.texts))) >= threshold
         sentences = [set(np.flatnonzero(own).tolist()) for own in holds]
         matched = [{row for at in own for row in corpus.rows[at]} for own in sentences]
-        return cls(matched, sentences, holds.mean(axis=1), len(corpus.texts))
+        return cls(matched, sentences, holds.mean(axis=1), len(corpus.texts), scores)
 
 
 def inclusion_of(sentences: Sequence[set[int]]) -> Floats:

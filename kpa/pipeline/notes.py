@@ -39,8 +39,8 @@ def notes_on(
     elif settings.extend and settings.key_points and all(point.source_row is None for point in result.key_points):
         yield (
             f"--extend added no key point. One needs {min_count} comments (--min-count) and room (--max-key-points). "
-            f"Half of its comments, and at least {LEAST_NEW}, must make it in a sentence that no point of the frame "
-            "counts. See unmatched.csv."
+            f"Half of its comments, and at least {LEAST_NEW}, must fit it far better than any point of the frame. "
+            "See unmatched.csv."
         )
     if saved and saved.coding.heads and saved.coding.space != result.coding.space:
         yield (

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import numpy as np
+
 from kpa.frame.records import POINT, THEME, KeyPoint
 from kpa.frame.tree import subtree_unions, subtrees
 from kpa.pipeline.evidence import WHOLE_FILE, Evidence
 
 SAYS_IT_ALL = 0.85  # of a theme's sentences
-# A point that extends a frame needs this many comments, and this share of its own, in sentences that no point has.
-LEAST_NEW, LEAST_NEW_SHARE = 3, 0.5
+# A point that extends a frame needs this many comments, and this share of its own, that fit it with this many times
+# the odds of any other point.
+LEAST_NEW, LEAST_NEW_SHARE, NEW_ODDS = 3, 0.5, 3
 PER_PLACE = 0.93  # those that extraction chose later read worse, and a vague wording counts many comments
 
 
@@ -17,16 +20,18 @@ def worth_keeping(points: Sequence[KeyPoint], evidence: Evidence, rows: Sequence
     """The ids of the supplied ones, and of those extracted that are neither rare nor repeats of the frame.
 
     `rows` holds each sentence's comments. One that makes a point of the frame may make a new one in its next sentence.
+    And a saved point may loosely count a subject that its own wave lacked, so a new one need only fit far better.
     """
-    kept, said = [], set[int]()
-    for point, sentences, count in zip(points, evidence.sentences, evidence.sizes, strict=True):
+    kept, best = [], np.zeros(evidence.total)
+    for point, own, count in zip(points, evidence.scores, evidence.sizes, strict=True):
         is_kept = point.source_row is None or count >= least
         if point.is_new and is_kept:
-            new = set[int]().union(*(rows[at] for at in sentences - said))
+            is_better = own * (1 - best) > NEW_ODDS * best * (1 - own)
+            new = {row for at in evidence.sentences[point.id] if is_better[at] for row in rows[at]}
             is_kept = len(new) >= max(LEAST_NEW, LEAST_NEW_SHARE * count)
         if is_kept:
             kept.append(point.id)
-            said |= sentences if point.kind == POINT else set()
+            best = np.maximum(best, own) if point.kind == POINT else best
     return kept
 
 

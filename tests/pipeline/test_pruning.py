@@ -28,14 +28,20 @@ def test_the_evidence_says_which_sentences_key_points_share():
 
 
 @pytest.mark.parametrize(
-    ("sentences", "kept"),
-    [({6, 7, 8}, [0, 1]), ({0, 1, 2, 3, 6, 7, 8, 4, 5}, [0, 1]), ({6, 7}, [0]), ({0, 1, 2, 3}, [0])],
+    ("known", "new", "is_kept"),
+    [
+        ([1, 1, 1, 0, 0, 0], [0, 0, 0, 0.9, 0.9, 0.9], True),  # the next sentences of the same comments
+        ([1, 1, 1, 0, 0, 0], [0, 0, 0, 0.9, 0.9, 0], False),  # too few
+        ([0.9] * 6, [0.95] * 6, False),  # a repeat
+        ([0.6] * 6, [0.95] * 6, True),  # a subject that the known point counts loosely
+    ],
 )
-def test_a_new_point_needs_sentences_of_its_own_but_not_comments(sentences, kept):
-    (known, new), _ = counted((POINT, None, []), (POINT, None, []))
-    rows, own = [{at % 6} for at in range(12)], [set(range(6)), sentences]
-    evidence = Evidence([{at % 6 for at in one} for one in own], own, [0.1] * 2, 12)
-    assert worth_keeping([replace(known, source_row=None), replace(new, is_new=True)], evidence, rows, 2) == kept
+def test_a_new_point_needs_sentences_that_fit_it_far_better_than_the_frame(known, new, is_kept):
+    corpus = SimpleNamespace(texts="abcdef", rows=[{0}, {1}, {2}] * 2)
+    (first, second), _ = counted((POINT, None, []), (POINT, None, []))
+    points = [replace(first, source_row=None), replace(second, is_new=True)]
+    evidence = Evidence.of(corpus, np.array([known, new]), 0.5)
+    assert worth_keeping(points, evidence, corpus.rows, 2) == [0, 1][: 1 + is_kept]
 
 
 def added(points, evidence, *, is_themed=False):

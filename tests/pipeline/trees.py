@@ -13,7 +13,9 @@ def counted(*nodes, share=0.1):
         for id, (kind, parent, _) in enumerate(nodes)
     ]
     matched = [set(rows) for *_, rows in nodes]
-    return points, Evidence(matched, matched, [share] * len(nodes), 1000)
+    return points, Evidence(
+        matched, matched, [share] * len(nodes), 1000, [np.isin(range(1000), [*rows]) * 1.0 for rows in matched]
+    )
 
 
 def square(size, cells):
