@@ -24,7 +24,6 @@ from kpa.tables.table import PLAIN_COLUMN, Table, fold, listed
 logger = logging.getLogger(__name__)
 
 _LIST_SUFFIXES = ("", ".txt", ".text", ".md")
-_IDENTIFYING = ("code", "id", "text")
 
 KeyPointSource = str | Path | Result | Iterable[str | KeyPoint]
 SHEET, WORKBOOK, WORKBOOK_SHEET = "key_points.csv", "summary.xlsx", "Key points"
@@ -39,7 +38,7 @@ def read_frame(source: KeyPointSource) -> CodeFrame:
         if frame.saved is None:
             return frame
         return journal.retraced(frame, journal.pending(folder_of(path), frame.decisions.actions))
-    if hasattr(source := _with_index_as_columns(source), "columns"):
+    if hasattr(source := _with_index_as_column(source), "columns"):
         if is_ours(table := table_of(source)):
             logger.warning(
                 "A DataFrame holds only the key points of its summary: not its settings, what a review taught, or the "
@@ -87,13 +86,16 @@ def _own_table(sheet: Path) -> Table:
         raise KpaError(f"{error} To go on without that file and any edits in it, move it out of the folder.") from None
 
 
-def _with_index_as_columns(source: Any) -> Any:
+def _with_index_as_column(source: Any) -> Any:
     """Without the codes in its index, a DataFrame or a Series would be given the same codes for other key points."""
-    names = getattr(getattr(source, "index", None), "names", ())
-    if not any(fold(str(name)) in _IDENTIFYING for name in names):
+    index: Any = getattr(source, "index", None)
+    name = fold(str(getattr(index, "name", "")))
+    if name not in ("code", "id") or not index.is_unique or name in map(fold, map(str, getattr(source, "columns", ()))):
         return source
-    table = source if hasattr(source, "columns") else source.to_frame(source.name or PLAIN_COLUMN)
-    return table.reset_index([name for name in names if name is not None and name not in table.columns])
+    table = source if hasattr(source, "columns") else source.to_frame()
+    if len(table.columns) == 1:  # whatever its header, the only column holds the texts
+        table = table.set_axis([PLAIN_COLUMN], axis=1)
+    return table.reset_index()
 
 
 def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
@@ -103,7 +105,9 @@ def _listed(source: Iterable[str | KeyPoint]) -> Iterable[str | KeyPoint]:
         )
     if isinstance(source, Mapping):
         if any(isinstance(value, Result) for value in source.values()):
-            raise KpaError("key_points holds several summaries. Give one of them, and the comments that it is for.")
+            raise KpaError(
+                "key_points is a dict of one or several summaries. Give one, and the comments that it is for."
+            )
         if any(value is not None for value in source.values()):
             logger.warning("Only the keys of key_points are read. For parents or descriptions, give a DataFrame.")
     return source

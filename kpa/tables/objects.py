@@ -44,7 +44,7 @@ def _columns(data: Any) -> list[tuple[Any, Any]]:
 
 def _warn_of_other_indexes(columns: Mapping[Any, Any]) -> None:
     """pandas would join such columns by their labels."""
-    indexes = {name: list(values.keys()) for name, values in columns.items() if hasattr(values, "keys")}
+    indexes = {name: list(map(str, values.keys())) for name, values in columns.items() if hasattr(values, "keys")}
     first = next(iter(indexes), None)
     if others := [name for name, index in indexes.items() if index != indexes[first]]:
         logger.warning(

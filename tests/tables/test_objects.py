@@ -62,18 +62,22 @@ def test_a_summarys_table_of_key_points_is_said_to_lack_the_rest(caplog):
     assert "what a review taught" in caplog.text
 
 
-@pytest.mark.parametrize("pick", [lambda table: table, lambda table: table["text"], lambda t: t["text"].rename(None)])
-def test_a_frame_keeps_the_codes_in_its_index(pick):
-    table = pd.DataFrame({"code": ["K2", "K1"], "text": ["Trees", "Cars"]}).set_index("code")
-    assert [(point.code, point.text) for point in read_frame(pick(table)).key_points] == [
-        ("K2", "Trees"),
-        ("K1", "Cars"),
-    ]
+@pytest.mark.parametrize("name", ["text", "statement", "description", "theme", None])
+@pytest.mark.parametrize("codes", [["K2", "K1"], ["TREE", "CAR"]])
+def test_a_frame_keeps_the_codes_in_its_index(name, codes):
+    column = pd.Series(["Trees", "Cars"], pd.Index(codes, name="code"), name=name)
+    for source in column, column.to_frame(), column.to_frame("text").assign(description="Any"):
+        assert {point.code: point.text for point in read_frame(source).key_points} == column.to_dict()
+
+
+def test_an_index_that_identifies_nothing_is_no_part_of_a_frame():
+    for index in pd.Index([1, 1], name="id"), pd.MultiIndex.from_arrays([["a", "a"], [1, 2]], names=["topic", "id"]):
+        assert [point.text for point in read_frame(pd.Series(["Trees", "Cars"], index)).key_points] == ["Trees", "Cars"]
 
 
 def test_a_frame_keeps_the_parents_that_its_index_names():
     table = pd.DataFrame({"id": [1, 0], "text": ["Trees", "Oaks"], "parent_id": [None, 1]})
-    for indexed in table.set_index("id"), table.set_index("id", drop=False), table.set_index(["text", "id"]):
+    for indexed in table.set_index("id"), table.set_index("id", drop=False):
         assert [(p.text, p.parent_id) for p in read_frame(indexed).key_points] == [("Trees", None), ("Oaks", 0)]
 
 
@@ -89,6 +93,8 @@ def test_a_series_that_is_named_by_a_question_answers_it(name, question):
 
 def test_columns_with_other_indexes_are_joined_by_position_with_a_warning(caplog):
     table_of({"comment": FRAME["comment"], "id": FRAME["id"], "weight": [1, 2]})
+    for index in [0, np.nan], pd.array([0, None], "Int64"):
+        table_of(dict(FRAME.set_axis(index).items()))
     assert not caplog.text
     assert table_of({"comment": FRAME["comment"], "id": FRAME["id"][::-1]}).columns["id"] == ["2", "1"]
     assert "the index of 'id' is not that of 'comment'" in caplog.text
