@@ -1,7 +1,7 @@
 """Which of the counted key points stay in a summary."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -35,20 +35,25 @@ def worth_keeping(points: Sequence[KeyPoint], evidence: Evidence, rows: Sequence
     return kept
 
 
-def by_comments_added(points: Sequence[KeyPoint], evidence: Evidence, *, is_themed: bool) -> list[KeyPoint]:
-    """Each extracted one's turn goes to whichever of its side adds most comments to those before it.
+def by_comments_added(
+    points: Sequence[KeyPoint], evidence: Evidence, fixed: Collection[str] = (), *, is_themed: bool
+) -> list[KeyPoint]:
+    """Each one's turn goes to whichever of its side adds most comments to those before it.
 
     So the sides keep their shares of any start of the list. In a tree with themes, so do the kinds.
+    A supplied one keeps its turn, and so does one whose text is `fixed`.
     """
-    left, ordered, held = list(points), [], defaultdict[str, set[int]](set)
+    left = [point for point in points if point.source_row is not None and point.text not in fixed]
+    ordered, held = list(points), defaultdict[str, set[int]](set)
+    turns = {point.id for point in left}
     for turn in points:
         kind = turn.kind if is_themed else ""
-        rivals = (p for p in left if p.source_row is not None and p.side == turn.side and kind in ("", p.kind))
-        gains = {point.id: len(evidence.matched[point.id] - held[kind]) * PER_PLACE**point.id for point in rivals}
-        best = turn if turn.source_row is None else points[max(gains, key=gains.__getitem__)]
-        left.remove(best)
-        ordered.append(best)
-        held[kind] |= evidence.matched[best.id]
+        if turn.id in turns:
+            rivals = (point for point in left if point.side == turn.side and kind in ("", point.kind))
+            gains = {point.id: len(evidence.matched[point.id] - held[kind]) * PER_PLACE**point.id for point in rivals}
+            ordered[turn.id] = points[max(gains, key=gains.__getitem__)]
+            left.remove(ordered[turn.id])
+        held[kind] |= evidence.matched[ordered[turn.id].id]
     return ordered
 
 

@@ -41,6 +41,7 @@ class Settling:
         Before a root too many is moved on a guess, one of the `phrases` may gather it. Only a judge's counts can tell.
         """
         tried, may_gather = set[Tree](), bool(phrases) and self.counting.fitter.has_judge
+        added = set[str]()
         while True:  # once more after any are dropped, since a count depends only on the rivals that stay
             settled = [self.counting.with_rivals(entry, entries) for entry in entries]
             scores = list(map(self.counting.scores, settled))
@@ -48,7 +49,8 @@ class Settling:
             tried.add(points := tuple(entry.point for entry in entries))
             lacking = (answer for answer in answers if not answer.is_held(points, evidence, self.counting.scorer.text))
             if missed := next(lacking, None):
-                entries, answers = self._with_answer(entries, missed), [a for a in answers if a != missed]
+                entries, answers = self._with_answer(entries, evidence, missed), [a for a in answers if a != missed]
+                added.add(missed.point.text)
                 continue
             pruned = self._pruned(entries, evidence, tried, math.inf if may_gather else MOST_ROOTS)
             if pruned is not entries:
@@ -56,7 +58,7 @@ class Settling:
             elif may_gather and sum(point.parent_id is None for point in points) > MOST_ROOTS:
                 entries, may_gather = self._with_broader_themes(entries, scores, evidence, phrases), False
             elif len(entries) > (most := most_key_points(self.counting.models.settings)):
-                ordered = by_comments_added(points, evidence, is_themed=self._is_themed)
+                ordered = by_comments_added(points, evidence, added, is_themed=self._is_themed)
                 entries = _first(only(entries, ordered), most)
             else:
                 return settled, scores
@@ -91,9 +93,15 @@ class Settling:
         anew = with_few_roots(likely, chances, evidence, comments, most_roots)
         return with_few_roots(points, chances, evidence, comments, most_roots) if tuple(anew) in tried else anew
 
-    def _with_answer(self, entries: list[Entry], answer: CommonAnswer) -> list[Entry]:
-        added = replace(answer.point, id=len(entries))
-        return [*entries, *self.counting.with_heads([Entry(added, new_heads(added))])]
+    def _with_answer(self, entries: list[Entry], evidence: Evidence, answer: CommonAnswer) -> list[Entry]:
+        """Where room is short, it changes places with the smallest extracted one of its side, if that is smaller."""
+        added, most = replace(answer.point, id=len(entries)), most_key_points(self.counting.models.settings)
+        points, sizes = [*(entry.point for entry in entries), added], [*evidence.sizes, answer.comments]
+        if added.id >= most:
+            rivals = (point.id for point in points[:most] if point.source_row is not None and point.side == added.side)
+            smallest = min([added.id, *rivals], key=sizes.__getitem__)
+            points[smallest], points[-1] = added, points[smallest]
+        return only([*entries, *self.counting.with_heads([Entry(added, new_heads(added))])], points)
 
     def _with_broader_themes(
         self, entries: list[Entry], scores: list[Floats], evidence: Evidence, phrases: Sequence[KeyPoint]

@@ -63,6 +63,11 @@ def test_a_supplied_point_keeps_its_turn_and_its_comments():
     assert added(points, evidence) == [0, 1, 3, 2]
 
 
+def test_a_common_answer_keeps_the_turn_that_it_won():
+    points, evidence = counted(*((POINT, None, own) for own in (range(3), range(3, 8), range(10, 30))))
+    assert [point.id for point in by_comments_added(points, evidence, {"text 0"}, is_themed=False)] == [0, 2, 1]
+
+
 def test_each_side_keeps_its_turns_and_among_themes_each_kind():
     nodes = [(THEME, None, range(5)), (POINT, None, range(5, 7)), (POINT, None, range(4)), (POINT, None, range(10, 30))]
     points, evidence = counted(*nodes)
