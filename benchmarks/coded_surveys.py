@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import kpa
 from benchmarks.peers import encoder
@@ -83,6 +84,14 @@ def counted(survey: Survey, **options: Any) -> Marks:
     return survey.marks_of(own_rows(kpa.summarize(survey.answers, progress=False, **options)))
 
 
+def counted_alone(survey: Survey) -> Marks:
+    """Each code as a frame of its own."""
+    frames = (
+        {"text": [label], "description": [own]} for label, own in zip(survey.labels, survey.descriptions, strict=True)
+    )
+    return np.hstack([counted(survey, key_points=pd.DataFrame(frame)) for frame in frames])
+
+
 def untrained(survey: Survey) -> Marks:
     sentences, rows = survey.sentences()
     cosines = encoder().encode(survey.code_texts()) @ encoder().encode(sentences).T
@@ -115,6 +124,7 @@ def bertopic(survey: Survey) -> tuple[Marks, Marks]:
 def counts_of(method: str, survey: Survey) -> dict[str, float]:
     methods: dict[str, Callable[[Survey], Marks]] = {
         "no-judge": partial(counted, judge="none"),
+        "each-alone": counted_alone,
         "untrained": untrained,
         "zero-shot": zero_shot,
     }

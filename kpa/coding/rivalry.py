@@ -30,6 +30,9 @@ BOLDNESS = 0.2
 # Praise and complaint are allowed more still, since their sentences must plainly take that side too. A thorough head
 # is broad or supplied, and needs less of that.
 FOR_SIDE, FOR_SIDE_IF_THOROUGH = 1.5, 0.7
+# A short frame has no neighbours to take a loose fit, so each entry would count far more than it does in a full one.
+# A supplied entry loses these logits if its rivals claim nothing, and none if they claim this share of the sentences.
+ALONE, WELL_CLAIMED = 0.7, 0.3
 SURVEYED = 500  # sentences, for the average claim
 
 Sided = tuple[Head, str | None]  # with the side that it counts
@@ -47,7 +50,9 @@ class Rivalry:
         self._places = {asked: at for at, asked in enumerate(zip(corpus.texts, corpus.questions, strict=True))}
         self._claims_of = cache(self._claims)
 
-    def among(self, head: Head, side: str | None, rivals: Sequence[Sided], *, is_theme: bool) -> Head:
+    def among(
+        self, head: Head, side: str | None, rivals: Sequence[Sided], *, is_theme: bool, is_supplied: bool
+    ) -> Head:
         """The head with the rivalry of each of its judge's answers, to be fitted again."""
         judged, embed = head.judged_answers, self._fitter.encoder.embed
         others = {(rival.text, own or ""): (rival, own) for rival, own in rivals if rival.text != head.text}
@@ -60,6 +65,8 @@ class Rivalry:
         shares = claims[:, : len(asked)] * np.exp(SHARPNESS * (cosines[1:] - cosines[0]))
         rivalries = np.log1p(shares.sum(axis=0)) + TAKEN * (strongest - usual.mean())
         rivalries -= USUAL_FOR_THEME if is_theme else USUAL_FOR_POINT
+        if is_supplied and not self._fitter.corpus.reads(side):  # praise and complaint have their own allowance
+            rivalries += ALONE * max(0, 1 - usual.mean() / WELL_CLAIMED)
         if is_thorough := len(judged) > sum(ROUNDS) or len(judged) == len(on_side):
             rivalries += BOLDNESS * (1 - len(judged) / len(on_side))
         allowance = (FOR_SIDE_IF_THOROUGH if is_thorough else FOR_SIDE) * self._fitter.corpus.reads(side)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from scipy.special import expit
@@ -127,10 +127,10 @@ class Counting:
 
     def _among(self, head: Head, entry: Entry, rivals: Sequence[Sided]) -> Head:
         """It is remembered, since a move in the tree changes the rivals of only a few."""
-        side, is_theme = entry.side_of(head), entry.point.kind == THEME
-        if (key := (head, side, is_theme, *rivals)) not in self._rivalled:
-            rivalled = self._rivalry.among(head, side, rivals, is_theme=is_theme) if awaits_rivals(head) else head
-            self._rivalled[key] = self._fitted(rivalled)
+        side, is_theme, is_supplied = entry.side_of(head), entry.point.kind == THEME, not is_extracted(entry.point)
+        if (key := (head, side, is_theme, is_supplied, *rivals)) not in self._rivalled:
+            among = partial(self._rivalry.among, is_theme=is_theme, is_supplied=is_supplied)
+            self._rivalled[key] = self._fitted(among(head, side, rivals) if awaits_rivals(head) else head)
         return self._rivalled[key]
 
     def _fitted(self, head: Head) -> Head:

@@ -5,7 +5,15 @@ import pytest
 from scipy.special import logit
 
 from kpa.coding.heads import ANALYST, Answer, Head
-from kpa.coding.rivalry import BOLDNESS, FOR_SIDE, FOR_SIDE_IF_THOROUGH, USUAL_FOR_POINT, USUAL_FOR_THEME, Rivalry
+from kpa.coding.rivalry import (
+    ALONE,
+    BOLDNESS,
+    FOR_SIDE,
+    FOR_SIDE_IF_THOROUGH,
+    USUAL_FOR_POINT,
+    USUAL_FOR_THEME,
+    Rivalry,
+)
 
 TEXTS = ["No dogs", "More bins", "More benches", "Mow the grass"]
 
@@ -14,7 +22,7 @@ def head(wording, *values, by="judge"):
     return Head(wording, answers=tuple(Answer(text, value, by) for text, value in zip(TEXTS, values, strict=True)))
 
 
-def rivalries(*rivals, side=None, is_theme=False):
+def rivalries(*rivals, side=None, is_theme=False, is_supplied=False):
     """Of a head's answers, where all texts are equally close, and a fitted head says just what it was told last."""
     sides = {None: np.ones(len(TEXTS), bool), "positive": np.array([False, False, True, True])}
     fitter = SimpleNamespace(
@@ -24,7 +32,7 @@ def rivalries(*rivals, side=None, is_theme=False):
         logits=logit,
     )
     own, sided = head("Ban dogs", 0.5, 0.5, 0.5, 0.5), [(rival, side) for rival in rivals]
-    settled = Rivalry(fitter).among(own, None, sided, is_theme=is_theme)
+    settled = Rivalry(fitter).among(own, None, sided, is_theme=is_theme, is_supplied=is_supplied)
     return [answer.rivalry for answer in settled.answers]
 
 
@@ -36,6 +44,12 @@ def test_a_theme_is_allowed_less_than_a_point():
     assert [-USUAL_FOR_THEME] * len(TEXTS) == rivalries(is_theme=True) > rivalries()
 
 
+def test_a_supplied_entry_must_fit_more_closely_only_where_its_rivals_claim_little():
+    assert rivalries(is_supplied=True) == pytest.approx([ALONE - USUAL_FOR_POINT] * len(TEXTS))
+    upkeep = head("Upkeep", 0, 0, 1, 1)
+    assert rivalries(upkeep, is_supplied=True) == rivalries(upkeep)
+
+
 def rivalry_alone(asked, side=None):
     """Of a head whose judge read that many of 100 sentences."""
     texts = list(map(str, range(100)))
@@ -44,7 +58,7 @@ def rivalry_alone(asked, side=None):
         encoder=SimpleNamespace(embed=lambda texts: np.ones((len(texts), 1))),
     )
     own = Head("Ban dogs", answers=tuple(Answer(text, 0.5, "judge") for text in texts[:asked]))
-    return Rivalry(fitter).among(own, side, [], is_theme=False).answers[0].rivalry
+    return Rivalry(fitter).among(own, side, [], is_theme=False, is_supplied=False).answers[0].rivalry
 
 
 @pytest.mark.parametrize(("asked", "unread"), [(40, 0), (80, 0.2), (100, 0)])
