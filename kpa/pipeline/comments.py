@@ -49,8 +49,11 @@ class Comments:
         return self.language != ENGLISH or self.has_foreign(MUCH)
 
     def has_foreign(self, share: float) -> bool:
-        sample = stable_sample((self.texts[span.row] for span in self.sentences), LANGUAGE_SAMPLE)
-        return has_much_foreign(map(clean_text, sample), share)
+        return has_much_foreign(self._sample, share)
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        return list(map(clean_text, stable_sample((self.texts[span.row] for span in self.sentences), LANGUAGE_SAMPLE)))
 
     def sentence_texts(self) -> list[tuple[int, str]]:
         """Each sentence's row, and its text without markup, for the models and the key points."""

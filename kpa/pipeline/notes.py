@@ -118,11 +118,11 @@ def _rows_without_side(result: Result) -> set[int]:
 
 def _on_languages(comments: Comments, served: Sequence[str], *, has_saved: bool) -> Iterator[str]:
     if set(served) == {ENGLISH} and (comments.is_multilingual or comments.has_foreign(SOME)):
+        how_many = "Many" if comments.is_multilingual else "Some"
+        for_waves = " To compare waves, first count the earlier one again with that model." if has_saved else ""
         yield (
-            f"{'Many' if comments.is_multilingual else 'Some'} comments are not in English, and the model is for "
-            "English. Run again with --model multilingual."
-            + " To compare waves, first count the earlier one again with that model."
-            * has_saved
+            f"{how_many} comments are not in English, and the model is for English. "
+            f"Run again with --model multilingual.{for_waves}"
         )
     elif served and comments.language not in served:
         yield (
